@@ -4,14 +4,11 @@
 #   setup.sh [real] [lint] [platforms] [wine] [peers]     (default: real)
 #
 # Debian packages go to the system. Everything else goes to one folder that all checkouts share,
-# with links in its bin/. `setup.sh where` prints that folder.
+# with links in its bin/. `setup.sh where` prints that folder. The files in tools/ are part of `real`.
 set -eu
 
 CLIENT=2.1.358
 CLIENT_TYPES=0.3.358
-BIOME=2.6.12
-PRETTIER=3.10.3
-RUFF=0.17.8
 ACTIONLINT=1.7
 # The release that `rust-version` names, so that checking the platforms checks that too.
 RUST=1.94.0
@@ -62,7 +59,7 @@ link() {
 }
 
 real() {
-    debian black dbus-daemon dbus-bin dunst espeak-ng fonts-dejavu-core golang-go iproute2 tmux xauth xvfb zsh
+    debian bubblewrap dbus-daemon dbus-bin dunst espeak-ng fonts-dejavu-core iproute2 socat tmux xauth xvfb zsh
 
     # The program itself is in the package for this platform, so no install script is needed.
     once "client-$CLIENT" from_npm "@anthropic-ai/claude-code@$CLIENT"
@@ -72,14 +69,8 @@ real() {
     once "client-types-$CLIENT_TYPES" from_npm --omit optional --omit peer "@anthropic-ai/claude-agent-sdk@$CLIENT_TYPES"
     link "$folder/node_modules/@anthropic-ai/claude-agent-sdk" client-types
 
-    once "biome-$BIOME" from_npm "@biomejs/biome@$BIOME"
-    link "$folder/node_modules/.bin/biome" bin/biome
-
-    once "prettier-$PRETTIER" from_npm "prettier@$PRETTIER"
-    link "$folder/node_modules/.bin/prettier" bin/prettier
-
-    once "ruff-$RUFF" from_pypi "ruff==$RUFF"
-    link "$folder/bin/ruff" bin/ruff
+    # shellcheck source=/dev/null
+    for part in "$(dirname "$0")"/tools/*.sh; do . "$part"; done
 }
 
 lint() {
