@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use hookset::{Invocation, Result, text};
-use hookset_secrets::Redactor;
 use jiff::Timestamp;
 
 use crate::pipe::Pipe;
@@ -13,13 +12,6 @@ use crate::{ended, prefix};
 pub(crate) fn filter(run: Invocation, out: &mut dyn Write) -> Result<ExitCode> {
     let mut pipe = Pipe::new(io::stdin(), out, &prefix::session_project(run.project));
     while pipe.wait()? {}
-    Ok(ExitCode::SUCCESS)
-}
-
-pub(crate) fn files(run: Invocation, out: &mut dyn Write) -> Result<ExitCode> {
-    for path in Redactor::new(&run.project).index() {
-        writeln!(out, "{}", text::one_line(&run.project.name_of(&path)))?;
-    }
     Ok(ExitCode::SUCCESS)
 }
 
