@@ -6,9 +6,9 @@ use std::path::Path;
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
+use crate::by_context::{self, url_password};
 use crate::decoded::{Encoding, decode};
 use crate::entries::{Entry, Origin, entries, from_json};
-use crate::evident::{self, url_password};
 use crate::names::{is_address_name, is_identifier_name, is_secret_name};
 use crate::table::Kind;
 use crate::values::{SHORTEST, Strength, looks_random, strength, strength_of_password};
@@ -122,7 +122,7 @@ impl Harvest {
     /// What a program may take out of a value and print alone: `key1,key2`, `user:key`, `{password = "…"}`.
     fn parts(&mut self, name: &str, value: &str, any_name: bool) {
         let mut inner = Vec::new();
-        evident::find(value, &mut inner);
+        by_context::find(value, &mut inner);
         inner.into_iter().for_each(|find| self.password(&find.name, &value[find.range]));
         for part in value.split(BETWEEN_PARTS).filter(|part| looks_random(part.as_bytes())) {
             self.add(name, part, strength(name, part, any_name));

@@ -20,9 +20,9 @@
 //! Values are read from where the user keeps them each time, and are never written anywhere.
 #![warn(missing_docs)]
 
+mod by_context;
 mod decoded;
 mod entries;
-mod evident;
 mod files;
 mod found;
 mod harvest;

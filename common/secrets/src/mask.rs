@@ -1,6 +1,6 @@
 //! Hides secrets in a file that is being quoted.
 
-use crate::evident;
+use crate::by_context;
 use crate::scanner::Scanner;
 
 /// `text` with a `*` for each byte of a token, a key, or a value whose place gives it away.
@@ -13,7 +13,7 @@ use crate::scanner::Scanner;
 /// ```
 pub fn mask(text: &str) -> String {
     let mut found = Scanner::new(Vec::new(), false).find(text.as_bytes());
-    evident::find(text, &mut found);
+    by_context::find(text, &mut found);
     let mut bytes = text.as_bytes().to_vec();
     for find in found {
         let range = text.floor_char_boundary(find.range.start)..text.ceil_char_boundary(find.range.end);

@@ -6,10 +6,14 @@ use crate::words::{Words, split_identifier};
 const SECRET_ENDINGS: Words = Words(
     " password passwd passphrase secret token apikey accesskey secretkey privatekey masterkey sshpass ",
 );
-const SECRET_WORDS: Words = Words(" secrets passwords credential credentials creds passcode mnemonic ");
+const SECRET_WORDS: Words = Words(
+    " secrets passwords credential credentials creds passcode mnemonic dbpass dbpwd dbpw pgpass mysqlpass \
+     smtppass mailpass ftppass adminpass adminpwd rootpass rootpw bindpw userpass storepass keypass requirepass \
+     masterauth authkey appkey privkey presharedkey ",
+);
 /// Secret only beside another word: `MYSQL_PWD` but not `PWD`, `API_KEY` but not a loop's `key`.
 const SECRET_IN_COMPANY: Words =
-    Words(" key keys pass pwd pw pat auth salt pepper dsn webhook cookie jwt bearer ");
+    Words(" key keys pass pwd pw pswd psw psk pat auth salt pepper dsn webhook cookie jwt bearer ");
 /// Words that may follow the secret word: `SECRET_KEY_BASE`, `API_KEY_PROD`. Others, as in `TOKEN_FILE`,
 /// make it the name of something about the secret.
 const QUALIFIERS: Words = Words(
@@ -26,12 +30,22 @@ const ABOUT: Words = Words(
      algorithm alg format issuer audience scope scopes region location source reset rotation rounds hint label \
      sock socket set present exists status error user username email descriptor fd list index cache strength ",
 );
-/// Before a word of `SECRET_IN_COMPANY` or `token`, these give it its everyday meaning.
+/// Before `key` and its like, these give it its everyday meaning.
 const EVERYDAY: Words = Words(
     " public pub publishable anon site cache sort primary foreign partition hash range idempotency lookup index \
      map dict object row column group config setting translation hot short shortcut registry s first last next \
      prev current old max min num page pagination continuation cancellation eos bos pad unk mask sep test tests \
      render compiler host issue project jira gpg ",
+);
+/// The same before `pass` and `pwd`: a compiler's pass, a working directory.
+const EVERYDAY_PASS: Words = Words(
+    " first second last next prev current old max min num test tests render compiler single multi by must should \
+     all project ",
+);
+/// The same before `token`: a parser's, a model's or a list's.
+const EVERYDAY_TOKEN: Words = Words(
+    " public pub publishable anon sort idempotency first last next prev current max min num page pagination \
+     continuation cancellation eos bos pad unk mask sep ",
 );
 /// A first word that makes the name a switch.
 const SWITCHES: Words =
@@ -64,12 +78,9 @@ pub fn is_secret_name(name: &str) -> bool {
 
 fn names_secret_at(words: &[&str], at: usize) -> bool {
     let (before, word, after) = (&words[..at], words[at], &words[at + 1..]);
-    let everyday = || before.last().is_some_and(|previous| EVERYDAY.has(previous));
+    let follows = |list: Words| before.last().is_some_and(|previous| list.has(previous));
     if is_secret_word(word) {
-        // `TEST_TOKEN` is still a token, where `TEST_PASS` is a count.
-        let other_meaning = word == "token"
-            && everyday()
-            && !matches!(before, [.., "test" | "registry" | "jira" | "project" | "old"]);
+        let other_meaning = word == "token" && follows(EVERYDAY_TOKEN);
         return !other_meaning && !after.iter().any(|word| ABOUT.has(word));
     }
     if !SECRET_IN_COMPANY.has(word) || before.is_empty() {
@@ -78,8 +89,13 @@ fn names_secret_at(words: &[&str], at: usize) -> bool {
     if matches!(before, [.., "api" | "access" | "private"]) {
         return !after.iter().any(|word| ABOUT.has(word));
     }
+    let everyday = match word {
+        "pass" | "pwd" | "pw" | "pswd" | "psw" => follows(EVERYDAY_PASS) || before == ["host"],
+        "pat" | "dsn" | "webhook" => follows(EVERYDAY_TOKEN),
+        _ => follows(EVERYDAY),
+    };
     word != "keys"
-        && !everyday()
+        && !everyday
         && !before.contains(&"public")
         && after.iter().all(|word| QUALIFIERS.has(word))
 }
@@ -133,7 +149,9 @@ mod tests {
             AWS_SECRET_ACCESS_KEY MYSQL_PWD DB_PASS SECRET_KEY_BASE client_secret _authToken _auth DATABASE_URL \
             SENTRY_DSN SLACK_WEBHOOK_URL API_KEY_OPENAI OPENAI_KEY client-key-data x-api-key GITHUB_PAT API_KEY_2 \
             AZURE_STORAGE_CONNECTION_STRING CARGO_REGISTRY_TOKEN NEXT_PUBLIC_APP_SECRET SSHPASS private_key \
-            AWS_ACCESS_KEY_ID";
+            AWS_ACCESS_KEY_ID EMAIL_HOST_PASS EMAIL_HOST_PWD DB_PWD SMTP_PW storePassword keyPassword DBPASS \
+            REGISTRY_PASS JIRA_PAT GPG_PASS DEPLOY_PSW WIFI_PSK rootpw requirepass RENDER_TOKEN TS_AUTHKEY \
+            GITLAB_GROUP_TOKEN TEST_TOKEN";
         for name in names.split_whitespace() {
             assert!(is_secret_name(name), "{name}");
         }
@@ -144,7 +162,8 @@ mod tests {
         let names = "PWD OLDPWD KEYBOARD SSH_AUTH_SOCK MAX_TOKENS TOKEN_FILE key KEY keys pass PASS PATH MONKEY \
             GIT_AUTHOR_NAME TOKENIZERS_PARALLELISM CACHE_KEY PUBLIC_KEY SSH_KEY_PATH SECRET_NAME TOKEN_URL \
             PASSWORD_MIN_LENGTH USE_AUTH AUTH_URL XAUTHORITY GIT_ASKPASS next_page_token private_key_id BYPASS \
-            STRIPE_PUBLISHABLE_KEY API_URL PASSWORD_STORE_DIR KEY_COUNT sort_key GPG_KEY";
+            STRIPE_PUBLISHABLE_KEY API_URL PASSWORD_STORE_DIR KEY_COUNT sort_key GPG_KEY HOST_PWD \
+            OLD_PWD TESTS_PASS render_pass eos_token";
         for name in names.split_whitespace().chain([""]) {
             assert!(!is_secret_name(name), "{name}");
         }

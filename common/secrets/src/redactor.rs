@@ -9,7 +9,7 @@ use std::time::Duration;
 use hookset::Project;
 use serde_json::Value;
 
-use crate::evident;
+use crate::by_context;
 use crate::files::SecretFiles;
 use crate::found::{Found, merge, replace};
 use crate::index::Depth;
@@ -68,7 +68,7 @@ impl Redactor {
     /// `text` without secrets, for a log, a message, a notification or the model's context.
     pub fn text<'t>(&self, text: &'t str) -> Cow<'t, str> {
         let mut found = self.find(text.as_bytes());
-        evident::find(text, &mut found);
+        by_context::find(text, &mut found);
         merge(&mut found);
         hidden(text, &found)
     }

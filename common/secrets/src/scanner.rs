@@ -121,7 +121,7 @@ mod tests {
             for (at, _) in text.match_indices(pieces[0]) {
                 assert!(found.iter().any(|find| find.range.contains(&at)), "{text:?}");
             }
-            crate::evident::find(&text, &mut found);
+            crate::by_context::find(&text, &mut found);
             assert!(found.iter().all(|find| text.get(find.range.clone()).is_some()), "{text:?}");
         }
     }

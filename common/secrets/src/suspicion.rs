@@ -1,6 +1,6 @@
 //! Whether a text could hold a secret that is not known yet, and so is worth a look at every folder.
 
-use crate::evident::url_password;
+use crate::by_context::url_password;
 use crate::names::is_secret_name;
 use crate::values::{is_base64, may_be_random, strength_of_password};
 use crate::words::{Words, split_identifier};
