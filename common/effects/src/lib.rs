@@ -18,7 +18,6 @@
 
 #![warn(missing_docs)]
 
-mod args;
 mod escapes;
 mod finished;
 mod inline;
@@ -34,11 +33,10 @@ mod syntax;
 mod tools;
 mod windows;
 
-pub use args::Args;
 pub use finished::of_finished_tool;
 pub use model::{
-    Delete, DeleteKind, Effects, Filter, Flow, Limit, Location, Read, Run, Target, Unknown, UnknownKind,
-    Variable, Wildcard, Word, Write, WriteKind,
+    Args, Delete, DeleteKind, Effects, Filter, Flag, Flow, Limit, Location, Read, Run, Target, Unknown,
+    UnknownKind, Variable, Wildcard, Word, Write, WriteKind,
 };
 pub use pattern::glob_matches;
 pub use place::Place;

@@ -1,11 +1,14 @@
 //! The vocabulary of effects.
 
+mod args;
 mod display;
 mod filter;
 mod run;
 mod target;
 mod word;
 
+pub use args::{Args, Flag};
+pub(crate) use args::{Dashes, Syntax};
 pub use filter::Filter;
 pub(crate) use filter::Test;
 pub use run::Run;

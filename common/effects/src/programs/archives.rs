@@ -38,13 +38,13 @@ pub(super) fn tar(m: &mut Machine, call: &Call) {
         }
         words.extend(values);
     }
-    let args = Args::read(&words, &call.row.valued());
+    let args = Args::scan(&words, call.syntax);
     let (archive, folder) =
         (args.value("-f --file"), args.value("-C --directory").cloned().unwrap_or_else(|| ".".into()));
     if args.has("-c -r -u --create --append --update") {
         // A `-C` holds for the operands after it.
         let first = words.iter().position(|word| word.starts_with("-C") || word.starts_with("--directory"));
-        let before = Args::read(&words[..first.unwrap_or(words.len())], &call.row.valued()).operands().len();
+        let before = Args::scan(&words[..first.unwrap_or(words.len())], call.syntax).operands().len();
         let place = |(index, &file): (usize, &&Word)| {
             if index < before { file.clone() } else { m.within(&folder, file) }
         };
@@ -75,7 +75,7 @@ pub(super) fn zip(m: &mut Machine, call: &Call) {
     }
     // All after `-x` is left out.
     let words = call.words.split(|word| word == "-x" || word == "--exclude").next().unwrap_or_default();
-    let args = Args::read(words, &call.row.valued());
+    let args = Args::scan(words, call.syntax);
     if let Some([archive, files @ ..]) = args.operands().get(call.row.skip()..) {
         store(m, Some(archive), files, call.is("tree"));
     }

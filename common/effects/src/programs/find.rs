@@ -256,7 +256,7 @@ pub(super) fn fd(m: &mut Machine, call: &Call) {
     let runs =
         call.words.iter().position(|word| matches!(word.as_str(), "-x" | "-X" | "--exec" | "--exec-batch"));
     let (own, command) = call.words.split_at(runs.unwrap_or(call.words.len()));
-    let args = Args::read(own, &call.row.valued());
+    let args = Args::scan(own, call.syntax);
     let mut tests = Vec::new();
     match args.operand(0).filter(|pattern| !matches!(*pattern, "" | ".")) {
         Some(glob) if args.has("-g --glob") => tests.push(Test::below(glob)),

@@ -17,9 +17,8 @@ pub(crate) use files::{Copying, copy_to};
 pub(crate) use search::aimed;
 use table::{Call, Row};
 
-use crate::Args;
 use crate::machine::{End, Machine, Origin};
-use crate::model::{UnknownKind, Word, WriteKind};
+use crate::model::{Args, Syntax, UnknownKind, Word, WriteKind};
 use crate::shell::builtins;
 
 type Play = fn(&mut Machine, &Call);
@@ -54,6 +53,7 @@ fn kind(name: &str) -> Option<(Options, Play)> {
     }
     let play: Play = match name {
         "silent" => |_, _| {},
+        "other" => |m, call| unknown_program(m, call.words),
         "names" => |m, call| finish(m, call, None),
         "use" => text::consume,
         "show" | "cat" | "lines" => text::show,
@@ -147,28 +147,30 @@ impl Machine<'_> {
             } else if let Some(row) =
                 row_of(program).or_else(|| (program == ":").then(|| Row::find("true")).flatten())
             {
-                return play(m, program, row, words);
+                m.run_mut().into_iter().for_each(|run| run.set_canonical(row.canonical));
+                return play(m, program, row, words, &Syntax::default());
             }
             unknown_program(m, words);
         });
     }
 }
 
-fn play(m: &mut Machine, program: &str, row: Row, words: &[Word]) {
+fn play(m: &mut Machine, program: &str, row: Row, words: &[Word], inherited: &Syntax) {
     let Some((options, play)) = kind(row.kind) else { return };
-    let valued = if words.iter().any(|word| word.starts_with('-')) { row.valued() } else { String::new() };
-    let mut unskipped = std::borrow::Cow::Borrowed(words);
-    if options == Options::Leading && row.skip() > 0 {
+    let any_option = row.kind == "tar" || words.iter().any(|word| word.starts_with('-'));
+    let syntax = if any_option { row.syntax(inherited) } else { Syntax::default() };
+    let syntax = &Syntax { leading: options == Options::Leading, ..syntax };
+    let (mut unskipped, mut skipped) = (std::borrow::Cow::Borrowed(words), None);
+    if syntax.leading && row.skip() > 0 {
         // More options may follow the operand: `ssh host -t command`.
-        let at = words.len() - Args::leading(words, &valued).rest().len();
+        let at = words.len() - Args::scan(words, syntax).rest().len();
         unskipped = [&words[..at], words.get(at + 1..).unwrap_or_default()].concat().into();
+        skipped = words.get(at);
     }
-    let args = if options == Options::Leading {
-        Args::leading(&unskipped, &valued)
-    } else {
-        Args::read(words, &valued)
-    };
-    let call = Call { program, row, words, args };
+    let call = Call { program, row, words, args: Args::scan(&unskipped, syntax), syntax };
+    if let Some(run) = m.run_mut().filter(|_| !matches!(row.kind, "commands" | "runner")) {
+        run.add_arguments(&call.args, skipped);
+    }
     // So `mkdir x && cd x` leaves no doubt about the folder.
     if matches!(row.kind, "mkdir" | "touch" | "remove" | "echo") {
         builtins::decide(m, true);
@@ -217,14 +219,30 @@ fn subcommand(m: &mut Machine, call: &Call) {
     if let Some(run) = m.run_mut().filter(|run| run.args.len() == call.words.len() && !rest.is_empty()) {
         run.globals = call.words.len() - rest.len();
     }
-    if let Some(words) = git::alias(call, rest) {
-        return m.start(&words);
-    }
     let row = rest.first().and_then(|name| Row::find(&format!("{}/{name}", call.row.name)));
-    match row {
-        Some(row) => play(m, call.program, row, &rest[1..]),
-        None if call.row.kind == "runner" && !rest.is_empty() => m.child(|m| m.start(rest)),
-        None => m.print_opaque(None),
+    let runs = call.row.kind == "runner";
+    // `git stash -- FILE` has no subcommand.
+    let Some((name, words)) =
+        rest.split_first().filter(|_| row.is_some() || runs || call.args.after_dashes().is_none())
+    else {
+        m.run_mut().into_iter().for_each(|run| run.add_arguments(&call.args, None));
+        return m.print_opaque(None);
+    };
+    let inherits = call.is("inherited");
+    let own = Syntax { dashes: call.syntax.dashes, ..Syntax::default() };
+    let inherited = if inherits { Syntax { leading: false, ..call.syntax.clone() } } else { own };
+    if let Some(run) = m.run_mut() {
+        let canonical = row.and_then(|row| row.canonical.rsplit('/').next());
+        run.add_subcommand(&call.args, canonical.map_or_else(|| name.clone(), Word::from), inherits);
+        if row.is_none() {
+            run.add_arguments(&Args::scan(words, &inherited), None);
+        }
+    }
+    match (git::alias(call, rest), row) {
+        (Some(words), _) => m.start(&words),
+        (_, Some(row)) => play(m, call.program, row, words, &inherited),
+        _ if runs => m.child(|m| m.start(rest)),
+        _ => m.print_opaque(None),
     }
 }
 

@@ -16,7 +16,7 @@ pub(super) fn sed(m: &mut Machine, call: &Call) {
         call.words.windows(2).position(|pair| pair[0] == "-i" && pair[1].is_empty()).map(|at| at + 1);
     let kept = call.words.iter().enumerate().filter(|(at, word)| Some(*at) != suffix && !in_place(word));
     let words: Vec<Word> = kept.map(|(_, word)| word.clone()).collect();
-    let plain = Call { args: crate::Args::read(&words, &call.row.valued()), words: &words, ..*call };
+    let plain = Call { args: crate::Args::scan(&words, call.syntax), words: &words, ..*call };
     let (scripts, files) = plain.patterns_and_files();
     let mut origin = contents(m, files, &Reading::default()).origin;
     for line in scripts.iter().flat_map(|script| script.lines()) {

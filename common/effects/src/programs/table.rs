@@ -1,7 +1,6 @@
 //! Reads `table.txt`. It is text, and searched where it lies, so that it costs nothing at start-up.
 
-use crate::Args;
-use crate::model::Word;
+use crate::model::{Args, Dashes, Syntax, Word};
 
 const TABLE: &str = include_str!("table.txt");
 const VALUED_ROLES: &str = "value folder use load read write send post shell code pattern env only except";
@@ -10,32 +9,37 @@ const VALUED_ROLES: &str = "value folder use load read write send post shell cod
 pub(crate) struct Row {
     /// The row's first name.
     pub name: &'static str,
+    /// The first of the names that are joined by `|` to the one that was looked for.
+    pub canonical: &'static str,
     pub kind: &'static str,
     clauses: &'static str,
 }
 
 impl Row {
     pub(crate) fn find(name: &str) -> Option<Row> {
-        if name.is_empty() || name.contains([' ', '\n']) {
+        if name.is_empty() || name.contains([' ', '\n', '|', ':']) {
             return None;
         }
         let bytes = TABLE.as_bytes();
         let whole = |&at: &usize| {
             at > 0
-                && b" \n".contains(&bytes[at - 1])
-                && bytes.get(at + name.len()).is_some_and(|next| b" :".contains(next))
+                && b" |\n".contains(&bytes[at - 1])
+                && bytes.get(at + name.len()).is_some_and(|next| b" |:".contains(next))
         };
         memchr::memmem::find_iter(bytes, name).filter(whole).find_map(|at| {
             let start = memchr::memrchr(b'\n', &bytes[..at])? + 1;
             let among_names = bytes[start] != b'#' && !bytes[start..at].contains(&b':');
-            among_names.then(|| Row::parse(TABLE[start..].lines().next()?)).flatten()
+            let row = among_names.then(|| Row::parse(TABLE[start..].lines().next()?))??;
+            let canonical = TABLE[start..at + name.len()].rsplit(' ').next()?.split('|').next()?;
+            Some(Row { canonical, ..row })
         })
     }
 
     fn parse(line: &'static str) -> Option<Row> {
         let (names, rest) = line.split_once(':')?;
         let (kind, clauses) = rest.split_once(';').unwrap_or((rest, ""));
-        Some(Row { name: names.split(' ').next()?, kind: kind.trim_ascii(), clauses })
+        let name = names.split([' ', '|']).next()?;
+        Some(Row { name, canonical: name, kind: kind.trim_ascii(), clauses })
     }
 
     fn clauses(self) -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -51,9 +55,26 @@ impl Row {
         self.role("skip").parse().unwrap_or(0)
     }
 
-    pub(crate) fn valued(self) -> String {
-        let valued = self.clauses().filter(|(role, _)| VALUED_ROLES.split(' ').any(|valued| valued == *role));
-        valued.flat_map(|(_, options)| [options, " "]).collect()
+    /// How it reads its options, with those that it inherits from the command above it.
+    pub(crate) fn syntax(self, inherited: &Syntax) -> Syntax {
+        let mut syntax =
+            Syntax { valued: inherited.valued.clone(), dashes: inherited.dashes, ..Syntax::default() };
+        for (role, options) in self.clauses() {
+            match (role, options) {
+                ("attached", _) => syntax.attached = options,
+                ("switch", _) => syntax.switches = options,
+                ("dash", "word") => syntax.dashes = Dashes::Word,
+                ("dash", "signal") => syntax.dashes = Dashes::Signal,
+                _ if VALUED_ROLES.split(' ').any(|valued| valued == role) => {
+                    syntax.valued.extend([options, " "])
+                }
+                _ => {}
+            }
+        }
+        if syntax.dashes == Dashes::Either {
+            syntax.dashes = Dashes::Letters;
+        }
+        syntax
     }
 }
 
@@ -63,6 +84,7 @@ pub(crate) struct Call<'a> {
     pub row: Row,
     pub words: &'a [Word],
     pub args: Args<'a>,
+    pub syntax: &'a Syntax,
 }
 
 impl<'a> Call<'a> {
@@ -112,12 +134,22 @@ mod tests {
             assert!(crate::programs::kind(row.kind).is_some(), "no such kind: {line}");
             let mut roles = BTreeSet::new();
             for (role, _) in row.clauses() {
-                let mut known = VALUED_ROLES
-                    .split(' ')
-                    .chain(["quiet", "loud", "tree", "inplace", "dry", "keep", "skip"]);
+                let mut known = VALUED_ROLES.split(' ').chain([
+                    "quiet",
+                    "loud",
+                    "tree",
+                    "inplace",
+                    "dry",
+                    "keep",
+                    "skip",
+                    "attached",
+                    "switch",
+                    "dash",
+                    "inherited",
+                ]);
                 assert!(known.any(|known| known == role) && roles.insert(role), "{role}: {line}");
             }
-            for name in line.split(':').next().unwrap().split(' ') {
+            for name in line.split(':').next().unwrap().split([' ', '|']) {
                 assert!(seen.insert(name), "{name} has two rows");
                 assert_eq!(Row::find(name).unwrap().name, row.name);
                 if let Some((parent, _)) = name.rsplit_once('/') {

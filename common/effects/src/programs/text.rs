@@ -95,7 +95,7 @@ pub(super) fn jq(m: &mut Machine, call: &Call) {
         };
         origin = m.join(origin, more);
     }
-    let call = Call { args: crate::Args::read(&words, &call.row.valued()), words: &words, ..*call };
+    let call = Call { args: crate::Args::scan(&words, call.syntax), words: &words, ..*call };
     let (filters, mut files) = call.patterns_and_files();
     let filter = filters.first().map_or(".", |filter| filter.trim());
     // `yq file.yml`

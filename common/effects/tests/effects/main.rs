@@ -4,6 +4,7 @@ mod cases;
 mod facts;
 mod finished;
 mod limits;
+mod parsed;
 mod properties;
 mod real_bash;
 mod world;
