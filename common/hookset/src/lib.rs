@@ -32,6 +32,7 @@
 #![warn(missing_docs)]
 
 mod atomic;
+mod branch;
 mod call;
 mod cli;
 pub mod client;
