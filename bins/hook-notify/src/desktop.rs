@@ -1,15 +1,14 @@
-//! The desktop's own notifications.
+//! The desktop's notification service: D-Bus, or a toast on Windows.
 
 use std::sync::mpsc;
 use std::thread;
 use std::time::Duration;
 
 use hookset::{Context, Result};
-use notify_rust::Notification;
 
 use crate::notice::Notice;
 
-const PATIENCE: Duration = Duration::from_secs(3);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(3);
 
 /// # Errors
 /// If there is no desktop, or it does not answer in time.
@@ -41,20 +40,17 @@ fn send(Notice { title, body }: &Notice) -> Result<()> {
     let is_markup =
         escaped != *body && notify_rust::get_capabilities()?.iter().any(|can| can == "body-markup");
     let body = if is_markup { &escaped } else { body };
-    Notification::new().appname("Claude Code").summary(title).body(body).show()?;
+    notify_rust::Notification::new().appname("Claude Code").summary(title).body(body).show()?;
     Ok(())
 }
 
-#[cfg(not(all(unix, not(target_os = "macos"))))]
+#[cfg(windows)]
 fn send(Notice { title, body }: &Notice) -> Result<()> {
-    // A notification needs an application. Left to itself, the library looks for one by a name that
-    // none has, and macOS then asks the user to choose.
-    #[cfg(target_os = "macos")]
-    {
-        let terminal = std::env::var("__CFBundleIdentifier");
-        notify_rust::set_application(terminal.as_deref().unwrap_or("com.apple.Terminal"))?;
-    }
-    // On macOS it is sent when the handle is dropped.
-    drop(Notification::new().summary(title).body(body).show()?);
+    notify_rust::Notification::new().summary(title).body(body).show()?;
     Ok(())
+}
+
+#[cfg(target_os = "macos")]
+fn send(_: &Notice) -> Result<()> {
+    hookset::bail!("macOS has no such service")
 }

@@ -14,6 +14,8 @@ mod deliver;
 mod desktop;
 mod notice;
 mod options;
+mod osascript;
+mod route;
 mod terminal;
 
 const NAME: &str = env!("CARGO_PKG_NAME");
@@ -27,7 +29,7 @@ fn main() -> ExitCode {
         .example(r#"{"session_id":"t","cwd":".","last_assistant_message":"The tests pass."}"#)
         .options::<Options>()
         .on_with(|stop: Stop, options| {
-            if stop.agent_id.is_some() {
+            if !turn::is_news(&stop, NAME) {
                 return Ok(Reply::pass());
             }
             let (status, text) = match turn::outcome(&stop, NAME, Duration::from_secs(options.wait)) {
@@ -38,7 +40,7 @@ fn main() -> ExitCode {
             Ok(deliver::reply(&Notice::new(status, text.as_deref(), stop.project(), options), options))
         })
         .on_with(|failure: StopFailure, options| {
-            if failure.agent_id.is_some() {
+            if !turn::is_news(&failure, NAME) {
                 return Ok(Reply::pass());
             }
             let said = failure.last_assistant_message.as_ref().or(failure.error_details.as_ref());
@@ -47,7 +49,8 @@ fn main() -> ExitCode {
         })
         .on_with(|call: Notification, options| {
             let kind = &call.notification_type;
-            if !kind.is_empty() && !WAITING.split('|').any(|waiting| waiting == kind) {
+            let waits = kind.is_empty() || WAITING.split('|').any(|waiting| waiting == kind);
+            if !waits || !turn::is_news(&call, NAME) {
                 return Ok(Reply::pass());
             }
             Ok(deliver::reply(

@@ -1,6 +1,5 @@
 //! What a notification says.
 
-use hookset::git::Git;
 use hookset::{Project, text};
 use hookset_secrets::Redactor;
 
@@ -48,11 +47,9 @@ fn name(project: &Project) -> String {
 }
 
 fn branch(project: &Project) -> Option<String> {
-    let head = text::read(&project.checkout()?.git_dir.join("HEAD")).ok()??;
-    match head.trim().strip_prefix("ref: refs/heads/") {
-        // The repository keeps its refs in a table that only git reads.
-        Some(".invalid") => Git::at(project.root()).text(["symbolic-ref", "--short", "HEAD"]).ok(),
-        Some(branch) => Some(branch.into()),
-        None => Some(format!("detached at {}", text::head(&head, 7))),
-    }
+    let checkout = project.checkout()?;
+    checkout.branch().or_else(|| {
+        let commit = text::read(&checkout.git_dir.join("HEAD")).ok()??;
+        (!commit.starts_with("ref:")).then(|| format!("detached at {}", text::head(&commit, 7)))
+    })
 }

@@ -6,7 +6,7 @@ hookset::options! {
         message_chars: usize = 120,
         /// Ring the terminal's bell too
         bell: bool = true,
-        /// Where to show it; auto is the desktop, or the terminal over SSH or if there is none
+        /// Where to show it; auto is the desktop, or the terminal where that works better
         via: Via = Via::Auto,
         /// The most seconds to wait for hooks that may block the stop
         wait: u64 = 880,

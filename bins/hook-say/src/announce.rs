@@ -30,9 +30,6 @@ pub(crate) fn respond(event: AnyEvent, options: &Options) -> Answer<AnyEvent> {
     // Read here, so that a bad payload is the hook's error and not lost in the background.
     let (stop, detail) = (event.typed::<Stop>()?, message::detail(&event)?);
     event.field::<String>("tool_name")?;
-    if stop.as_ref().is_some_and(Stop::has_agents_at_work) {
-        return Ok(Reply::pass());
-    }
     let trouble = event.state::<Trouble>("say", Scope::Session);
     if env::var_os(IN_BACKGROUND).is_some() {
         let spoken = match stop.map_or(Outcome::Finished, |stop| turn::outcome(&stop, NAME, PATIENCE)) {
@@ -44,6 +41,9 @@ pub(crate) fn respond(event: AnyEvent, options: &Options) -> Answer<AnyEvent> {
     }
 
     let mut reply = Reply::pass();
+    if !turn::is_news(&event, NAME) {
+        return Ok(reply);
+    }
     if let Err(error) = Speaker::find(options).and_then(|_| hand_over(&event)) {
         note(&trouble, &error).map_err(|_| error)?;
     } else if options.show {

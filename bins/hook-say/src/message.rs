@@ -12,7 +12,6 @@ const LONGEST: usize = 500;
 /// The text for `event` with its variables unfilled, or `None` if there is nothing to say.
 pub(crate) fn template<'a>(event: &AnyEvent, options: &'a Options) -> Option<&'a str> {
     let own = match event.hook_event_name.as_str() {
-        "Stop" | "StopFailure" if event.agent_id.is_some() => return None,
         // That is compaction.
         "SubagentStop" if event.agent_type.as_deref() == Some("") => return None,
         "Stop" => &options.on_stop,

@@ -2,7 +2,8 @@
 //!
 //! The client runs all `Stop` hooks at once, so a hook that announces the end of a turn cannot see
 //! that another one is blocking it. A **gate** therefore publishes its verdict on each stop, and an
-//! **announcer** waits for the gates that have registered in its session.
+//! **announcer** waits for the gates that have registered in its session. With [`is_news`] it also
+//! leaves out the reminder that follows a turn which it has announced.
 //!
 //! ```no_run
 //! use hookset::{Hook, Reply, events::Stop, turn};
@@ -22,11 +23,11 @@
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant, SystemTime};
-use std::{fs, process, thread};
+use std::{env, fs, process, thread};
 
 use serde::{Deserialize, Serialize};
 
-use crate::events::{AnyEvent, Event, Stop};
+use crate::events::{AnyEvent, BackgroundTask, Event, Stop};
 use crate::options::Options;
 use crate::reply::{Decision, Parts};
 use crate::{Answer, Call, Hook, Reply, State, fingerprint};
@@ -78,6 +79,12 @@ struct Run {
     heard_by: BTreeSet<String>,
 }
 
+/// A turn that needs no reminder.
+#[derive(Deserialize, Serialize)]
+struct Turn {
+    prompt: Option<String>,
+}
+
 impl<O: Options> Hook<O> {
     /// Adds a `Stop` handler whose verdict [announcers](crate::turn) wait for. The manifest also
     /// wires `SessionStart`, where the gate registers.
@@ -107,11 +114,13 @@ impl Reply<Stop> {
 impl Stop {
     /// Whether subagents or workflows still run. A shell task, such as a dev server, does not count.
     pub fn has_agents_at_work(&self) -> bool {
-        self.background_tasks.iter().any(|task| {
-            matches!(task.kind.as_str(), "subagent" | "workflow")
-                && matches!(task.status.as_str(), "running" | "pending" | "")
-        })
+        self.background_tasks.iter().any(is_agent_at_work)
     }
+}
+
+fn is_agent_at_work(task: &BackgroundTask) -> bool {
+    matches!(task.kind.as_str(), "subagent" | "workflow")
+        && matches!(task.status.as_str(), "running" | "pending" | "")
 }
 
 /// Makes announcers wait for `gate` at each stop of this session. With [`judge`], this is
@@ -145,6 +154,39 @@ pub fn judge<E: Event>(call: &Call, gate: &str, handler: impl FnOnce() -> Answer
     answer
 }
 
+/// Whether `call` is worth announcing, so that one turn gives one announcement. An announcer asks once
+/// for each event that it would announce, and at a stop then asks for the [`outcome`].
+///
+/// These are not: the end of a subagent's turn, a stop while agents are at work, and the reminder
+/// that the session is idle after a turn whose end was announced or is still to come.
+pub fn is_news(call: &Call, announcer: &str) -> bool {
+    match call.hook_event_name.as_str() {
+        "Stop" | "StopFailure" if call.agent_id.is_some() => false,
+        "Stop" | "StopFailure" => {
+            note_announced(call, announcer, true);
+            let tasks = call.field::<Vec<BackgroundTask>>("background_tasks");
+            !tasks.ok().flatten().is_some_and(|tasks| tasks.iter().any(is_agent_at_work))
+        }
+        "Notification" if call.raw_field("notification_type") == Some(r#""idle_prompt""#) => {
+            let is_repeat = announced(call, announcer).update(|last| {
+                // A reminder that names no prompt may be of a later turn, so a stop silences only one.
+                let this = call.prompt_id.clone().map(|prompt| Turn { prompt: Some(prompt) });
+                std::mem::replace(last, this).is_some_and(|Turn { prompt }| {
+                    prompt.is_none() || call.prompt_id.is_none() || prompt == call.prompt_id
+                })
+            });
+            !is_repeat.unwrap_or(false)
+        }
+        _ => true,
+    }
+}
+
+/// Whether a [terminal sequence](Reply::terminal_sequence) reaches a terminal. It does not from
+/// `claude -p`, an editor's panel or the desktop app, though these may inherit a terminal's variables.
+pub fn has_terminal() -> bool {
+    env::var_os("CLAUDE_CODE_ENTRYPOINT").is_none_or(|entry| entry == "cli")
+}
+
 /// What came of `stop`, once every gate has answered or died. After `patience` it returns
 /// [`Outcome::GoesOn`]. Each announcer needs a name of its own.
 pub fn outcome(stop: &Stop, announcer: &str, patience: Duration) -> Outcome {
@@ -157,17 +199,20 @@ pub fn outcome(stop: &Stop, announcer: &str, patience: Duration) -> Outcome {
     }
     let mut listener = Listener { stop, announcer, since: SystemTime::now(), heard: BTreeSet::new() };
     let started = Instant::now();
-    loop {
+    let outcome = loop {
         let waited = started.elapsed();
         match board.update(|board| listener.listen(board, waited)) {
-            Ok(Some(outcome)) => return outcome,
-            Ok(None) if waited > patience.max(SECOND_LOOK) => return Outcome::GoesOn,
+            Ok(Some(outcome)) => break outcome,
+            Ok(None) if waited > patience.max(SECOND_LOOK) => break Outcome::GoesOn,
             Ok(None) => {
                 thread::sleep((waited / 10).clamp(Duration::from_millis(1), Duration::from_millis(50)))
             }
-            Err(_) => return Outcome::Finished,
+            Err(_) => break Outcome::Finished,
         }
-    }
+    };
+    // A turn that goes on may end with no further stop, and then the reminder is the only word of it.
+    note_announced(stop, announcer, outcome != Outcome::GoesOn);
+    outcome
 }
 
 struct Listener<'a> {
@@ -233,6 +278,15 @@ fn no_verdict(gate: &str) -> Outcome {
 // Not by project, which changes when the session enters a worktree.
 fn board(call: &Call) -> State<Board> {
     State::new("gates", &[&call.session_id])
+}
+
+fn announced(call: &Call, announcer: &str) -> State<Option<Turn>> {
+    State::new("announced", &[&call.session_id, announcer])
+}
+
+fn note_announced(call: &Call, announcer: &str, is_announced: bool) {
+    let turn = is_announced.then(|| Turn { prompt: call.prompt_id.clone() });
+    _ = announced(call, announcer).update(|last| *last = turn);
 }
 
 fn life(call: &Call, run: &str) -> State<()> {

@@ -51,6 +51,15 @@ fn a_verdict_that_came_first_counts_even_from_a_gate_that_never_registered() {
 }
 
 #[test]
+fn the_reminder_counts_after_a_stop_that_was_held_back() {
+    let sandbox = gated();
+    sandbox.write("red", "");
+    assert!(stop_both(&sandbox, payload::stop()).silent());
+    let idle = sandbox.run(HOOK).send(payload::notification("idle_prompt", ""));
+    assert!(shown(&idle).contains("waiting"));
+}
+
+#[test]
 fn it_waits_for_a_gate_at_work_but_not_past_its_bound() {
     let sandbox = gated();
     let _gate = hold_gate(&sandbox);

@@ -18,7 +18,7 @@ fn it_says_where_and_what_happened() {
         payload::event("StopFailure").with("error", "rate_limit"),
         payload::event("StopFailure").with("last_assistant_message", "API Error: 500"),
         payload::notification("permission_prompt", "Claude needs your permission to use Bash").agent("a1"),
-        payload::notification("idle_prompt", ""),
+        payload::notification("idle_prompt", "").session("other"),
     ];
     let notices = events.map(|event| shown(&sandbox.run(HOOK).send(event)) + "\n");
     expect![[r#"
@@ -31,6 +31,34 @@ fn it_says_where_and_what_happened() {
         Claude Code is waiting for you: my café (main): Claude needs your permission to use Bash
         Claude Code is waiting for you: my café (main): Waiting for you.
     "#]].assert_eq(&notices.concat());
+}
+
+#[test]
+fn one_turn_gives_one_notification() {
+    let sandbox = remote();
+    let idle = || payload::notification("idle_prompt", "Claude is waiting for your input");
+    let permission = payload::notification("permission_prompt", "Allow?");
+    let of = |prompt: &str, event: Payload| event.with("prompt_id", prompt);
+    for (what, event, notifies) in [
+        ("a question in the turn", of("1", permission.clone()), true),
+        ("its end", of("1", payload::stop()), true),
+        ("the reminder", of("1", idle()), false),
+        ("another reminder", of("1", idle()), false),
+        ("another session's", of("1", idle()).session("other"), true),
+        ("a turn that had no stop", of("2", idle()), true),
+        ("its second reminder", of("2", idle()), false),
+        ("a failure", of("3", payload::event("StopFailure")), true),
+        ("its reminder", of("3", idle()), false),
+        ("agents at work", of("4", payload::stop().background("subagent")), false),
+        ("idle meanwhile", of("4", idle()), false),
+        ("an agent's question", of("4", permission), true),
+        ("the real end", of("5", payload::stop()), true),
+        ("a reminder that names no prompt", idle(), false),
+        ("a later one", idle(), true),
+    ] {
+        let outcome = sandbox.run(HOOK).send(event);
+        assert_eq!((outcome.code, !outcome.silent()), (0, notifies), "{what}: {outcome}");
+    }
 }
 
 #[test]
@@ -101,6 +129,6 @@ fn a_trial_says_which_way_it_goes() {
     expect![[r#"
         exit 0
         --- stdout
-        The client would send this to its terminal (this is an SSH session): Claude Code finished: my café (main)
+        Nothing was shown, since this is no terminal. In a session it goes to the terminal (this is an SSH session): Claude Code finished: my café (main)
     "#]].assert_eq(&remote().run(HOOK).arg("--try").output().snapshot());
 }

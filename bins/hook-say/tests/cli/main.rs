@@ -25,7 +25,7 @@ fn with_voice() -> Sandbox {
 }
 
 fn notice(text: &str) -> Payload {
-    payload::notification("idle_prompt", text)
+    payload::notification("permission_prompt", text)
 }
 
 fn send(sandbox: &Sandbox, args: &[&str], event: Payload) {

@@ -68,3 +68,16 @@ fn an_untrusted_project_s_command_is_not_run() {
     assert!(outcome.message().unwrap().contains("not trusted"), "{outcome}");
     assert_eq!(heard(&sandbox, 1), ["Task completed"]);
 }
+
+#[test]
+fn a_turn_is_spoken_of_once() {
+    let sandbox = with_voice();
+    let idle = |prompt: &str| payload::notification("idle_prompt", prompt).with("prompt_id", prompt);
+    send(&sandbox, &[], payload::stop().with("prompt_id", "first"));
+    assert!(sandbox.run(HOOK).arg("--show").send(idle("first")).silent());
+    assert_eq!(heard(&sandbox, 1), ["Task completed"]);
+
+    send(&sandbox, &["--on-stop", ""], payload::stop().with("prompt_id", "second"));
+    send(&sandbox, &[], idle("second"));
+    assert_eq!(heard(&sandbox, 1), ["second"]);
+}

@@ -8,7 +8,7 @@ pub(super) fn scenarios() -> Vec<Scenario> {
     let notify = |name: &str| Scenario::new("hook-notify", name).args(["--via", "terminal"]);
     vec![
         notify("finished").payload(payload::stop()).prints("finished"),
-        notify("waiting").payload(payload::notification("idle_prompt", "Your turn")).prints("waiting"),
+        notify("waiting").payload(payload::notification("permission_prompt", "Your turn")).prints("waiting"),
         notify("subagent at work").payload(payload::stop().background("subagent")),
         notify("--try").args(["--try"]).prints("terminal"),
         Scenario::tenfold(1_000_000, |bytes| {
