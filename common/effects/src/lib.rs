@@ -32,6 +32,7 @@ mod shell;
 mod syntax;
 mod tools;
 mod windows;
+mod written;
 
 pub use finished::of_finished_tool;
 pub use model::{
@@ -40,6 +41,7 @@ pub use model::{
 };
 pub use pattern::glob_matches;
 pub use place::Place;
+pub use written::texts_written;
 
 /// The effects of one call of any tool, given its `tool_name` and `tool_input`.
 ///
