@@ -6,14 +6,14 @@ use std::path::Path;
 use hookset::client::{self, TOOLS};
 use hookset::{Ability, Project, text};
 
-use crate::judge::fields::{EFFECTS, SYNONYMS};
+use crate::judge::fields::{EFFECTS, OF_A_COMMAND, SYNONYMS};
 use crate::rules::files::{self, Search};
 use crate::rules::{Action, Condition, Matcher, Problem, Rule, RuleSet, Scope, suggestion};
 use crate::script::{Locator, Script};
 use crate::wiring::{self, Wired, Wiring};
 
 const COMMON_FIELDS: &str = "hook_event_name session_id transcript_path cwd prompt_id permission_mode agent_id \
-                             agent_type model effort context_window";
+                             agent_type model effort context_window branch";
 
 const ADD_AGAIN: &str = "run `hookctl add hook-rules`";
 
@@ -78,7 +78,7 @@ fn on_event(rule: &Rule) -> Option<String> {
         Action::Deny if rule.judged_prompt().is_some() && wiring::prompt_entry(rule).is_none() => {
             "is not an event on which the client lets a model judge"
         }
-        Action::Deny if rule.judged_prompt().is_some() && rule.when.is_some() => {
+        Action::Deny if rule.judged_prompt().is_some() && !rule.when.is_empty() => {
             "is judged by the model each time, so `when` has no effect"
         }
         Action::Deny if !wiring::can_deny(event) => "cannot be denied, so the message is only shown to you",
@@ -129,7 +129,8 @@ fn field(rule: &Rule, condition: &Condition) -> Option<Problem> {
         let takes = |tool: &str| rule.matcher.takes(tool, &client::tool_aliases(tool).collect::<Vec<_>>());
         known.retain(|field| *field != "prompt");
         known.extend(TOOLS.iter().filter(|tool| takes(tool.name)).flat_map(|tool| tool.input_fields()));
-        known.extend(EFFECTS);
+        known.extend(EFFECTS.into_iter().chain(OF_A_COMMAND));
+        known.extend(known.contains(&"command").then_some("content"));
     }
     let has = |synonym: &str| known.contains(&synonym) && (synonym != "prompt" || !event.has_tool());
     let synonyms: Vec<&str> =

@@ -2,17 +2,22 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 
-use hookset::effects::{self, Effects, Place};
+use hookset::effects::{self, Effects, Place, Run, Target};
 use hookset::events::{AnyEvent, PreToolUse};
 use hookset::{Result, Value, bail};
 
+use super::branches;
 use super::paths::{self, Touch};
-use crate::rules::Condition;
+use crate::rules::{Condition, Rule};
 
 /// The fields that are worked out from what a call does. Each has any number of values.
 pub(crate) const EFFECTS: [&str; 5] = ["runs", "reads", "writes", "deletes", "leaves_worktree"];
+
+/// The fields that describe one of the commands in `runs`. A tool's own input of such a name comes first.
+pub(crate) const OF_A_COMMAND: [&str; 3] = ["flags", "env", "branch"];
 
 /// Fields that some tools and events call by another name.
 pub(crate) const SYNONYMS: [(&str, &str); 4] = [
@@ -24,39 +29,84 @@ pub(crate) const SYNONYMS: [(&str, &str); 4] = [
 
 pub(crate) struct Fields<'a> {
     call: &'a AnyEvent,
+    tool: String,
     input: OnceCell<Value>,
     effects: OnceCell<Effects>,
+    /// For each of the runs.
+    branches: OnceCell<Result<Vec<Vec<String>>>>,
+    written: OnceCell<Vec<(Target, String)>>,
     known: RefCell<BTreeMap<String, Rc<[String]>>>,
 }
 
 impl<'a> Fields<'a> {
     /// Fails if the payload is not what the client sends.
     pub(crate) fn of(call: &'a AnyEvent) -> Result<Self> {
-        let fields =
-            Self { call, input: OnceCell::new(), effects: OnceCell::new(), known: RefCell::default() };
+        let (input, effects, branches, written, known) = Default::default();
+        let mut fields = Self { call, tool: String::new(), input, effects, branches, written, known };
         match call.typed::<PreToolUse>() {
             Ok(Some(typed)) => _ = fields.input.set(typed.input),
             // An input that is past a limit is for each rule to fail closed on.
             Err(error) if fields.input().is_ok() => return Err(error),
             _ => {}
         }
+        fields.tool = call.field("tool_name")?.unwrap_or_default();
         Ok(fields)
     }
 
-    pub(super) fn input(&self) -> Result<&Value> {
-        if let Some(input) = self.input.get() {
-            return Ok(input);
+    /// Whether all of the rule's conditions hold. It fails if that cannot be told.
+    pub(super) fn satisfy(&self, rule: &Rule) -> Result<bool> {
+        for condition in rule.conditions() {
+            if !holds(condition, &self.values(&condition.field)?)? {
+                return self.unless_past_a_limit(condition);
+            }
         }
-        let input = self.call.field("tool_input")?.unwrap_or_default();
-        Ok(self.input.get_or_init(|| input))
+        Ok(self.one_command_satisfies(rule)? && self.one_file_satisfies(rule)?)
     }
 
-    pub(super) fn meet(&self, condition: &Condition) -> Result<bool> {
-        if condition.pattern.find(&self.values(&condition.field)?)?.is_some() {
+    /// In `git commit && git push -n`, the `-n` is not the commit's.
+    fn one_command_satisfies(&self, rule: &Rule) -> Result<bool> {
+        let Some(first) = rule.conditions().find(|condition| self.is_of_a_command(&condition.field)) else {
+            return Ok(true);
+        };
+        let runs = self.effects()?.runs.len();
+        let tied = || rule.conditions().filter(|one| one.field == "runs" || self.is_of_a_command(&one.field));
+        'runs: for index in 0..runs {
+            for condition in tied() {
+                if !holds(condition, &self.of_commands(&condition.field, index..index + 1)?)? {
+                    continue 'runs;
+                }
+            }
             return Ok(true);
         }
+        Ok(runs == 0 || self.unless_past_a_limit(first)?)
+    }
+
+    /// Where a command writes several files, `writes` and `content` are those of the same one.
+    fn one_file_satisfies(&self, rule: &Rule) -> Result<bool> {
+        let on = |field: &'static str| rule.conditions().filter(move |condition| condition.field == field);
+        if on("writes").next().is_none() || on("content").next().is_none() || self.written()?.is_empty() {
+            return Ok(true);
+        }
+        'files: for (file, text) in self.written()? {
+            let names = paths::spellings(self.call.project(), [Touch::write(file)].into_iter());
+            let text = [text.trim_end_matches('\n').to_owned()];
+            for (condition, values) in
+                on("writes").map(|c| (c, &names[..])).chain(on("content").map(|c| (c, &text[..])))
+            {
+                if !holds(condition, values)? {
+                    continue 'files;
+                }
+            }
+            return Ok(true);
+        }
+        Ok(false)
+    }
+
+    /// The answer for a condition that does not hold of what was read.
+    fn unless_past_a_limit(&self, condition: &Condition) -> Result<bool> {
+        let field = condition.field.as_str();
         match self.effects.get().and_then(Effects::limit) {
-            Some(limit) if EFFECTS.contains(&condition.field.as_str()) => {
+            Some(limit) if EFFECTS.contains(&field) || field == "content" || self.is_of_a_command(field) => {
                 bail!("the command is past a limit: {limit}")
             }
             _ => Ok(false),
@@ -67,10 +117,15 @@ impl<'a> Fields<'a> {
         if let Some(values) = self.known.borrow().get(name) {
             return Ok(values.clone());
         }
-        let values: Rc<[String]> =
-            if EFFECTS.contains(&name) { self.effect(name)? } else { self.plain(name)? }.into();
+        let is_effect = EFFECTS.contains(&name) || self.is_of_a_command(name);
+        let values: Rc<[String]> = if is_effect { self.effect(name)? } else { self.plain(name)? }.into();
         self.known.borrow_mut().insert(name.into(), values.clone());
         Ok(values)
+    }
+
+    fn is_of_a_command(&self, field: &str) -> bool {
+        let name = field.split('.').next().unwrap_or_default();
+        OF_A_COMMAND.contains(&name) && !self.input().is_ok_and(|input| input.get(name).is_some())
     }
 
     fn plain(&self, name: &str) -> Result<Vec<String>> {
@@ -87,18 +142,21 @@ impl<'a> Fields<'a> {
                 return Ok(vec![text]);
             }
         }
-        let edits = self.input()?["edits"].as_array().filter(|_| name == "content");
-        let edited = edits.map(|edits| edits.iter().filter_map(|edit| text_at(edit, "new_string")).collect());
-        Ok(edited.unwrap_or_else(|| vec![String::new()]))
+        Ok(match self.input()?["edits"].as_array() {
+            Some(edits) if name == "content" => {
+                edits.iter().filter_map(|edit| text_at(edit, "new_string")).collect()
+            }
+            _ if name == "content" && !self.written()?.is_empty() => {
+                self.written()?.iter().map(|(_, text)| text.trim_end_matches('\n').into()).collect()
+            }
+            _ => vec![String::new()],
+        })
     }
 
     fn effect(&self, name: &str) -> Result<Vec<String>> {
-        let (tool, input) = (self.call.field::<String>("tool_name")?.unwrap_or_default(), self.input()?);
-        let effects =
-            self.effects.get_or_init(|| effects::of_tool(&tool, input, &Place::new(&self.call.cwd)));
-        let project = self.call.project();
+        let (effects, project) = (self.effects()?, self.call.project());
         let deleted = || effects.deletes.iter().map(Touch::delete);
-        let changed = || effects.writes.iter().map(Touch::write).chain(deleted());
+        let changed = || effects.writes.iter().map(|write| Touch::write(&write.target)).chain(deleted());
         Ok(match name {
             "runs" => {
                 // What does not parse is searched as it stands.
@@ -106,14 +164,80 @@ impl<'a> Fields<'a> {
                     effects.unknowns.iter().filter(|unknown| unknown.kind == effects::UnknownKind::Syntax);
                 let pieces = unparsed.flat_map(|unknown| unknown.text.split(['\n', ';', '&', '|', '(']));
                 let pieces = pieces.map(str::trim).filter(|piece| !piece.is_empty()).map(String::from);
-                effects.runs.iter().map(effects::Run::line).chain(pieces).collect()
+                effects.runs.iter().map(Run::line).chain(pieces).collect()
             }
             "reads" => paths::spellings(project, effects.reads.iter().map(Touch::read)),
             "writes" => paths::spellings(project, changed()),
             "deletes" => paths::spellings(project, deleted()),
-            _ => paths::outside_worktree(self.call, changed().map(|touch| touch.target)),
+            "leaves_worktree" => paths::outside_worktree(self.call, changed().map(|touch| touch.target)),
+            "branch" if effects.runs.is_empty() => {
+                let of_file = changed().find_map(|touch| branches::around(&touch.target.path));
+                of_file.or_else(|| branches::around(&self.call.cwd)).into_iter().collect()
+            }
+            _ => {
+                let mut values = self.of_commands(name, 0..effects.runs.len())?;
+                values.dedup();
+                values
+            }
         })
     }
+
+    /// What `runs`, or a field of [`OF_A_COMMAND`], holds for some of the commands.
+    fn of_commands(&self, field: &str, which: Range<usize>) -> Result<Vec<String>> {
+        let effects = self.effects()?;
+        let runs = effects.runs[which.clone()].iter();
+        Ok(match field.split_once('.').unwrap_or((field, "")) {
+            ("runs", _) => runs.map(Run::line).collect(),
+            ("flags", "") => runs.flat_map(Run::flags).map(|flag| flag.name.clone()).collect(),
+            ("flags", name) => {
+                let given = runs.flat_map(Run::flags).filter(|flag| flag.name == name);
+                given.filter_map(|flag| flag.value.as_deref().map(String::from)).collect()
+            }
+            ("env", "") => {
+                let exports = effects.runs[..which.end].iter().filter(|run| run.program == "export");
+                let own = runs.flat_map(|run| &run.env).map(|(name, value)| format!("{name}={value}"));
+                exports.flat_map(|run| &run.args).map(ToString::to_string).chain(own).collect()
+            }
+            ("branch", "") => {
+                match self.branches.get_or_init(|| branches::of_runs(effects, &self.call.cwd)) {
+                    Ok(branches) => branches[which].concat(),
+                    Err(error) => bail!("{error:#}"),
+                }
+            }
+            _ => Vec::new(),
+        })
+    }
+
+    fn input(&self) -> Result<&Value> {
+        if let Some(input) = self.input.get() {
+            return Ok(input);
+        }
+        let input = self.call.field("tool_input")?.unwrap_or_default();
+        Ok(self.input.get_or_init(|| input))
+    }
+
+    fn effects(&self) -> Result<&Effects> {
+        // After the call, `cwd` is where the command's own `cd` has led.
+        let is_over = self.call.hook_event_name.starts_with("PostToolUse");
+        let (of_tool, input) =
+            (if is_over { effects::of_finished_tool } else { effects::of_tool }, self.input()?);
+        Ok(self.effects.get_or_init(|| of_tool(&self.tool, input, &Place::new(&self.call.cwd))))
+    }
+
+    /// The files that a command writes known text to.
+    fn written(&self) -> Result<&[(Target, String)]> {
+        let (effects, input) = (self.effects()?, self.input()?);
+        if effects.runs.is_empty() || effects.writes.is_empty() {
+            return Ok(&[]);
+        }
+        Ok(self
+            .written
+            .get_or_init(|| effects::texts_written(&self.tool, input, &Place::new(&self.call.cwd))))
+    }
+}
+
+fn holds(condition: &Condition, values: &[String]) -> Result<bool> {
+    Ok(condition.pattern.find(values)?.is_some())
 }
 
 /// The value at a dotted `path`. Null and false count as missing, and last newlines are cut, as in a shell.

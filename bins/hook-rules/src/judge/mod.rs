@@ -1,5 +1,6 @@
 //! The hook: every rule that fits a call is judged, and the answers are added up.
 
+mod branches;
 pub(crate) mod compaction;
 pub(crate) mod fields;
 mod notices;
@@ -120,11 +121,9 @@ struct Trial<'a> {
 
 impl Trial<'_> {
     fn conditions_hold(&mut self, rule: &Rule) -> bool {
-        rule.conditions().all(|condition| {
-            self.fields.meet(condition).unwrap_or_else(|error| {
-                self.verdict.fail_closed(rule, &format!("{error:#}"));
-                false
-            })
+        self.fields.satisfy(rule).unwrap_or_else(|error| {
+            self.verdict.fail_closed(rule, &format!("{error:#}"));
+            false
         })
     }
 
@@ -135,7 +134,7 @@ impl Trial<'_> {
             Mechanism::Run(run) => self.run(rule, run),
         };
         if let Err(error) = done {
-            self.verdict.report(rule, &format!("{error:#}"));
+            self.verdict.fail_closed(rule, &format!("{error:#}"));
         }
     }
 

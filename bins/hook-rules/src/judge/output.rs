@@ -64,13 +64,16 @@ pub(super) fn understand(
                 }
                 (None, _) => verdict.fail_closed(rule, &format!("{script} was killed")),
                 (Some(0), _) if lack.is_some() => {
-                    verdict.report(rule, &format!("{script} lacks a program: {}", lack.unwrap_or(&"")));
+                    verdict.fail_closed(rule, &format!("{script} lacks a program: {}", lack.unwrap_or(&"")));
                 }
                 // A script that ends in a test which does not hold exits with 1.
                 (Some(0), _) | (Some(1), None) => {}
                 (Some(code), said) => {
                     let said = said.map(|said| format!(": {said}")).unwrap_or_default();
-                    verdict.report(rule, &format!("{script} exited with {code}{said}"));
+                    let cause = format!("{script} exited with {code}{said}");
+                    // That is how one of the client's own hooks warns.
+                    let warns = run.native && code == 1 && lack.is_none();
+                    if warns { verdict.report(rule, &cause) } else { verdict.fail_closed(rule, &cause) }
                 }
             }
         }

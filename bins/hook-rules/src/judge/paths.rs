@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use hookset::effects::{Delete, DeleteKind, Limit, Location, Read, Target, Write};
+use hookset::effects::{Delete, DeleteKind, Limit, Location, Read, Target};
 use hookset::text::portable;
 use hookset::{Call, Checkout, Project, client};
 
@@ -23,8 +23,8 @@ impl<'a> Touch<'a> {
     }
 
     /// Which files below a folder an archive or a formatter writes is not known.
-    pub(super) fn write(write: &'a Write) -> Self {
-        Self { target: &write.target, is_deep: false }
+    pub(super) fn write(target: &'a Target) -> Self {
+        Self { target, is_deep: false }
     }
 
     pub(super) fn delete(delete: &'a Delete) -> Self {

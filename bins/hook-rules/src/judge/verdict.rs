@@ -77,12 +77,19 @@ impl<'a> Verdict<'a> {
         self.notices.push(format!("hook-rules: {}", Problem::in_rule(rule, line, cause)));
     }
 
-    /// As [`report`](Self::report), and a rule that protects leaves the call to the user.
+    /// As [`report`](Self::report), and a rule that protects does not let the call pass: the user is
+    /// asked, or where nobody can be asked, a `deny` rule denies.
     pub(super) fn fail_closed(&mut self, rule: &Rule, cause: &str) {
         self.report(rule, cause);
-        if rule.action != Action::Context && self.can(Ability::Ask) {
-            self.add(rule, Action::Ask, Some(&format!("This could not be checked: {cause}.")));
-        }
+        // The agent may have broken the script. If it does not mend that at once, it will not.
+        let was_held_back = self.call.raw_field("stop_hook_active") == Some("true");
+        let action = match rule.action {
+            Action::Context => return,
+            _ if self.can(Ability::Ask) || self.can(Ability::Grant) => Action::Ask,
+            Action::Deny if self.can(Ability::Block) && !was_held_back => Action::Deny,
+            _ => return,
+        };
+        self.add(rule, action, Some(&format!("This could not be checked: {cause}.")));
     }
 
     pub(super) fn into_reply(mut self) -> Reply<AnyEvent> {

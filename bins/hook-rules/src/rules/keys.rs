@@ -6,7 +6,7 @@ use hookset::client::{EVENTS, EventFacts};
 
 use super::problem::{Problem, suggestion};
 use super::rule::{Action, Condition, Matcher, Mechanism, Place, Rule, Run};
-use super::yaml::Node;
+use super::yaml::{Node, Value};
 use crate::pattern::Pattern;
 
 const KEYS: [&str; 13] = [
@@ -78,7 +78,7 @@ impl Keys<'_> {
         if message.is_none() && action == Action::Context && matches!(mechanism, Mechanism::Match(_)) {
             return Err(needs("text in `context`"));
         }
-        let (name, place, when) = (name.into(), self.place.clone(), self.condition("when")?.map(Box::new));
+        let (name, place, when) = (name.into(), self.place.clone(), self.when()?);
         Ok(Rule {
             name,
             place,
@@ -101,8 +101,8 @@ impl Keys<'_> {
     }
 
     fn mechanism(&self) -> Result<Option<Mechanism>, Problem> {
-        if let Some(condition) = self.condition("match")? {
-            return Ok(Some(Mechanism::Match(condition)));
+        if let Some((text, line)) = self.text("match")? {
+            return Ok(Some(Mechanism::Match(self.condition("match", text, line)?)));
         }
         if let Some((value, line)) = self.text("run")? {
             let timeout = self.timeout().ok().flatten().unwrap_or(DEFAULT_TIMEOUT);
@@ -121,8 +121,18 @@ impl Keys<'_> {
         self.text("timeout")?.map(read).transpose()
     }
 
-    fn condition(&self, key: &str) -> Result<Option<Condition>, Problem> {
-        let Some((text, line)) = self.text(key)? else { return Ok(None) };
+    /// One condition, or a list of them.
+    fn when(&self) -> Result<Vec<Condition>, Problem> {
+        let read = |(text, line)| self.condition("when", text, line);
+        match self.get("when").map(|node| &node.value) {
+            Some(Value::List(items)) => {
+                items.iter().map(|item| read((item.text().unwrap_or(""), item.line))).collect()
+            }
+            _ => self.text("when")?.into_iter().map(read).collect(),
+        }
+    }
+
+    fn condition(&self, key: &str, text: &str, line: usize) -> Result<Condition, Problem> {
         let is_field = |field: &str| {
             !field.is_empty()
                 && field.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
@@ -135,7 +145,7 @@ impl Keys<'_> {
             .ok_or_else(|| self.problem(line, format_args!("`{key}` must read `FIELD =~ PATTERN`")))?;
         let pattern = Pattern::parse(unquoted(pattern))
             .map_err(|error| self.problem(line, format_args!("bad pattern: {error}")))?;
-        Ok(Some(Condition { field: field.into(), pattern, line }))
+        Ok(Condition { field: field.into(), pattern, line })
     }
 
     /// Keys that have no effect, although the rule works.

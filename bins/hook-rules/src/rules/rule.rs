@@ -20,7 +20,7 @@ pub(crate) struct Rule {
     /// The line of `on`.
     pub(crate) event_line: usize,
     pub(crate) matcher: Matcher,
-    pub(crate) when: Option<Box<Condition>>,
+    pub(crate) when: Vec<Condition>,
     pub(crate) mechanism: Mechanism,
     pub(crate) action: Action,
     /// The action's text, unless that is just `true`.
@@ -100,7 +100,7 @@ impl Rule {
             Mechanism::Match(condition) => Some(condition),
             _ => None,
         };
-        self.when.as_deref().into_iter().chain(own)
+        self.when.iter().chain(own)
     }
 
     pub(crate) fn run(&self) -> Option<&Run> {

@@ -33,6 +33,12 @@ log() {
   printf '[hook-rules] %s\n' "$*" >&2
 }
 
+# bash calls this, from version 4 on. Its own message would be in the user's language.
+command_not_found_handle() {
+  printf '%s: command not found\n' "$1" >&2
+  return 127
+}
+
 _hooklib_reply() {
   printf '{"hookSpecificOutput":{"hookEventName":"%s",%s:%s}}\n' "${HOOK_EVENT:-PreToolUse}" "$1" "$(_hooklib_json "$2")"
   exit 0

@@ -1,5 +1,6 @@
 //! Running a rule's script.
 
+mod bash;
 mod locate;
 
 use std::ffi::OsString;
@@ -39,7 +40,7 @@ pub(crate) fn run(
     timeout: Duration,
 ) -> Result<Finished> {
     let root = call.project().root();
-    let mut command = if run.native { native(&run.value) } else { command(script)? };
+    let mut command = if run.native { native(&run.value)? } else { command(script)? };
     // A project's rule is written for its root, wherever the agent has gone.
     let at_root = rule.scope() == Scope::Project && !run.native || !call.cwd.is_dir();
     command.current_dir(if at_root { root } else { &call.cwd }).env_remove(crate::wiring::PLUGIN_VARIABLE);
@@ -81,7 +82,7 @@ impl Script<'_> {
         let (Form::Sourced(_) | Form::Evaluated { .. }, Some(code)) = (self.form()?, self.code()?) else {
             return Ok(None);
         };
-        let mut check = bash();
+        let mut check = bash::command()?;
         check.args(["-O", "extglob", "-n"]);
         let checked =
             process::run(check, code.as_bytes(), Duration::from_secs(5)).context("cannot start bash")?;
@@ -138,9 +139,9 @@ fn start_of(path: &Path) -> Result<Option<Vec<u8>>> {
 
 fn command(script: &Script) -> Result<Command> {
     let mut command = match script.form()? {
-        Form::Sourced(path) => with_library(r#"source "$0" "$@""#, path.into()),
+        Form::Sourced(path) => with_library(r#"source "$0" "$@""#, path.into())?,
         Form::Evaluated { code, name } => {
-            let mut command = with_library(r#"eval "shift; $1""#, name);
+            let mut command = with_library(r#"eval "shift; $1""#, name)?;
             command.arg(code);
             command
         }
@@ -159,26 +160,19 @@ fn command(script: &Script) -> Result<Command> {
 
 /// The script gets the payload both in `$INPUT` and on stdin. Its line numbers start at 1, since
 /// the library comes in a variable. It runs in a function, so that `return` and `local` work.
-fn with_library(start: &str, name: OsString) -> Command {
+fn with_library(start: &str, name: OsString) -> Result<Command> {
     let code = format!(
         r#"eval "$_HOOKLIB"; unset _HOOKLIB INPUT; set -uo pipefail; INPUT=$(</dev/stdin); _rule() {{ {start}; exit; }}; printf '%s\n' "$INPUT" 2>/dev/null | (_rule "$@"); exit "${{PIPESTATUS[1]}}""#
     );
-    let mut command = bash();
+    let mut command = bash::command()?;
     command.env("_HOOKLIB", HOOKLIB).arg("-c").arg(code).arg(name);
-    command
+    Ok(command)
 }
 
-fn native(line: &str) -> Command {
-    let mut command = if cfg!(windows) { bash() } else { Command::new("sh") };
+fn native(line: &str) -> Result<Command> {
+    let mut command = if cfg!(windows) { bash::command()? } else { Command::new("sh") };
     command.args(["-c", line]);
-    command
-}
-
-/// On Windows the client names its own bash, where the one on `PATH` can be WSL's.
-fn bash() -> Command {
-    Command::new(
-        env::var_os("CLAUDE_CODE_GIT_BASH_PATH").filter(|_| cfg!(windows)).unwrap_or_else(|| "bash".into()),
-    )
+    Ok(command)
 }
 
 /// The library as a file, for `source "$HOOKLIB"`. Its functions are defined even without one.

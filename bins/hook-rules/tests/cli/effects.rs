@@ -1,6 +1,6 @@
 //! Rules on what a call does.
 
-use hookset_testkit::{Payload, Sandbox, payload};
+use hookset_testkit::{Payload, Sandbox, json, payload};
 
 use crate::{bash, says, send, with};
 
@@ -95,4 +95,79 @@ fn field_shows_what_a_pattern_meets() {
     let shown =
         sandbox.run("hook-rules").args(["field", "runs"]).send(payload::bash("ls -l | /bin/grep 'a b'"));
     assert_eq!(shown.stdout, "ls -l\ngrep 'a b'\n");
+}
+
+#[test]
+fn flags_are_those_of_the_command_that_the_rule_names() {
+    let sandbox = guarding("flags =~ ^(-n|--no-verify)$\nwhen: runs =~ ^git commit");
+    let caught = ["git commit -nm x", "ls && git -C . commit -m x --no-verif", "git commit -n; if"];
+    let passed = [
+        "git commit -m 'never use --no-verify'",
+        "git commit -m -n",
+        "git commit -mn",
+        "git commit -- -n",
+        "git commit -m x && git push -n",
+        "nice -n 5 git commit",
+    ];
+    judge(&sandbox, &caught.map(payload::bash), &passed.map(payload::bash));
+
+    let sandbox = guarding("flags.-m =~ ^WIP\nwhen: [runs =~ ^git commit, env =~ ^CI=1$]");
+    let passed = ["git commit -m WIP", "CI=1 ls; git commit -m WIP", "CI=1 git commit -m 'No WIP'"];
+    judge(&sandbox, &[payload::bash("CI=1 git commit -amWIP")], &passed.map(payload::bash));
+
+    let sandbox = guarding("runs =~ ^git push\nwhen: runs =~ ^git commit");
+    judge(&sandbox, &[payload::bash("git commit && git push")], &[]);
+}
+
+#[test]
+fn content_is_also_what_a_command_writes() {
+    let caught = [
+        "cat > a.js <<'E'\nlet a\nconsole.log(a)\nE",
+        "cat <<E >> a.js\n$UNKNOWN\nconsole.log(1)\nE",
+        "cat > \"$OUT\" <<E\nconsole.log(1)\nE",
+        "cat > \"src/$NAME.js\" <<E\nconsole.log(1)\nE",
+        "cat > new <<E\nconsole.log(1)\nE\nmv new a.js",
+        "sudo tee a.js >/dev/null <<E\nconsole.log(1)\nE",
+        "echo 'console.log(1)' | tee -a a.js",
+        "printf 'console.%s(1)\\n' log > a.js",
+        "{ date; echo \"console.log($A)\"; } > a.js",
+        "cat > a.js <<< 'console.log(1)'",
+    ];
+    let passed = [
+        "echo 'console.log(1)'",
+        "grep 'console.log(' a.js > found",
+        "node <<E\nconsole.log(1)\nE",
+        "git commit -F - <<E > out\nDrop console.log(1)\nE",
+    ];
+    judge(&guarding(r"content =~ console\.log\("), &caught.map(payload::bash), &passed.map(payload::bash));
+
+    let caught = [payload::bash("echo ok > a.md; echo TODO > a.py"), payload::write("a.py", "TODO")];
+    let passed = [payload::bash("echo TODO > a.md; echo ok > a.py"), payload::write("a.md", "TODO")];
+    judge(&guarding("content =~ ^TODO$\nwhen: writes =~ \\.py$"), &caught, &passed);
+}
+
+#[test]
+fn branch_is_that_of_the_file_or_the_folder_unless_the_tool_has_its_own() {
+    let sandbox = guarding("branch =~ ^main$");
+    judge(&sandbox, &[], &[payload::bash("ls")]);
+    let worktree = sandbox.git_init().commit("Start").worktree("side");
+    let tool = |branch: &str| payload::tool("mcp__github__push_files", json!({"branch": branch}));
+    let caught = [payload::bash("ls"), payload::write("new/a", ""), tool("main")];
+    judge(&sandbox, &caught, &[payload::write(worktree.join("a"), ""), tool("side")]);
+    sandbox.git(&["checkout", "--quiet", "--detach"]);
+    judge(&sandbox, &[], &[payload::bash("ls")]);
+
+    let sandbox = with(&[
+        "{name: a, on: UserPromptSubmit, match: branch =~ ^main$, context: On main.}",
+        "{name: b, on: PreToolUse Bash, when: [flags =~ a, env =~ b], match: content =~ c, deny: No.}",
+    ]);
+    says(send(sandbox.git_init(), payload::prompt("Hello")).context(), "On main.");
+    assert_eq!(crate::cli(&sandbox, &["check"]).code, 0);
+}
+
+#[test]
+fn after_a_call_its_own_cd_counts_once() {
+    let sandbox = with(&["name: r\non: PostToolUse\nmatch: writes =~ ^gen/a.txt$\ndeny: No."]);
+    let call = payload::bash("cd gen && echo x > a.txt").succeeded("");
+    assert!(sandbox.run("hook-rules").cwd(sandbox.mkdir("gen")).send(call).blocked());
 }

@@ -98,9 +98,9 @@ fn output_and_exit_codes() {
         # no-such-program-here
         exit 0
         --- stdout
-        {"systemMessage":"hook-rules: [PROJECT]/.hooksmith/hooksmith.yaml:4: rule `r`: its script exited with 127: hook-rules: line 1: no-such-program-here: command not found"}
+        {"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask","permissionDecisionReason":"hook-rules: This could not be checked: its script exited with 127: no-such-program-here: command not found. (rule: r)"},"systemMessage":"hook-rules: [PROJECT]/.hooksmith/hooksmith.yaml:4: rule `r`: its script exited with 127: no-such-program-here: command not found"}
         --- stderr
-        hook-rules: line 1: no-such-program-here: command not found
+        no-such-program-here: command not found
         # if true; then
         exit 0
         --- stdout
@@ -110,7 +110,7 @@ fn output_and_exit_codes() {
         # scripts/gone.sh
         exit 0
         --- stdout
-        {"systemMessage":"hook-rules: [PROJECT]/.hooksmith/hooksmith.yaml:4: rule `r`: the script scripts/gone.sh does not exist"}
+        {"hookSpecificOutput":{"hookEventName":"PreToolUse","permissionDecision":"ask","permissionDecisionReason":"hook-rules: This could not be checked: the script scripts/gone.sh does not exist. (rule: r)"},"systemMessage":"hook-rules: [PROJECT]/.hooksmith/hooksmith.yaml:4: rule `r`: the script scripts/gone.sh does not exist"}
         # sleep 60 & sleep 60
         exit 0
         --- stdout
@@ -198,13 +198,47 @@ fn text_before_a_reply_neither_hides_it_nor_is_softened_by_it() {
 }
 
 #[test]
-fn a_program_that_a_script_lacks_is_reported() {
-    let sandbox = with(&["name: r\non: PreToolUse\nrun: if no-such-tool; then echo No.; fi\ndeny: true"]);
-    says(bash(&sandbox, "ls").message(), "no-such-tool: command not found");
-}
-
-#[test]
 fn a_script_can_return() {
     let sandbox = with(&["name: r\non: PreToolUse\nrun: local a=1; return 0; echo No.\ndeny: true"]);
     assert!(bash(&sandbox, "ls").silent());
+}
+
+#[test]
+fn a_rule_that_protects_and_cannot_run_asks() {
+    for (code, cause) in [
+        ("scripts/gone.sh", "does not exist"),
+        ("no-interpreter.sh", "cannot start"),
+        ("if no-such-tool; then echo No.; fi", "lacks a program"),
+        ("echo \"$UNSET\"", "exited with"),
+        ("echo Traceback >&2; exit 1", "exited with 1: Traceback"),
+        ("exit 3", "exited with 3"),
+        ("kill -9 $$", "was killed"),
+        ("if true; then", "cannot read"),
+        (r#"echo '{"decision":"approve"}'; exit 3"#, "exited with 3"),
+    ] {
+        for action in ["deny", "ask", "context"] {
+            let sandbox = with(&[&rule(code, &format!("{action}: true"))]);
+            sandbox.write("no-interpreter.sh", "#!/nowhere/python\n");
+            let outcome = bash(&sandbox, "ls");
+            assert_eq!(outcome.asked(), action != "context", "{code}, {action}: {outcome}");
+            says(outcome.message(), cause);
+        }
+    }
+    assert!(outcome("./gone", "native: true\ndeny: true").asked());
+    assert!(!outcome("echo Careful >&2; exit 1", "native: true\ndeny: true").asked());
+}
+
+#[test]
+fn without_bash_each_event_fails_closed_in_its_own_way() {
+    let without_bash = |event: &str, call| {
+        let sandbox = with(&[&format!("name: r\non: {event}\nrun: 'true'\ndeny: true")]);
+        let outcome = sandbox.run("hook-rules").env("PATH", sandbox.bin()).send(call);
+        says(outcome.message(), "cannot start bash");
+        outcome
+    };
+    assert!(without_bash("PreToolUse", payload::bash("ls")).asked());
+    assert!(without_bash("UserPromptSubmit", payload::prompt("Hello")).blocked());
+    assert!(without_bash("Stop", payload::stop()).blocked());
+    assert!(!without_bash("Stop", payload::stop().with("stop_hook_active", true)).blocked());
+    assert!(!without_bash("PostToolUse", payload::bash("ls").succeeded("")).blocked());
 }

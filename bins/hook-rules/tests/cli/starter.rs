@@ -7,10 +7,29 @@ use hookset_testkit::{Sandbox, payload};
 use crate::{PROJECT, bash, cli, says, send, yaml};
 
 fn started() -> Sandbox {
+    installed("starter")
+}
+
+fn installed(name: &str) -> Sandbox {
     let sandbox = Sandbox::awkward();
-    let outcome = cli(&sandbox, &["pack", "install", "starter"]);
+    let outcome = cli(&sandbox, &["pack", "install", name]);
     assert_eq!(outcome.code, 0, "{outcome}");
     sandbox
+}
+
+/// Each line is a verdict and a command.
+#[track_caller]
+fn assert_verdicts(sandbox: &Sandbox, cases: &str) {
+    let is_wrong = |case: &&str| {
+        let (verdict, command) = case.split_once(' ').unwrap();
+        let outcome = bash(sandbox, command);
+        !matches!(
+            (verdict, outcome.blocked(), outcome.asked(), outcome.silent()),
+            ("deny", true, ..) | ("ask", _, true, _) | ("pass", .., true)
+        )
+    };
+    let wrong: Vec<_> = cases.lines().map(str::trim).filter(is_wrong).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
@@ -18,19 +37,28 @@ fn it_installs_whole_or_by_rule_and_has_no_problems() {
     let sandbox = started();
     sandbox.wire("hook-rules");
     expect![[r#"
-        NAME                       EVENT               MATCHER  TYPE    ACTION   SCOPE
-        post-compact-reminders     PostCompact                  prompt  context  pack
-        loop-detector              PostToolUseFailure           run     deny     pack
-        bash-safety-guard          PreToolUse                   match   deny     pack
-        bash-safety-guard/history  PreToolUse                   match   deny     pack
-        bash-safety-guard/publish  PreToolUse                   match   deny     pack
-        process-kill-guard         PreToolUse                   run     deny     pack
-        protected-files            PreToolUse                   match   ask      pack
-        worktree-boundary          PreToolUse                   match   deny     pack
-        autopilot-redirect         UserPromptSubmit             prompt  context  pack
+        NAME                          EVENT               MATCHER  TYPE    ACTION   SCOPE
+        post-compact-reminders        PostCompact                  prompt  context  pack
+        loop-detector                 PostToolUseFailure           run     deny     pack
+        bash-safety-guard             PreToolUse                   match   deny     pack
+        bash-safety-guard/history     PreToolUse                   match   deny     pack
+        bash-safety-guard/publish     PreToolUse                   match   deny     pack
+        git-hooks                     PreToolUse                   match   deny     pack
+        git-hooks/files               PreToolUse                   match   ask      pack
+        git-hooks/off                 PreToolUse                   match   deny     pack
+        git-hooks/path                PreToolUse                   match   deny     pack
+        git-hooks/path-from-variable  PreToolUse                   match   deny     pack
+        git-hooks/setup               PreToolUse                   match   ask      pack
+        git-hooks/short               PreToolUse                   match   deny     pack
+        git-hooks/variables           PreToolUse                   match   deny     pack
+        process-kill-guard            PreToolUse                   run     deny     pack
+        protected-branches            PreToolUse                   match   deny     pack
+        protected-files               PreToolUse                   match   ask      pack
+        worktree-boundary             PreToolUse                   match   deny     pack
+        autopilot-redirect            UserPromptSubmit             prompt  context  pack
 
-        9 rules, 0 disabled.
-        9 rules in 7 files, on PostCompact, PostToolUseFailure, PreToolUse, UserPromptSubmit; 0 problems.
+        18 rules, 0 disabled.
+        18 rules in 9 files, on PostCompact, PostToolUseFailure, PreToolUse, UserPromptSubmit; 0 problems.
     "#]]
     .assert_eq(&(cli(&sandbox, &["list"]).stdout + &cli(&sandbox, &["check"]).stdout));
     assert_eq!(cli(&sandbox, &["pack", "update"]).code, 0);
@@ -133,4 +161,127 @@ fn reminders_and_redirect() {
     for prompt in ["What is a prefix?", "/develop fix it"] {
         assert!(send(&sandbox, payload::prompt(prompt)).silent());
     }
+}
+
+#[test]
+fn git_hooks() {
+    assert_verdicts(
+        &installed("git-hooks"),
+        r#"deny git commit --no-verify -m x
+        deny git commit -anm x
+        deny git commit -m x -n
+        deny git commit --no-veri
+        deny cd api && bash -c 'git -C . push --no-verif'
+        deny git merge --no-verify side
+        deny git pull --no-verify
+        deny git rebase --no-verify main
+        deny git am -n a.patch
+        deny git -c alias.c='commit -n' c
+        deny git -c core.hooksPath=/dev/null commit -m x
+        deny git -c CORE.HOOKSPATH= push
+        deny git --config-env=core.hooksPath=NONE commit
+        deny GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=core.hooksPath GIT_CONFIG_VALUE_0=x git commit
+        deny HUSKY=0 git commit -m x
+        deny env LEFTHOOK=false git push
+        deny HUSKY=0 sh -c 'git commit'
+        deny export HUSKY=0; git commit -m x
+        deny SKIP=ruff,mypy git commit -m x
+        deny export SKIP=ruff && git commit
+        deny git config --local core.hooksPath /dev/null
+        ask git config core.hooksPath .githooks
+        ask git config --unset core.hooksPath
+        ask pre-commit uninstall
+        ask chmod -x .git/hooks/pre-commit
+        ask rm .git/hooks/pre-commit
+        pass git commit -m 'Never use --no-verify, -n or HUSKY=0'
+        pass git commit -m --no-verify
+        pass git commit -uno -m x
+        pass git commit -mnew
+        pass git commit --amend --no-edit --no-verbose
+        pass git commit -m x && git log -n 1
+        pass git push -n
+        pass git merge -n --no-verify-signatures side
+        pass git cherry-pick -n abc
+        pass git -c user.name=A commit -m x
+        pass HUSKY=0 npm ci && git commit -m x
+        pass HUSKY=1 SKIP= git commit -m x
+        pass git config --get core.hooksPath
+        pass chmod +x .git/hooks/pre-commit
+        pass cat .git/hooks/pre-commit"#,
+    );
+}
+
+#[test]
+fn protected_branches() {
+    let sandbox = installed("protected-branches");
+    sandbox.write("a.txt", "");
+    sandbox.write("docs/gone.txt", "");
+    let side = sandbox.git_init().commit("Start").worktree("side");
+    sandbox.git(&["branch", "docs"]);
+    std::fs::remove_file(sandbox.path("docs/gone.txt")).unwrap();
+    let fill = |cases: &str| {
+        let quoted = |path: &std::path::Path| format!("'{}'", path.display());
+        cases.replace("SIDE", &quoted(&side)).replace("MAIN", &quoted(sandbox.project()))
+    };
+    let on_main = r#"deny git commit -m x
+        deny git push
+        deny git push -u origin HEAD
+        deny git push origin "$(git branch --show-current)"
+        deny git commit -m x && git switch -c late
+        deny git switch -c x || git commit -m x
+        deny git branch x && git commit -m x
+        deny git checkout a.txt && git commit -m x
+        deny git checkout docs/gone.txt && git commit -m x
+        deny git checkout docs -- a.txt && git commit -m x
+        deny git switch -c x && git commit -m x && git switch - && git commit -m y
+        deny git -C SIDE switch -c x && git commit -m x
+        deny git switch "$OTHER"; git commit -m x
+        deny git init && git commit -m x
+        pass git status && git pull && git log main
+        pass git commit --dry-run
+        pass git push -n origin main
+        pass git push origin side
+        pass git push origin main:side
+        pass git push --tags
+        pass git switch -c x && git commit -m x && git push -u origin HEAD
+        pass git checkout -b "fix/$ID" && git commit -m x && git push
+        pass git switch docs || git switch -c docs; git commit -m x
+        pass git checkout docs && git commit -m x
+        pass git checkout --track origin/x && git commit -m x
+        pass git branch -m x && git commit -m x
+        pass gh pr checkout 7 && git commit -m x
+        pass git -C SIDE commit -m x
+        pass cd SIDE && git commit -m x && git push
+        pass git worktree add -b x trees/x && cd trees/x && git commit -m x
+        pass git init scratch && git -C scratch commit -m x
+        pass ssh host git commit -m x"#;
+    assert_verdicts(&sandbox, &fill(on_main));
+
+    let on_side = "deny git push origin HEAD:main
+        deny git push origin +side:refs/heads/main
+        deny git push -o ci.skip origin side main
+        deny git push origin :main
+        deny git push --delete origin main
+        deny git push --all
+        deny git push origin 'refs/heads/*'
+        deny git -C MAIN commit -m x
+        deny git --git-dir MAIN/.git commit -m x
+        deny git checkout main && git commit -m x
+        deny git branch -M main && git push -u origin HEAD
+        pass git commit -m main
+        pass git push
+        pass git push origin main-fix
+        pass git push origin 'refs/tags/*'
+        pass git -C MAIN status && git commit -m x
+        pass git switch main && git pull && git switch - && git commit -m x";
+    let from_side: Vec<_> =
+        on_side.lines().map(|case| case.trim().replacen(' ', " cd SIDE && ", 1)).collect();
+    assert_verdicts(&sandbox, &fill(&from_side.join("\n")));
+
+    sandbox.git(&["remote", "add", "origin", "."]);
+    sandbox.git(&["update-ref", "refs/remotes/origin/main", "main"]);
+    sandbox.git(&["branch", "--set-upstream-to=origin/main", "side"]);
+    assert_verdicts(&sandbox, &fill("pass git -C SIDE push"));
+    sandbox.git(&["config", "push.default", "upstream"]);
+    assert_verdicts(&sandbox, &fill("deny git -C SIDE push"));
 }

@@ -68,6 +68,12 @@ pub(super) fn scenarios() -> Vec<Scenario> {
                 .payload(payload::write("src/new.py", &code(bytes)))
         }),
         with_rule("effect rule", "match: runs =~ ^git push, deny: No.").payload(everyday()).ordinary(2.0),
+        with_rule("flags rule", "match: flags =~ ^--force$, deny: No.").payload(everyday()).ordinary(2.0),
+        with_rule("branch rule", "match: branch =~ ^release/, deny: No.").payload(everyday()).ordinary(2.0),
+        Scenario::tenfold(1_000_000, |bytes| {
+            with_rule(&format!("heredoc of {}", size(bytes)), "match: content =~ FIXME, deny: No.")
+                .payload(payload::bash(&format!("cat > new.py <<'END'\n{}\nEND", code(bytes))))
+        }),
         with_rule("script", "run: get_field command, context: true").payload(everyday()).prints("grep"),
         Scenario::new("hook-rules", "Bash, starter pack").setup(install_starter).payload(everyday()),
         with_rules(20, "session start").payload(payload::session_start("startup")),

@@ -10,12 +10,14 @@ macro_rules! files {
 }
 
 /// Each file is named after the rule that it belongs to.
-const FILES: [(&str, &str); 9] = files![
+const FILES: [(&str, &str); 11] = files![
     "autopilot-redirect.yaml",
     "bash-safety-guard.yaml",
+    "git-hooks.yaml",
     "loop-detector.yaml",
     "post-compact-reminders.yaml",
     "process-kill-guard.yaml",
+    "protected-branches.yaml",
     "protected-files.yaml",
     "worktree-boundary.yaml",
     "scripts/loop-detector.sh",
