@@ -9,7 +9,7 @@ use shuck_parser::{ShellDialect, ShellProfile};
 
 use super::skeleton::{Skeleton, fill};
 use super::{
-    Assignment, Command, Link, Part, Reader, Redirect, RedirectKind, Script, Simple, Statement, Text, plain,
+    Assignment, Command, Link, Part, Reader, Redirect, RedirectKind, Script, Simple, Statement, Text,
 };
 use crate::model::Limit;
 
@@ -19,22 +19,21 @@ const KEYWORDS: &str = "if then elif else fi while until do done esac { } !";
 /// A level costs the parser some 17 KB of stack, and on Windows the main thread has only 1 MB.
 const DEEP: usize = 16;
 
+/// The parser refuses more `|`, `&&` and `||` than this in one chain.
+const MOST_LINKS: usize = 1000;
+
 pub(super) fn parse(skeleton: Skeleton, reader: &mut Reader) -> Script {
     let Skeleton { text, mut pieces, deepest: depth, .. } = skeleton;
-    let mut script = match plain::parse(&text, &mut pieces)
-        .map_or_else(|| lower(&text, &mut pieces, depth), Ok)
-    {
-        Ok(script) => script,
-        Err(Some(limit)) => {
-            reader.give_up(limit);
+    let mut script = lower(&text, &mut pieces, depth, reader).unwrap_or_else(|| {
+        // Its errors are only prose, so with this many links it is not asked which one it met.
+        if text.matches('|').count() + text.matches("&&").count() > MOST_LINKS {
+            reader.give_up(Limit::Work);
             return Script::new();
         }
-        Err(None) => {
-            reader.broken = true;
-            let fragments = text.split(['\n', ';', '&', '(', ')']).map(without_keywords);
-            fragments.flat_map(|fragment| lower(fragment, &mut pieces, depth).unwrap_or_default()).collect()
-        }
-    };
+        reader.broken = true;
+        let fragments = text.split(['\n', ';', '&', '(', ')']).map(without_keywords);
+        fragments.filter_map(|fragment| lower(fragment, &mut pieces, depth, reader)).flatten().collect()
+    });
     // Whatever the tree had no place for may still hold a command.
     pieces.retain(|piece| piece.iter().any(|part| matches!(part, Part::Expansion { .. })));
     if !pieces.is_empty() {
@@ -55,7 +54,7 @@ fn without_keywords(mut fragment: &str) -> &str {
     }
 }
 
-pub(super) fn lower(source: &str, pieces: &mut [Text], depth: usize) -> Result<Script, Option<Limit>> {
+fn lower(source: &str, pieces: &mut [Text], depth: usize, reader: &mut Reader) -> Option<Script> {
     let parse = || {
         let profile = ShellProfile::native(ShellDialect::Bash);
         Parser::with_limits_and_profile(source, 2 * Limit::DEPTH, 1000 + 8 * source.len(), profile).parse()
@@ -64,17 +63,13 @@ pub(super) fn lower(source: &str, pieces: &mut [Text], depth: usize) -> Result<S
         parse()
     } else {
         let roomy = thread::Builder::new().stack_size(4 << 20);
-        thread::scope(|scope| roomy.spawn_scoped(scope, parse).ok()?.join().ok()).ok_or(Limit::Nesting)?
+        let parsed = thread::scope(|scope| roomy.spawn_scoped(scope, parse).ok()?.join().ok());
+        parsed.or_else(|| {
+            reader.give_up(Limit::Nesting);
+            None
+        })?
     };
-    if parsed.is_ok() {
-        return Ok(Lowering { source, pieces }.script(&parsed.file.body));
-    }
-    let message = parsed.strict_error().to_string();
-    Err(if message.contains("too deep") {
-        Some(Limit::Nesting)
-    } else {
-        (message.contains("too long") || message.contains("fuel")).then_some(Limit::Work)
-    })
+    parsed.is_ok().then(|| Lowering { source, pieces }.script(&parsed.file.body))
 }
 
 struct Lowering<'a> {

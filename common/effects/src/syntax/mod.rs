@@ -6,7 +6,6 @@
 
 mod expansions;
 mod grammar;
-mod plain;
 mod skeleton;
 
 use std::rc::Rc;
@@ -100,7 +99,6 @@ impl<'a> Reader<'a> {
 
 pub(crate) type Script = Vec<Statement>;
 
-#[cfg_attr(test, derive(Debug))]
 pub(crate) struct Statement {
     pub command: Command,
     pub redirects: Vec<Redirect>,
@@ -114,7 +112,6 @@ impl From<Command> for Statement {
     }
 }
 
-#[cfg_attr(test, derive(Debug))]
 pub(crate) enum Command {
     Simple(Simple),
     Pipeline(Vec<Statement>),
@@ -146,7 +143,6 @@ pub(crate) enum Command {
 }
 
 #[derive(Default)]
-#[cfg_attr(test, derive(Debug))]
 pub(crate) struct Simple {
     pub assignments: Vec<Assignment>,
     pub words: Vec<Text>,
@@ -155,13 +151,11 @@ pub(crate) struct Simple {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(test, derive(Debug))]
 pub(crate) enum Link {
     And,
     Or,
 }
 
-#[cfg_attr(test, derive(Debug))]
 pub(crate) struct Assignment {
     pub name: String,
     pub values: Vec<Text>,
@@ -170,7 +164,6 @@ pub(crate) struct Assignment {
     pub append: bool,
 }
 
-#[cfg_attr(test, derive(Debug))]
 pub(crate) struct Redirect {
     pub descriptor: Option<i32>,
     pub kind: RedirectKind,
@@ -178,7 +171,6 @@ pub(crate) struct Redirect {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-#[cfg_attr(test, derive(Debug))]
 pub(crate) enum RedirectKind {
     Read,
     /// A heredoc or here-string.
@@ -194,7 +186,6 @@ pub(crate) enum RedirectKind {
 /// A word before expansion.
 pub(crate) type Text = Vec<Part>;
 
-#[cfg_attr(test, derive(Debug))]
 pub(crate) enum Part {
     /// Unquoted, so braces, `~` and globs are live.
     Bare(String),
@@ -205,7 +196,6 @@ pub(crate) enum Part {
     },
 }
 
-#[cfg_attr(test, derive(Debug))]
 pub(crate) enum Expansion {
     Parameter(Box<Parameter>),
     Command(Script),
@@ -219,7 +209,6 @@ pub(crate) enum Expansion {
 }
 
 #[derive(Default)]
-#[cfg_attr(test, derive(Debug))]
 pub(crate) struct Parameter {
     pub name: String,
     /// `${#name}`

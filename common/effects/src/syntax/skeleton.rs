@@ -81,7 +81,7 @@ pub(super) fn fill(source: &str, pieces: &mut [Text]) -> Text {
     text
 }
 
-pub(super) fn ends_word(byte: u8) -> bool {
+fn ends_word(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>')
 }
 
