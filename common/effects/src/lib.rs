@@ -52,5 +52,13 @@ pub fn of_tool(tool_name: &str, input: &serde_json::Value, place: &Place) -> Eff
 
 /// The effects of a Bash command.
 pub fn of_command(command: &str, place: &Place) -> Effects {
-    machine::Machine::play(place, |machine| machine.new_shell(command, &[]))
+    machine::Machine::play(place, |machine| shell::play(machine, &command.into(), &[]))
+}
+
+/// What the [unparsed](UnknownKind::Syntax) parts of a call would do without the quotes that never
+/// close. `effects` itself already holds all that no such quote hides.
+pub fn salvaged<'a>(effects: &'a Effects, place: &'a Place) -> impl Iterator<Item = Effects> + 'a {
+    let unparsed = effects.unknowns.iter().filter(|unknown| unknown.kind == UnknownKind::Syntax);
+    let texts: std::collections::BTreeSet<_> = unparsed.map(|unknown| &unknown.text).collect();
+    texts.into_iter().filter_map(|text| syntax::mended(text)).map(|text| of_command(&text, place))
 }

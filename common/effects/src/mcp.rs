@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::machine::{End, Machine, Reading};
 use crate::model::{DeleteKind, Limit, Word, WriteKind};
 use crate::programs::{Copying, copy_to};
-use crate::tools;
+use crate::{shell, tools};
 
 /// The last word of an argument's name says what it holds.
 const PATHS: &str = "path paths file files filename filenames filepath filepaths pathname dir directory folder uri \
@@ -116,10 +116,8 @@ pub(crate) fn play(m: &mut Machine, tool: &str, input: &Value) {
                 let arguments =
                     found.iter().filter(|(key, _)| *key == "args").map(|(_, text)| Word::from(*text));
                 let arguments: Vec<Word> = arguments.collect();
-                m.new_shell(
-                    &if arguments.is_empty() { text.into() } else { format!("{text} \"$@\"") },
-                    &arguments,
-                );
+                let code = Word::from(text).between("", if arguments.is_empty() { "" } else { " \"$@\"" });
+                shell::play(m, &code, &arguments);
             } else if among(last, SQL) || (among(last, "query queries") && is_sql(text, for_database, &name))
             {
                 if text.len() > Limit::BYTES {

@@ -1,45 +1,9 @@
-//! From words to paths.
+//! Paths as text, and on the disk.
 
 use std::path::{Component, Path, PathBuf};
 
-use crate::model::{Location, Target, Wildcard, Word};
-
 /// No system opens a longer path, so the disk is not asked about one.
 const LONGEST: usize = 32 << 10;
-
-/// What `word` names, for a program working in `cwd`.
-pub(crate) fn target(word: &Word, cwd: Option<&Path>, remote: bool) -> Target {
-    let (text, gap) = match (&word.found, word.gap) {
-        (Some(filter), Some(gap)) => (filter.root.as_str(), (gap < filter.root.len()).then_some(gap)),
-        _ => (word.as_str(), word.gap),
-    };
-    let anchored = |text: &str| match cwd {
-        _ if is_rooted(text) => Some(tidy(&native(text))),
-        Some(cwd) => Some(tidy(&cwd.join(text))),
-        None => None,
-    };
-    let (path, location) = match (anchored(text), gap) {
-        _ if remote => (text.into(), Location::Remote),
-        (None, _) | (_, Some(0)) => (text.into(), Location::Unknown),
-        (Some(path), None) => (path, Location::Exact),
-        (Some(path), Some(gap)) => {
-            let known = text.get(..gap).unwrap_or_default();
-            match anchored(&known[..known.rfind('/').map_or(0, |slash| slash + 1)]) {
-                Some(folder) if path.starts_with(&folder) && path != folder => {
-                    (path, Location::Within(folder))
-                }
-                _ => (text.into(), Location::Unknown),
-            }
-        }
-    };
-    let wildcard = word.glob.clone().map(|pattern| {
-        let last = pattern.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
-        let everything = last.contains('*') && last.chars().all(|c| "*?.[]!^".contains(c));
-        Wildcard { pattern, everything }
-    });
-    let slash = text.ends_with('/') || text.ends_with("/.");
-    Target { path, location, wildcard, filter: word.found.clone(), fresh: false, slash }
-}
 
 /// Whether `text` starts at a root or a drive.
 pub(crate) fn is_rooted(text: &str) -> bool {
@@ -51,7 +15,7 @@ pub(crate) fn has_drive(text: &str) -> bool {
 }
 
 /// A rooted path as this system spells it. Git Bash writes `C:\x` as `/c/x`.
-fn native(text: &str) -> PathBuf {
+pub(crate) fn native(text: &str) -> PathBuf {
     match text.as_bytes() {
         [b'/', drive] | [b'/', drive, b'/', ..] if cfg!(windows) && drive.is_ascii_alphabetic() => {
             format!("{}:/{}", drive.to_ascii_uppercase() as char, &text[2..]).into()

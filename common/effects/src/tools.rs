@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use crate::machine::{Machine, Reading};
 use crate::model::{Word, WriteKind};
-use crate::programs::aimed;
-use crate::{mcp, windows};
+use crate::programs::picked_by_globs;
+use crate::{mcp, shell, windows};
 
 pub(crate) fn play(m: &mut Machine, tool: &str, input: &Value) {
     let text = |key: &str| input.get(key).and_then(Value::as_str).unwrap_or_default();
@@ -17,8 +17,8 @@ pub(crate) fn play(m: &mut Machine, tool: &str, input: &Value) {
         "Write" => write("file_path", WriteKind::Replace),
         "Edit" | "MultiEdit" => write("file_path", WriteKind::Edit),
         "NotebookEdit" => write("notebook_path", WriteKind::Edit),
-        "Bash" | "Monitor" => m.new_shell(text("command"), &[]),
-        "PowerShell" => windows::powershell(m, text("command")),
+        "Bash" | "Monitor" => shell::play(m, &text("command").into(), &[]),
+        "PowerShell" => windows::powershell(m, &text("command").into()),
         "Read" | "NotebookRead" => {
             let file = path(m, if tool == "Read" { text("file_path") } else { text("notebook_path") });
             let contents = m.read(&file);
@@ -26,7 +26,7 @@ pub(crate) fn play(m: &mut Machine, tool: &str, input: &Value) {
         }
         "Grep" => {
             let root = path(m, Some(text("path")).filter(|path| !path.is_empty()).unwrap_or("."));
-            let root = aimed(m, &root, &globs(text("glob")));
+            let root = picked_by_globs(m, &root, &globs(text("glob")));
             let matches = m.read_as(&root, Reading { recursive: true, search: true, revision: None });
             // By default it lists the files that match.
             if text("output_mode") == "content" {
@@ -43,10 +43,7 @@ pub(crate) fn play(m: &mut Machine, tool: &str, input: &Value) {
 /// A path as a tool takes it: with `~`, and perhaps spelt for Windows.
 pub(crate) fn path(m: &mut Machine, text: &str) -> Word {
     match text.strip_prefix('~').filter(|rest| rest.is_empty() || rest.starts_with(['/', '\\'])) {
-        Some(rest) => {
-            let home = m.home();
-            home.derive(&format!("{home}{}", rest.replace('\\', "/")))
-        }
+        Some(rest) => m.home().between("", &rest.replace('\\', "/")),
         None if crate::paths::has_drive(text) => windows::path(m, &text.into()),
         None => text.into(),
     }

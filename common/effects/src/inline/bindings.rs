@@ -2,19 +2,19 @@
 
 use super::expressions::{bracketed, is_keyword, outermost};
 use super::tokens::{self, Token};
-use super::{Language, Reader, Tokens, Value};
+use super::{Kind, Language, Reader, Tokens, Value};
 use crate::model::Word;
 use crate::paths;
 
 pub(super) struct Function {
     /// From the parameters on. It is taken out while it is played, which ends any recursion.
-    text: String,
+    text: Word,
     called: bool,
 }
 
 impl Reader<'_, '_> {
     pub(super) fn bind(&mut self, name: &str, value: Value) {
-        self.m.spend(value.texts.iter().map(|text| text.len() + size_of::<Word>()).sum());
+        self.m.spend(value.texts.iter().map(Word::size).sum());
         self.bound.insert(name.to_owned(), value);
     }
 
@@ -41,10 +41,21 @@ impl Reader<'_, '_> {
                 .collect::<Option<_>>()?,
             _ => return None,
         };
-        // With one value for all, as in `name, value = line.split("=")`, its source goes to the last.
+        // With one value for all, its source goes to the last.
         let values = self.elements(&right[1..]);
+        if let ([all], [first, _, ..]) = (&values[..], &names[..])
+            && let Some(name) = self.setting_name(all)
+        {
+            self.bind(first, name);
+        }
         names.iter().rev().zip(values.into_iter().rev()).for_each(|(name, value)| self.bind(name, value));
         Some(())
+    }
+
+    /// The first part of `line.split("=")`, if that is what `parts` is.
+    pub(super) fn setting_name(&mut self, parts: &Value) -> Option<Value> {
+        let Kind::Setting(line) = parts.kind else { return None };
+        Some(Value { origin: self.m.names_of(line), ..parts.derived() })
     }
 
     /// Bind each name among `tokens` to one element of `all`.
@@ -57,7 +68,7 @@ impl Reader<'_, '_> {
         let names = || {
             tokens.iter().filter_map(|token| if let Token::Name(name) = token { Some(*name) } else { None })
         };
-        let pairs = element.name == "environ.items";
+        let pairs = element.kind == Kind::EnvironmentItems;
         let names: Vec<_> = names().filter(|name| !matches!(*name, "const" | "let" | "var" | "my")).collect();
         for (index, name) in names.iter().enumerate() {
             let mut value = Value { width: None, ..element.clone() };
@@ -76,18 +87,19 @@ impl Reader<'_, '_> {
         let Some(Token::Name(module)) = line[..at].last() else { return };
         for item in line[at + 1..].split(|token| matches!(token, Token::Mark(_))) {
             if let [Token::Name(name), .., Token::Name(alias)] | [Token::Name(name @ alias)] = item {
-                self.bind(alias, Value::named(&format!("{module}.{name}")));
+                self.bind(alias, self.named(&format!("{module}.{name}")));
             }
         }
     }
 
     /// `const {a, b} = all`
     pub(super) fn destructure(&mut self, names: Tokens, all: &Value) {
-        for item in names.split(|token| *token == Token::Mark(",")) {
+        for (index, item) in names.split(|token| *token == Token::Mark(",")).enumerate() {
             if let [Token::Name(name), Token::Mark(":"), Token::Name(alias)]
             | [Token::Name(name @ alias), ..] = item
             {
-                let member = self.member(all.clone(), "", name, None);
+                let first = if index == 0 { self.setting_name(all) } else { None };
+                let member = first.unwrap_or_else(|| self.member(all.clone(), "", name, None));
                 self.bind(alias, member);
             }
         }
@@ -120,12 +132,12 @@ impl Reader<'_, '_> {
         filled
     }
 
-    pub(super) fn define(&mut self, name: &str, text: &str) {
+    pub(super) fn define(&mut self, name: &str, text: &Word) {
         // Methods of several classes may share a name.
         if self.functions.get(name).is_some_and(|function| !function.called) {
             self.own_call(name, &[]);
         }
-        self.functions.insert(name.to_owned(), Function { text: text.to_owned(), called: false });
+        self.functions.insert(name.to_owned(), Function { text: text.clone(), called: false });
     }
 
     /// Play one of the code's own functions, if there is one of this name.
@@ -135,10 +147,10 @@ impl Reader<'_, '_> {
             (std::mem::take(&mut function.text), std::mem::replace(&mut function.called, true));
         let outer = self.returned.take();
         // With no text or source among the arguments, another call can show nothing new but its result.
-        let telling = !again
+        let worth_playing = !again
             || text.len() < 1024
             || arguments.iter().any(|value| !value.texts.is_empty() || value.origin.is_some());
-        if telling && self.m.step(16 * text.len()) {
+        if worth_playing && self.m.step(16 * text.len()) {
             let tokens = tokens::split(&text, self.language);
             let mut body = tokens.get(1..).unwrap_or_default();
             for (index, parameter) in

@@ -1,29 +1,13 @@
 //! What a call does, by `functions.txt`.
 
+use super::table::{Action, PathAction};
 use super::tokens::Token;
-use super::{Language, Reader, Tokens, Value};
+use super::{Kind, Language, Reader, Tokens, Value};
 use crate::machine::End;
 use crate::model::{Word, WriteKind};
-use crate::paths;
+use crate::{paths, shell};
 
-const FUNCTIONS: &str = include_str!("functions.txt");
-
-fn listed(name: &str) -> Option<&'static str> {
-    let bytes = FUNCTIONS.as_bytes();
-    let whole = |&at: &usize| {
-        at > 0
-            && bytes[at - 1] == b' '
-            && bytes.get(at + name.len()).is_some_and(|next| b" \n\r".contains(next))
-    };
-    let lines = memchr::memmem::find_iter(bytes, name)
-        .filter(whole)
-        .filter_map(|at| FUNCTIONS[..at].rsplit('\n').next());
-    lines.filter(|line| !line.starts_with('#')).find_map(|line| Some(line.split_once(':')?.0))
-}
-
-pub(super) fn action(function: &str) -> Option<&'static str> {
-    listed(function).or_else(|| listed(&format!("*.{}", function.rsplit('.').next()?)))
-}
+const READ: Action = Action::OnPath(PathAction::Read);
 
 pub(super) fn qualified(receiver: &Value, member: &str) -> String {
     format!("{}.{member}", receiver.name.rsplit('.').next().filter(|name| !name.is_empty()).unwrap_or("_"))
@@ -39,30 +23,35 @@ impl Reader<'_, '_> {
         arguments: Option<Tokens>,
     ) -> Value {
         let name = qualified(&receiver, member);
-        let method = listed(&format!(".{member}")).filter(|_| listed(&name).is_none());
+        let method = self
+            .language
+            .method(member, !receiver.texts.is_empty())
+            .filter(|_| self.language.listed(&name).is_none());
         let Some(arguments) =
             arguments.or((self.language == Language::Ruby && method.is_some()).then_some(&[]))
         else {
             return match member {
                 "length" | "size" => Value::default(),
                 "promises" | "default" | "name" => receiver,
-                "parent" => self.act("parent", vec![receiver], &[]),
-                "parents" => Value { name: member.into(), ..receiver },
+                "parent" => self.act(Action::OnPath(PathAction::Parent), vec![receiver], &[]),
+                "parents" => Value { kind: Kind::Parents, ..receiver },
                 _ if receiver.is_environment() && self.language == Language::JavaScript => {
                     self.variable(&Value::of(vec![member.into()]))
                 }
-                _ if receiver.is_environment() && self.language == Language::Python => Value::named(&name),
-                _ => Value { name, ..self.data(receiver).derived() },
+                _ if receiver.is_environment() && self.language == Language::Python => self.named(&name),
+                _ => {
+                    let receiver = self.data(receiver);
+                    self.renamed(&name, &receiver)
+                }
             };
         };
-        if let Some(action) = method.filter(|action| {
-            *action == "hide" || !receiver.texts.is_empty() || member.contains('_') || member == "unlink"
-        }) {
+        if let Some(action) = method {
             let values = [vec![receiver], self.elements(arguments)].concat();
-            return self.act(if member == "rglob" { "descendants" } else { action }, values, arguments);
+            return self.act(action, values, arguments);
         }
         if receiver.is_environment() && matches!(member, "get" | "fetch" | "pop" | "setdefault") {
-            return self.call("getenv", None, arguments);
+            let values = self.elements(arguments);
+            return self.act(Action::Getenv, values, arguments);
         }
         if receiver.is_environment() && matches!(member, "copy" | "to_h" | "toObject" | "update") {
             return receiver;
@@ -74,7 +63,7 @@ impl Reader<'_, '_> {
         if receiver.list && matches!(member, "values" | "items") {
             return receiver;
         }
-        if action(&name).is_some() {
+        if self.language.function(&name).is_some() {
             return self.call(&name, Some(receiver), arguments);
         }
         let receiver = self.data(receiver);
@@ -87,42 +76,52 @@ impl Reader<'_, '_> {
                 self.m.send(sink, text);
                 Value::default()
             }
-            ("split" | "partition", _, [separator, ..])
-                if separator.texts.first().is_some_and(|text| text == "=") =>
+            // With a count of 0, Python parts nothing.
+            ("split" | "partition", _, [separator, count @ ..])
+                if matches!(&separator.texts[..], [only] if only == "=")
+                    && count.iter().all(|count| matches!(count.kind, Kind::Number(1..))) =>
             {
-                Value { name: "=".into(), ..receiver.derived() }
+                let origin = self.m.values_of(receiver.origin);
+                Value { kind: Kind::Setting(receiver.origin), origin, ..receiver.derived() }
             }
-            ("split", _, []) if receiver.texts.len() == 1 => self.act("words", vec![receiver], &[]),
+            ("split", _, []) if receiver.texts.len() == 1 => self.act(Action::Words, vec![receiver], &[]),
             (_, _, [callback])
-                if action(&callback.name) == Some("print") || callback.name.ends_with("stdout") =>
+                if callback.kind == Kind::StandardOutput
+                    || self.language.function(&callback.name) == Some(Action::Print) =>
             {
-                self.act("print", vec![receiver], &[])
+                self.act(Action::Print, vec![receiver], &[])
             }
             ("read" | "append" | "push" | "add" | "extend" | "update", _, [first, ..]) => {
                 let more = if member == "read" && !first.texts.is_empty() {
-                    self.act("read", values, &[])
+                    self.act(READ, values, &[])
                 } else {
                     self.mixed(values)
                 };
                 self.fill(holder, receiver, more)
             }
             _ => {
+                // After `line.replace("=", ":")`, what stands before an `=` may be anything.
+                let reshapes = values.iter().flat_map(|value| &value.texts).any(|text| text.contains('='));
                 let result = self.unknown_call(values);
-                Value { name, ..self.mixed([receiver, result]) }
+                let mut result = self.mixed([receiver, result]);
+                if reshapes {
+                    result.origin = self.m.values_of(result.origin);
+                }
+                self.renamed(&name, &result)
             }
         }
     }
 
     pub(super) fn call(&mut self, function: &str, receiver: Option<Value>, arguments: Tokens) -> Value {
-        let action = action(function);
+        let action = self.language.function(function);
         // The callback of `readFile` gets the contents.
-        if let (Some("read"), Some(comma)) = (
+        if let (Some(READ), Some(comma)) = (
             action,
             arguments.iter().rposition(|token| matches!(token, Token::Mark("=>") | Token::Name("function"))),
         ) {
             let start = arguments[..comma].iter().position(|token| *token == Token::Mark(",")).unwrap_or(0);
             let path = self.elements(&arguments[..start]);
-            self.subject = self.act("read", path, &[]);
+            self.subject = self.act(READ, path, &[]);
             self.elements(&arguments[start..]);
             return Value::default();
         }
@@ -134,9 +133,11 @@ impl Reader<'_, '_> {
             return values.swap_remove(0);
         }
         match action {
-            Some("open") if self.language == Language::Perl => self.perl_open(values, arguments),
+            Some(Action::OnPath(PathAction::Open)) if self.language == Language::Perl => {
+                self.perl_open(values, arguments)
+            }
             Some(action) => {
-                values.extend(receiver.filter(|_| action == "pass"));
+                values.extend(receiver.filter(|_| action == Action::Pass));
                 let loops_names = self.language == Language::Python
                     && matches!(function, "list" | "sorted" | "set" | "tuple");
                 if loops_names && values.iter().any(Value::is_environment) {
@@ -151,45 +152,44 @@ impl Reader<'_, '_> {
 
     /// A file's contents may come back in any form. A variable is taken to be used up, as a key is by a client.
     fn unknown_call(&mut self, values: Vec<Value>) -> Value {
-        let piped = |value: &Value| value.name.ends_with("stdin");
-        self.mixed(values.into_iter().filter(|value| value.from_file || piped(value)))
+        self.mixed(values.into_iter().filter(|value| value.from_file || value.kind == Kind::StandardInput))
     }
 
-    fn act(&mut self, action: &str, values: Vec<Value>, tokens: Tokens) -> Value {
+    fn act(&mut self, action: Action, values: Vec<Value>, tokens: Tokens) -> Value {
         let first = values.first().cloned().unwrap_or_default();
         let second = values.get(1).cloned().unwrap_or_default();
         let place = |path: Option<String>| Value::of(path.into_iter().map(Word::from).collect());
         match action {
-            "print" => {
+            Action::Print => {
                 let values =
                     if values.is_empty() { Vec::from_iter(self.bound.get("$_").cloned()) } else { values };
                 let origin = self.mixed(values).origin;
                 self.m.print_opaque(origin);
             }
-            "pass" => match values.iter().find_map(|value| value.sink) {
+            Action::Pass => match values.iter().find_map(|value| value.sink) {
                 Some(sink) => self.m.send(sink, Word { origin: first.origin, ..Word::default() }),
-                None if values.iter().any(|value| value.name.ends_with("stdout")) => {
-                    return self.act("print", values, &[]);
+                None if values.iter().any(|value| value.kind == Kind::StandardOutput) => {
+                    return self.act(Action::Print, values, &[]);
                 }
                 None if values.len() == 1 && first.list => return first,
                 None => return self.mixed(values),
             },
-            "same" => return Value { name: String::new(), ..self.data(first) },
-            "path" => {
+            Action::Same => return Value { name: String::new(), kind: Kind::Other, ..self.data(first) },
+            Action::Path => {
                 return values
                     .into_iter()
                     .reduce(|folder, name| self.combined(folder, name, true))
                     .unwrap_or_else(|| place(Some(".".into())));
             }
-            "cwd" => return place(self.m.at.cwd.as_deref().map(paths::spelling)),
-            "home" => return Value::of(vec![self.m.home()]),
-            "temp" => return place(Some(paths::spelling(&self.m.place.temp()))),
-            "mktemp" => {
+            Action::Cwd => return place(self.m.at.cwd.as_deref().map(paths::spelling)),
+            Action::Home => return Value::of(vec![self.m.home()]),
+            Action::Temp => return place(Some(paths::spelling(&self.m.place.temp()))),
+            Action::Mktemp => {
                 let path = self.m.temporary(&paths::spelling(&self.m.place.temp()).into(), "tmp");
                 self.m.open(&path, WriteKind::Folder);
                 return Value::of(vec![path]);
             }
-            "getenv" => {
+            Action::Getenv => {
                 let mut value = self.variable(&first);
                 value.texts = value
                     .texts
@@ -204,26 +204,26 @@ impl Reader<'_, '_> {
                     .collect();
                 return value;
             }
-            "require" => match first.texts.first() {
-                Some(file) if file.ends_with(".json") => return self.act("read", values, &[]),
+            Action::Require => match first.texts.first() {
+                Some(file) if file.ends_with(".json") => return self.act(READ, values, &[]),
                 Some(module) => {
-                    return Value::named(
+                    return self.named(
                         module.trim_start_matches("node:").split(['/', '-']).next().unwrap_or_default(),
                     );
                 }
                 None => {}
             },
-            "fetch" => {
+            Action::Fetch => {
                 let origin = self.mixed(values.into_iter().filter(|value| value.from_file)).origin;
                 self.m.arrive(origin, End::Network);
                 self.m.run_mut().into_iter().for_each(|run| run.download = true);
                 return Value { origin: self.m.capture(|m| m.print_opaque(None)).origin, ..Value::default() };
             }
-            "eval" if self.language == Language::Python || tokens.is_empty() || first.texts.is_empty() => {
+            Action::Eval => {
                 self.m.arrive(first.origin, End::Executed);
                 return first.texts.first().map(|code| self.code(code)).unwrap_or_default();
             }
-            "run" | "eval" => {
+            Action::Run => {
                 // These hand the output back; the others let it through.
                 let captures = tokens
                     .iter()
@@ -240,23 +240,23 @@ impl Reader<'_, '_> {
                 self.m.at.cwd = before;
                 return output;
             }
-            "dotenv" => {
+            Action::Dotenv => {
                 let contents = self.m.read(first.texts.first().unwrap_or(&".env".into()));
                 self.m.arrive(contents.origin, End::Loaded);
                 return Value { origin: contents.origin, ..Value::default() };
             }
-            "words" => {
+            Action::Words => {
                 let words = first
                     .texts
                     .iter()
                     .flat_map(|text| {
-                        text.split_whitespace().map(|word| text.derive(word.trim_matches(['"', '\''])))
+                        text.split_whitespace().map(|word| text.part(word.trim_matches(['"', '\''])))
                     })
                     .take(super::MOST_TEXTS + 1);
                 return Value { texts: words.collect(), list: true, ..first.derived() };
             }
-            "connect" => self.database = true,
-            "connect-file" => {
+            Action::Connect => self.database = true,
+            Action::ConnectFile => {
                 let path = first.texts.first().and_then(|path| self.m.folder(path));
                 self.database = path.is_some_and(|path| {
                     path.is_file()
@@ -266,9 +266,11 @@ impl Reader<'_, '_> {
                         })
                 });
             }
-            "sql" if self.database => self.m.effects.sql.extend(first.texts.into_iter().map(|sql| sql.text)),
-            "hide" | "sql" => {}
-            _ => return self.on_paths(action, &first, &second, tokens),
+            Action::Sql if self.database => {
+                self.m.effects.sql.extend(first.texts.into_iter().map(|sql| sql.text))
+            }
+            Action::Hide | Action::Sql => {}
+            Action::OnPath(action) => return self.on_paths(action, &first, &second, tokens),
         }
         Value::default()
     }
@@ -279,14 +281,14 @@ impl Reader<'_, '_> {
         let mut words = self.texts(command);
         let listed = values.get(1).is_some_and(|next| {
             !next.texts.is_empty()
-                && (next.name == "[" || matches!(self.language, Language::Ruby | Language::Perl))
+                && (next.kind == Kind::Array || matches!(self.language, Language::Ruby | Language::Perl))
         });
         if listed {
             values[1..].iter().for_each(|value| words.extend(value.texts.iter().cloned()));
         }
         let output = self.m.capture(|m| match command.list || listed {
             true => m.start(&words),
-            false => words.iter().for_each(|code| m.shell_out(code, &[])),
+            false => words.iter().for_each(|code| shell::run_code(m, code, &[])),
         });
         let origin = output.origin;
         if !captures {

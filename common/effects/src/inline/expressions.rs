@@ -1,7 +1,7 @@
 //! Statements and operators.
 
 use super::tokens::Token;
-use super::{Language, Reader, Tokens, Value};
+use super::{Kind, Language, Reader, Tokens, Value};
 use crate::model::Limit;
 
 pub(super) fn is_keyword(name: &str) -> bool {
@@ -112,7 +112,7 @@ impl Reader<'_, '_> {
 
     fn statement(&mut self, tokens: &mut Tokens) -> Option<Value> {
         match **tokens {
-            [Token::Function(name, text), ref rest @ ..] => {
+            [Token::Function(name, ref text), ref rest @ ..] => {
                 self.define(name, text);
                 *tokens = rest;
             }
@@ -202,9 +202,8 @@ impl Reader<'_, '_> {
                     }
                     "%" => reader.formatted(left, vec![right], '%', char::is_alphabetic),
                     "and" | "&&" | "?" => right,
-                    // `a if test else b`
-                    "else" => Value { name: "else".into(), ..reader.data(right) },
-                    "if" if right.name != "else" => left,
+                    "else" => Value { kind: Kind::Otherwise, ..reader.data(right) },
+                    "if" if right.kind != Kind::Otherwise => left,
                     "or" | "||" | "??" | "if" => {
                         let texts = [reader.texts(&left), reader.texts(&right)].concat();
                         Value { texts, ..reader.mixed([left, right]) }

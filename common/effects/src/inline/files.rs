@@ -1,5 +1,6 @@
 //! The functions that take a path.
 
+use super::table::PathAction;
 use super::tokens::Token;
 use super::{Reader, Tokens, Value};
 use crate::machine::End;
@@ -8,72 +9,81 @@ use crate::programs::{Copying, copy_to};
 use crate::tools;
 
 impl Reader<'_, '_> {
-    pub(super) fn on_paths(&mut self, action: &str, paths: &Value, second: &Value, tokens: Tokens) -> Value {
+    pub(super) fn on_paths(
+        &mut self,
+        action: PathAction,
+        paths: &Value,
+        second: &Value,
+        tokens: Tokens,
+    ) -> Value {
         let mode = second.texts.first().filter(|mode| mode.len() <= 3).map_or("r", Word::as_str);
-        let action = match action {
-            "open" if mode.contains(['w', 'x', '>']) && mode != ">>" => "create",
-            "open" if mode.contains(['a', '>', '+']) => "extend",
-            action => action,
-        };
         let mut result = Value::default();
         for path in self.texts(paths) {
             let m = &mut *self.m;
             match action {
-                "open" | "read" | "show" => {
+                PathAction::Open if mode.contains(['w', 'x', '>']) && mode != ">>" => {
+                    result.sink = Some(m.open(&path, WriteKind::Replace))
+                }
+                PathAction::Open if mode.contains(['a', '>', '+']) => {
+                    result.sink = Some(m.open(&path, WriteKind::Append))
+                }
+                PathAction::Open | PathAction::Read | PathAction::Show => {
                     let contents = m.read(&path);
                     m.arrive(contents.origin, End::Handed);
                     m.arrive(contents.origin, End::Opened);
                     (result.origin, result.from_file) = (m.join(result.origin, contents.origin), true);
-                    if action == "show" {
+                    if action == PathAction::Show {
                         m.print(contents);
                     }
                 }
-                "create" => result.sink = Some(m.open(&path, WriteKind::Replace)),
-                "extend" => result.sink = Some(m.open(&path, WriteKind::Append)),
-                "write" | "append" => {
+                PathAction::Write | PathAction::Append => {
                     let text = m.opaque(second.origin);
                     m.write(
                         &path,
-                        if action == "write" { WriteKind::Replace } else { WriteKind::Append },
+                        if action == PathAction::Write { WriteKind::Replace } else { WriteKind::Append },
                         text,
                     );
                 }
-                "touch" => _ = m.open(&path, WriteKind::Create),
-                "folder" => _ = m.open(&path, WriteKind::Folder),
-                "delete" | "delete-tree" => {
+                PathAction::Touch => _ = m.open(&path, WriteKind::Create),
+                PathAction::Folder => _ = m.open(&path, WriteKind::Folder),
+                PathAction::Delete | PathAction::DeleteTree => {
                     let asked = |three: &[Token]| {
                         three[0] == Token::Name("recursive") && three[2] != Token::Name("false")
                     };
                     m.delete(
                         &path,
-                        action == "delete-tree" || tokens.windows(3).any(asked),
+                        action == PathAction::DeleteTree || tokens.windows(3).any(asked),
                         DeleteKind::Remove,
                     );
                 }
-                "copy" | "move" => {
+                PathAction::Copy | PathAction::Move => {
                     let destination = self.texts(second).swap_remove(0);
                     copy_to(
                         self.m,
                         &path,
                         &destination,
                         false,
-                        Copying { recursive: true, keeps: false, moves: action == "move" },
+                        Copying { recursive: true, keeps: false, moves: action == PathAction::Move },
                     );
                 }
-                "chdir" => m.at.cwd = m.folder(&path),
-                "expand" if path.starts_with('~') => result.texts.push(tools::path(m, &path)),
-                "expand" => result.texts.push(path),
-                "parent" => result.texts.push(m.within(&path, &"..".into())),
-                "glob" => result.texts.extend(m.globbed(&path)),
-                _ => {
+                PathAction::Chdir => m.at.cwd = m.folder(&path),
+                PathAction::Expand if path.starts_with('~') => {
+                    let known = path.unknown_from().unwrap_or(path.len());
+                    let start = tools::path(m, &path[..known]);
+                    result.texts.push(m.joined([&start, &path.tail(known)], ""));
+                }
+                PathAction::Expand => result.texts.push(path),
+                PathAction::Parent => result.texts.push(m.within(&path, &"..".into())),
+                PathAction::Glob => result.texts.extend(m.globbed(&path)),
+                PathAction::Entries | PathAction::Descendants => {
                     let glob = second.texts.first().map_or("*", Word::as_str);
                     let max_depth =
-                        if action == "descendants" || glob.contains('/') { usize::MAX } else { 1 };
+                        if action == PathAction::Descendants || glob.contains('/') { usize::MAX } else { 1 };
                     let test =
                         if matches!(glob, "*" | "**/*") { Test::Always(true) } else { Test::below(glob) };
                     result
                         .texts
-                        .push(m.found(&path, Filter { min_depth: 1, max_depth, ..Filter::new(test) }));
+                        .push(m.listing(&path, Filter { min_depth: 1, max_depth, ..Filter::new(test) }));
                 }
             }
         }
@@ -88,8 +98,8 @@ impl Reader<'_, '_> {
             _ => return,
         };
         let Some([listed]) = self.bound.get(name).map(|value| &value.texts[..]) else { return };
-        let Some(filter) = listed.found.clone() else { return };
-        let root = listed.derive(&filter.root);
+        let Some(filter) = listed.listing().cloned() else { return };
+        let root = listed.listed_folder(&filter);
         let mut tests = match &filter.test {
             Test::Always(true) => Vec::new(),
             Test::Any(earlier) => earlier.clone(),
@@ -100,7 +110,7 @@ impl Reader<'_, '_> {
             return;
         }
         tests.extend(ends.iter().map(|end| Test::name(&format!("{before}{end}{after}"))));
-        let passing = self.m.found(&root, Filter { test: Test::Any(tests), ..Filter::clone(&filter) });
+        let passing = self.m.listing(&root, Filter { test: Test::Any(tests), ..Filter::clone(&filter) });
         self.bind(name, Value::of(vec![passing]));
     }
 
@@ -113,12 +123,12 @@ impl Reader<'_, '_> {
                 let path = both.trim_start_matches(['<', '>', ' ']);
                 (
                     Value::of(vec![both[..both.len() - path.len()].trim().into()]),
-                    Value::of(vec![both.derive(path)]),
+                    Value::of(vec![both.part(path)]),
                 )
             }
             _ => return Value::default(),
         };
-        let file = self.on_paths("open", &path, &mode, &[]);
+        let file = self.on_paths(PathAction::Open, &path, &mode, &[]);
         if let Some(Token::Name(handle)) = tokens.iter().find(|token| **token != Token::Name("my")) {
             self.bind(handle, file);
         }

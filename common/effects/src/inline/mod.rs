@@ -9,14 +9,15 @@ mod calls;
 mod expressions;
 mod files;
 mod operands;
+mod table;
 mod tokens;
 
 use std::collections::BTreeMap;
 
 use tokens::Token;
 
-use crate::machine::{Machine, Origin, Sink};
-use crate::model::Word;
+use crate::machine::{Machine, Sink};
+use crate::model::{Origin, Word};
 
 /// A value may be any of so many texts, as in a loop over a list. The rest count as one unknown.
 const MOST_TEXTS: usize = 64;
@@ -43,6 +44,52 @@ impl Language {
     }
 }
 
+/// What a value is, where that matters.
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Kind {
+    #[default]
+    Other,
+    Number(usize),
+    /// Written in square brackets.
+    Array,
+    Environment,
+    /// Its names, each with its value.
+    EnvironmentItems,
+    StandardInput,
+    StandardOutput,
+    /// The program's arguments, which begin at this index.
+    Arguments(usize),
+    /// The folders around a path, nearest first.
+    Parents,
+    /// A line from this origin, parted at `=`.
+    Setting(Origin),
+    /// What follows the `else` of `a if test else b`.
+    Otherwise,
+}
+
+impl Kind {
+    fn of(name: &str, language: Language) -> Kind {
+        use Language::{JavaScript, Perl, Php, Python, Ruby};
+        match (language, name) {
+            (Python, "os.environ" | "environ")
+            | (JavaScript, "process.env" | "Bun.env" | "Deno.env")
+            | (Ruby, "ENV")
+            | (Perl, "$ENV" | "%ENV")
+            | (Php, "$_ENV" | "$_SERVER") => Kind::Environment,
+            (Python, "environ.items") => Kind::EnvironmentItems,
+            (Python, "sys.stdin" | "stdin")
+            | (JavaScript, "process.stdin" | "Bun.stdin" | "Deno.stdin")
+            | (Ruby | Perl | Php, "STDIN" | "$stdin") => Kind::StandardInput,
+            (Python, "sys.stdout" | "sys.stderr")
+            | (JavaScript, "process.stdout" | "process.stderr")
+            | (Ruby, "STDOUT" | "$stdout") => Kind::StandardOutput,
+            (Python, "sys.argv") | (JavaScript, "process.argv") | (Php, "$argv") => Kind::Arguments(1),
+            (Ruby, "ARGV") | (Perl, "$ARGV") => Kind::Arguments(0),
+            _ => name.parse().map_or(Kind::Other, Kind::Number),
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 struct Value {
     /// The texts that it may be, or a list's elements. Empty if it is not known.
@@ -55,6 +102,7 @@ struct Value {
     from_file: bool,
     /// How the code refers to it, by its last two names: `path.join`.
     name: String,
+    kind: Kind,
     /// Where writing to it leads.
     sink: Option<Sink>,
 }
@@ -64,29 +112,13 @@ impl Value {
         Value { texts, ..Value::default() }
     }
 
-    fn named(name: &str) -> Value {
-        Value { name: name.to_owned(), ..Value::default() }
-    }
-
     /// Something unknown that is made from this.
     fn derived(&self) -> Value {
         Value { origin: self.origin, from_file: self.from_file, ..Value::default() }
     }
 
     fn is_environment(&self) -> bool {
-        matches!(
-            self.name.as_str(),
-            "os.environ"
-                | "environ"
-                | "process.env"
-                | "Bun.env"
-                | "Deno.env"
-                | "ENV"
-                | "$ENV"
-                | "%ENV"
-                | "$_ENV"
-                | "$_SERVER"
-        )
+        self.kind == Kind::Environment
     }
 }
 
@@ -99,8 +131,6 @@ struct Reader<'r, 'm> {
     returned: Option<Value>,
     /// A database has been opened that outlives the code.
     database: bool,
-    /// Where the unknowns come from that the shell put into the code.
-    spliced: Option<Origin>,
     /// What a callback's or block's parameters stand for.
     subject: Value,
     arguments: &'r [Word],
@@ -112,20 +142,9 @@ type Tokens<'t, 'c> = &'t [Token<'c>];
 
 pub(crate) fn play(m: &mut Machine, language: Language, code: &Word, arguments: &[Word]) {
     let depth = m.depth();
-    let spliced = code.gap.map(|_| code.origin);
     let (bound, functions, subject) = (BTreeMap::new(), BTreeMap::new(), Value::default());
-    let mut reader = Reader {
-        m,
-        language,
-        bound,
-        functions,
-        returned: None,
-        database: false,
-        spliced,
-        subject,
-        arguments,
-        depth,
-    };
+    let mut reader =
+        Reader { m, language, bound, functions, returned: None, database: false, subject, arguments, depth };
     reader.bind_own_path();
     reader.code(code);
     reader.play_uncalled();
@@ -133,7 +152,16 @@ pub(crate) fn play(m: &mut Machine, language: Language, code: &Word, arguments: 
 }
 
 impl Reader<'_, '_> {
-    fn code(&mut self, code: &str) -> Value {
+    fn named(&self, name: &str) -> Value {
+        self.renamed(name, &Value::default())
+    }
+
+    /// What the code calls `name`, which is made from `source`.
+    fn renamed(&self, name: &str, source: &Value) -> Value {
+        Value { name: name.to_owned(), kind: Kind::of(name, self.language), ..source.derived() }
+    }
+
+    fn code(&mut self, code: &Word) -> Value {
         if !self.m.step(16 * code.len()) {
             return Value::default();
         }
@@ -143,11 +171,9 @@ impl Reader<'_, '_> {
 
     /// A value as data. Only now does the environment as a whole count as taken.
     fn data(&mut self, value: Value) -> Value {
-        match value.name.rsplit('.').next() {
-            _ if value.is_environment() => {
-                Value { origin: self.m.environment(None, self.m.at.by), ..Value::default() }
-            }
-            Some("stdin" | "STDIN") => Value { origin: self.m.input_origin(), ..Value::default() },
+        match value.kind {
+            Kind::Environment => Value { origin: self.m.environment(None, self.m.at.by), ..Value::default() },
+            Kind::StandardInput => Value { origin: self.m.input_origin(), ..Value::default() },
             _ => value,
         }
     }
@@ -165,7 +191,7 @@ impl Reader<'_, '_> {
 
     /// The texts that a value may be; at least one.
     fn texts(&mut self, value: &Value) -> Vec<Word> {
-        self.m.spend(value.texts.iter().map(|text| text.len() + size_of::<Word>()).sum());
+        self.m.spend(value.texts.iter().map(Word::size).sum());
         let mut texts: Vec<Word> = value.texts.iter().take(MOST_TEXTS).cloned().collect();
         if texts.is_empty() || value.texts.len() > MOST_TEXTS {
             texts.push(self.m.opaque(value.origin));
@@ -183,8 +209,8 @@ impl Reader<'_, '_> {
                 for second in seconds.iter().take((MOST_TEXTS + 1).saturating_sub(texts.len())) {
                     // What `os.listdir` or `os.walk` found stands with its folder already.
                     let listed = path
-                        && second.found.as_ref().is_some_and(|filter| {
-                            filter.root == *first.found.as_ref().map_or(&first.text, |own| &own.root)
+                        && second.listing().is_some_and(|filter| {
+                            filter.root == *first.listing().map_or(&first.text, |own| &own.root)
                         });
                     texts.push(if listed {
                         second.clone()
@@ -209,11 +235,11 @@ impl Reader<'_, '_> {
     ) -> Value {
         let [text] = &template.texts[..] else { return self.mixed([template].into_iter().chain(values)) };
         let mut pieces = text.splitn(MOST_TEXTS, open);
-        let mut whole = Value::of(vec![text.derive(pieces.next().unwrap_or_default())]);
+        let mut whole = Value::of(vec![text.part(pieces.next().unwrap_or_default())]);
         for (index, piece) in pieces.enumerate() {
             let after = piece.split_once(close).map_or(piece, |(_, after)| after);
             whole = self.combined(whole, values.get(index).cloned().unwrap_or_default(), false);
-            whole = self.combined(whole, Value::of(vec![text.derive(after)]), false);
+            whole = self.combined(whole, Value::of(vec![text.part(after)]), false);
         }
         Value { texts: whole.texts, ..self.mixed([template].into_iter().chain(values)) }
     }

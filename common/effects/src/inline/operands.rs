@@ -1,9 +1,10 @@
 //! Names, strings and brackets, with the members, calls and indexes that follow them.
 
 use super::expressions::{bracketed, eat, outermost};
+use super::table::PathAction;
 use super::tokens::{Piece, Token};
-use super::{Language, Reader, Tokens, Value};
-use crate::model::{Limit, Word};
+use super::{Kind, Language, Reader, Tokens, Value};
+use crate::model::Limit;
 
 /// Whether the condition that `after` follows leads straight to the next round of a loop.
 fn skips_the_rest(after: Tokens) -> bool {
@@ -42,7 +43,9 @@ impl Reader<'_, '_> {
                     tokens.split_off_first();
                     value
                 }
-                [Token::Mark(open @ ("[" | "{")), ref rest @ ..] if open == "[" || value.name == "$ENV" => {
+                [Token::Mark(open @ ("[" | "{")), ref rest @ ..]
+                    if open == "[" || self.is_perl_environment(&value) =>
+                {
                     *tokens = rest;
                     let key = bracketed(tokens);
                     if eat(tokens, "=") {
@@ -73,7 +76,7 @@ impl Reader<'_, '_> {
         let bare = !matches!(self.language, Language::Python | Language::JavaScript)
             && !matches!(tokens.first(), Some(Token::Mark("." | "=" | "," | "::")))
             && !self.bound.contains_key(function)
-            && super::calls::action(function).is_some();
+            && self.language.function(function).is_some();
         let ends = |token: &Token| {
             matches!(
                 token,
@@ -110,10 +113,10 @@ impl Reader<'_, '_> {
                         .bound
                         .get(*name)
                         .map(|value| value.name.clone())
-                        .filter(|name| super::calls::action(name).is_some());
+                        .filter(|name| self.language.function(name).is_some());
                     self.call(imported.as_deref().unwrap_or(name), None, arguments)
                 }
-                None => self.bound.get(*name).cloned().unwrap_or_else(|| Value::named(name)),
+                None => self.bound.get(*name).cloned().unwrap_or_else(|| self.named(name)),
             },
             Token::Mark(open @ ("(" | "[" | "{")) => {
                 let inside = bracketed(tokens);
@@ -138,16 +141,22 @@ impl Reader<'_, '_> {
                 let width = values.first().map(|row| row.texts.len());
                 let width =
                     width.filter(|&width| values.iter().all(|row| row.list && row.texts.len() == width));
-                Value { texts, list: true, width, name: (*open).into(), ..self.mixed(values) }
+                Value {
+                    texts,
+                    list: true,
+                    width,
+                    kind: if *open == "[" { Kind::Array } else { Kind::Other },
+                    ..self.mixed(values)
+                }
             }
             // Perl's `<HANDLE>`
             Token::Mark("<") if eat(tokens, ">") => {
-                self.on_paths("read", &Value::of(self.arguments.to_vec()), &Value::default(), &[])
+                self.on_paths(PathAction::Read, &Value::of(self.arguments.to_vec()), &Value::default(), &[])
             }
             Token::Mark("<") => {
                 let [Token::Name(handle), Token::Mark(">"), rest @ ..] = *tokens else { return None };
                 *tokens = rest;
-                let line = self.bound.get(*handle).cloned().unwrap_or_else(|| Value::named(handle));
+                let line = self.bound.get(*handle).cloned().unwrap_or_else(|| self.named(handle));
                 self.bind("$_", line.clone());
                 line
             }
@@ -168,7 +177,10 @@ impl Reader<'_, '_> {
         let mut whole = None;
         for piece in pieces {
             let value = match piece {
-                Piece::Plain(text) => self.literal(text),
+                Piece::Plain(text) => {
+                    let text = self.m.literal(text.clone());
+                    Value { origin: text.origin, ..Value::of(vec![text]) }
+                }
                 Piece::Code(code) => self.nested(|reader| reader.code(code)),
             };
             whole = Some(match whole {
@@ -179,37 +191,27 @@ impl Reader<'_, '_> {
         whole.unwrap_or_default()
     }
 
-    /// What the shell could not tell when it put this code together is still unknown.
-    fn literal(&mut self, text: &str) -> Value {
-        let starts_name =
-            |at: &usize| text[at + 1..].starts_with(|c: char| c.is_ascii_alphabetic() || c == '(');
-        let gap = self.spliced.and_then(|_| text.match_indices('$').map(|(at, _)| at).find(starts_name));
-        let word = self.m.refound(Word { gap, ..text.into() });
-        Value { origin: gap.and(self.spliced.flatten()), ..Value::of(vec![word]) }
+    fn is_perl_environment(&self, value: &Value) -> bool {
+        self.language == Language::Perl && value.is_environment()
     }
 
     fn index(&mut self, value: Value, inside: Tokens) -> Value {
         let key = match inside {
-            [Token::Name(key)] if value.name == "$ENV" && !key.starts_with('$') => {
+            [Token::Name(key)] if self.is_perl_environment(&value) && !key.starts_with('$') => {
                 Value::of(vec![(*key).into()])
             }
             _ => self.sequence(inside).into_iter().next().unwrap_or_default(),
         };
-        let position = key.name.parse::<usize>().ok();
-        match value.name.as_str() {
-            _ if value.is_environment() => self.variable(&key),
-            "sys.argv" | "process.argv" | "$argv" => Value::of(
-                position.and_then(|at| self.arguments.get(at.checked_sub(1)?)).into_iter().cloned().collect(),
+        match (value.kind, key.kind) {
+            (Kind::Environment, _) => self.variable(&key),
+            (Kind::Arguments(first), Kind::Number(at)) => Value::of(
+                at.checked_sub(first).and_then(|at| self.arguments.get(at)).into_iter().cloned().collect(),
             ),
-            "parents" if position.is_some_and(|steps| steps < Limit::DEPTH) => {
-                let up =
-                    Value::of(vec!["../".repeat(position.unwrap_or(0) + 1).trim_end_matches('/').into()]);
+            (Kind::Parents, Kind::Number(steps)) if steps < Limit::DEPTH => {
+                let up = Value::of(vec!["../".repeat(steps + 1).trim_end_matches('/').into()]);
                 self.combined(value, up, true)
             }
-            "ARGV" | "$ARGV" => {
-                Value::of(position.and_then(|at| self.arguments.get(at)).into_iter().cloned().collect())
-            }
-            "=" if position == Some(0) => Value { origin: self.m.names_of(value.origin), ..value.derived() },
+            (_, Kind::Number(0)) => self.setting_name(&value).unwrap_or_else(|| value.derived()),
             _ => value.derived(),
         }
     }

@@ -2,6 +2,7 @@
 
 use super::Language;
 use crate::escapes;
+use crate::model::Word;
 
 fn mark_length(text: &str) -> usize {
     let pair = matches!(
@@ -11,22 +12,26 @@ fn mark_length(text: &str) -> usize {
     1 + usize::from(pair)
 }
 
-#[derive(Clone, PartialEq)]
 pub(super) enum Token<'a> {
     Name(&'a str),
-    Text(Vec<Piece<'a>>),
+    Text(Vec<Piece>),
     /// Backticks, where they run a command.
-    Command(Vec<Piece<'a>>),
+    Command(Vec<Piece>),
     /// A named function, and its text from the parameters on.
-    Function(&'a str, &'a str),
+    Function(&'a str, Word),
     /// An operator, a bracket or a newline.
     Mark(&'a str),
 }
 
-#[derive(Clone, PartialEq)]
-pub(super) enum Piece<'a> {
-    Plain(String),
-    Code(&'a str),
+impl PartialEq for Token<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        matches!((self, other), (Token::Name(a), Token::Name(b)) | (Token::Mark(a), Token::Mark(b)) if a == b)
+    }
+}
+
+pub(super) enum Piece {
+    Plain(Word),
+    Code(Word),
 }
 
 fn name_length(text: &str) -> usize {
@@ -47,11 +52,11 @@ fn until<'a>(text: &'a str, quote: &str) -> (&'a str, &'a str) {
     (text, "")
 }
 
-pub(super) fn split(mut rest: &str, language: Language) -> Vec<Token<'_>> {
-    let mut tokens = Vec::new();
+pub(super) fn split(code: &Word, language: Language) -> Vec<Token<'_>> {
+    let (mut tokens, mut rest) = (Vec::new(), code.as_str());
     let slashed = matches!(language, Language::JavaScript | Language::Php);
     let sigils = matches!(language, Language::Perl | Language::Php);
-    let mut functions = Functions { code: rest, language, open: None, depth: 0 };
+    let mut functions = Functions { code, language, open: None, depth: 0 };
     while let Some(first) = rest.chars().next() {
         let after = &rest[first.len_utf8()..];
         let after_value =
@@ -66,9 +71,9 @@ pub(super) fn split(mut rest: &str, language: Language) -> Vec<Token<'_>> {
             }
             '/' if language != Language::Python && !after_value => {
                 rest = until(after, "/").1;
-                tokens.push(Token::Name("0"));
+                tokens.push(Token::Text(Vec::new()));
             }
-            '\'' | '"' | '`' => rest = string(rest, language, &mut tokens),
+            '\'' | '"' | '`' => rest = string(code, rest, language, &mut tokens),
             _ => {
                 let sigil = usize::from(first == '$' || (sigils && matches!(first, '@' | '%')));
                 let length = sigil + name_length(&rest[sigil..]);
@@ -88,7 +93,7 @@ pub(super) fn split(mut rest: &str, language: Language) -> Vec<Token<'_>> {
 
 /// Folds each outermost named function into one token.
 struct Functions<'a> {
-    code: &'a str,
+    code: &'a Word,
     language: Language,
     open: Option<OpenFunction<'a>>,
     depth: isize,
@@ -139,12 +144,12 @@ impl<'a> Functions<'a> {
     fn close(&mut self, tokens: &mut Vec<Token<'a>>, rest: &str) {
         if let Some(OpenFunction { name, text, first_token, .. }) = self.open.take() {
             tokens.truncate(first_token);
-            tokens.push(Token::Function(name, &text[..text.len() - rest.len()]));
+            tokens.push(Token::Function(name, self.code.part(&text[..text.len() - rest.len()])));
         }
     }
 }
 
-fn string<'a>(text: &'a str, language: Language, tokens: &mut Vec<Token<'a>>) -> &'a str {
+fn string<'a>(whole: &Word, text: &'a str, language: Language, tokens: &mut Vec<Token<'a>>) -> &'a str {
     let python = language == Language::Python;
     let tripled = python && (text.starts_with("'''") || text.starts_with("\"\"\""));
     let (quote, rest) = text.split_at(if tripled { 3 } else { 1 });
@@ -164,7 +169,11 @@ fn string<'a>(text: &'a str, language: Language, tokens: &mut Vec<Token<'a>>) ->
         _ => "",
     };
     let plain = |text: &str| {
-        Piece::Plain(if prefix.contains(['r', 'R']) { text.to_owned() } else { escapes::decode(text) })
+        Piece::Plain(if prefix.contains(['r', 'R']) {
+            whole.part(text)
+        } else {
+            whole.part(text).map_known(escapes::decode)
+        })
     };
     let (mut pieces, mut body) = (Vec::new(), body);
     while let Some((before, code)) = body.split_once(opener).filter(|_| !opener.is_empty()) {
@@ -176,14 +185,14 @@ fn string<'a>(text: &'a str, language: Language, tokens: &mut Vec<Token<'a>>) ->
             } else {
                 name
             };
-            pieces.push(Piece::Code(&body[before.len()..before.len() + 1 + key]));
+            pieces.push(Piece::Code(whole.part(&body[before.len()..before.len() + 1 + key])));
             body = &code[key..];
         } else if let Some(after) = code.strip_prefix('{') {
             pieces.push(Piece::Plain("{".into()));
             body = after;
         } else {
             let (code, after) = code.split_once('}').unwrap_or((code, ""));
-            pieces.push(Piece::Code(code));
+            pieces.push(Piece::Code(whole.part(code)));
             body = after;
         }
     }

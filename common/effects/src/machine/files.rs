@@ -5,23 +5,32 @@ use std::ops::Bound;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Folder, Machine, Sink, Source};
-use crate::model::{Delete, DeleteKind, Filter, Flow, Limit, Location, Read, Target, Word, Write, WriteKind};
+use super::{Folder, Machine, NodeKind, Sink};
+use crate::model::{
+    Delete, DeleteKind, Filter, Flow, Limit, Location, PartKind, Read, Target, Word, Write, WriteKind,
+};
 use crate::paths;
-use crate::syntax::ELLIPSIS;
-
-/// Joins a folder and a name in the spelling of what `find` finds.
-const BELOW: &str = "/…/";
 
 #[derive(Default)]
 pub(super) struct Disk {
-    /// Every path written, with the text that it was given.
-    written: BTreeMap<PathBuf, Word>,
+    written: BTreeMap<PathBuf, Written>,
     /// What was moved, by where it went.
     moved: BTreeMap<PathBuf, Target>,
     /// What each new symlink points at.
     links: BTreeMap<PathBuf, PathBuf>,
     temporaries: usize,
+}
+
+enum Written {
+    /// With the text that it was given.
+    File(Word),
+    Folder,
+}
+
+impl Disk {
+    fn text(&self, path: &Path) -> Option<&Word> {
+        if let Written::File(text) = self.written.get(path)? { Some(text) } else { None }
+    }
 }
 
 #[derive(Clone, Default)]
@@ -49,11 +58,11 @@ impl Machine<'_> {
         let mounted = mounts.find_map(|(inside, outside)| {
             let rest =
                 word.strip_prefix(inside.as_str()).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
-            Some(Word { glob: word.glob.clone(), ..word.derive(&format!("{outside}{rest}")) })
+            Some(Word { glob: word.glob.clone(), ..word.part(rest).between(outside, "") })
         });
-        // In a container, the only folders that are known are those of this machine.
+        // In a container, the only folders that are known are those of this computer.
         let remote = self.at.remote && mounted.is_none() && (self.at.cwd.is_none() || paths::is_rooted(word));
-        let target = paths::target(mounted.as_ref().unwrap_or(word), self.at.cwd.as_deref(), remote);
+        let target = Target::of(mounted.as_ref().unwrap_or(word), self.at.cwd.as_deref(), remote);
         self.spend_on_record(4 * target.path.as_os_str().len());
         target
     }
@@ -64,9 +73,24 @@ impl Machine<'_> {
 
     /// Whether `word` is a folder now, or will be one by this point of the command.
     pub(crate) fn is_folder(&mut self, word: &Word) -> bool {
-        let made = |disk: &Disk, path: &Path| inside(&disk.written, path).any(|text| text.found.is_some());
+        let made = |disk: &Disk, path: &Path| {
+            inside(&disk.written, path).any(|made| matches!(made, Written::Folder))
+        };
         word.ends_with('/')
             || self.target(word).exact().is_some_and(|path| made(&self.disk, path) || path.is_dir())
+    }
+
+    /// Whether a test for this file is sure to find it. A missing one may yet be made by some program.
+    pub(crate) fn finds_file(&mut self, word: &Word) -> bool {
+        let path = self
+            .effects
+            .deletes
+            .is_empty()
+            .then(|| self.folder(word))
+            .flatten()
+            .filter(|path| path.is_file());
+        self.shell.tested.extend(path.as_deref().map(Path::to_owned));
+        path.is_some()
     }
 
     /// Whether the command has so far made `path`, something in it or a folder around it.
@@ -90,8 +114,8 @@ impl Machine<'_> {
             _ => {}
         }
         let target = self.target(word);
-        let written = self.disk.written.get(&target.path).filter(|text| text.found.is_none()).cloned();
-        self.spend(written.as_ref().map_or(0, |text| text.len()));
+        let written = self.disk.text(&target.path).cloned();
+        self.spend(written.as_ref().map_or(0, Word::size));
         if word.starts_with("/dev/fd/") {
             return written.unwrap_or_default();
         }
@@ -105,7 +129,7 @@ impl Machine<'_> {
             by: self.at.by,
         });
         let earlier = written.as_ref().and_then(|text| text.origin);
-        let origin = self.graph.add(Source::Read(self.effects.reads.len() - 1), [earlier, None]);
+        let origin = self.graph.add(NodeKind::Read(self.effects.reads.len() - 1), [earlier, None]);
         match written {
             Some(text) if !text.is_empty() => Word { origin, ..text },
             _ => self.opaque(origin),
@@ -132,11 +156,10 @@ impl Machine<'_> {
             kind = WriteKind::Create;
         }
         if target.filter.is_none() {
-            let text = self.disk.written.entry(target.path.clone()).or_default();
+            let made = self.disk.written.entry(target.path.clone()).or_insert(Written::File(Word::default()));
             match kind {
-                WriteKind::Replace => *text = Word::default(),
-                // A folder's contents are whatever may be found in it.
-                WriteKind::Folder | WriteKind::Tree => text.found = Some(Arc::new(Filter::everything())),
+                WriteKind::Replace => *made = Written::File(Word::default()),
+                WriteKind::Folder | WriteKind::Tree => *made = Written::Folder,
                 WriteKind::Append | WriteKind::Edit | WriteKind::Create => {}
             }
         }
@@ -152,22 +175,21 @@ impl Machine<'_> {
     pub(super) fn fill(&mut self, write: usize, text: Word) {
         self.arrive_in_file(text.origin, write);
         let path = self.effects.writes[write].target.path.clone();
-        match self.disk.written.get_mut(&path) {
-            Some(held) if held.found.is_some() => {}
-            Some(held) if held.is_empty() && held.origin.is_none() => *held = Word { found: None, ..text },
-            Some(held) => {
-                let mut held = std::mem::take(held);
+        if let Some(Written::File(held)) = self.disk.written.get_mut(&path) {
+            let mut held = std::mem::take(held);
+            if held.is_empty() && held.origin.is_none() {
+                held = text;
+            } else {
                 self.append(&mut held, &text);
-                self.disk.written.insert(path, Word { found: None, ..held });
             }
-            None => {}
+            self.disk.written.insert(path, Written::File(held));
         }
     }
 
     /// The text that the command has put in a file, if it is known.
     pub(crate) fn written(&mut self, word: &Word) -> Option<Word> {
         let path = self.target(word).path;
-        self.disk.written.get(&path).filter(|text| !text.is_empty() && text.gap != Some(0)).cloned()
+        self.disk.text(&path).filter(|text| !text.is_empty() && !text.starts_unknown()).cloned()
     }
 
     /// A new name in `folder`, as `mktemp` makes them.
@@ -183,11 +205,11 @@ impl Machine<'_> {
     /// Make `text` readable under `name`, as `<(…)` does.
     pub(crate) fn offer(&mut self, name: &Word, text: Word) {
         let path = self.target(name).path;
-        self.disk.written.insert(path, text);
+        self.disk.written.insert(path, Written::File(text));
     }
 
     pub(crate) fn delete(&mut self, word: &Word, recursive: bool, kind: DeleteKind) {
-        if word.is_empty() || !self.spend(0) {
+        if word.is_empty() || word.has_part(&PartKind::NeverPassed) || !self.spend(0) {
             return;
         }
         let mut target = self.target(word);
@@ -233,30 +255,16 @@ impl Machine<'_> {
     }
 
     /// A word that stands for all that `filter` picks below `root`.
-    pub(crate) fn found(&mut self, root: &Word, mut filter: Filter) -> Word {
-        self.spend(2 * (filter.test.size() + filter.prune.size() + root.len()));
-        filter.root = root.text.clone();
-        let name = match filter.names()[..] {
-            [name] if !name.contains(char::is_whitespace) => name,
-            _ => "*",
+    pub(crate) fn listing(&mut self, root: &Word, mut filter: Filter) -> Word {
+        self.spend(2 * (filter.test.size() + filter.prune.size() + root.size()));
+        (filter.root, filter.root_glob) = (root.text.clone(), root.glob.clone());
+        let spelling = match filter.names()[..] {
+            [name] if !name.contains(char::is_whitespace) => format!("…/{name}"),
+            _ => "…/*".into(),
         };
-        let folder = root.trim_end_matches('/');
-        let text = format!("{folder}{BELOW}{name}");
-        let gap = root.gap.or(Some(folder.len() + 1));
-        let word = Word { text, gap, glob: root.glob.clone(), found: Some(Arc::new(filter)), origin: None };
-        self.remember(&word);
-        word
-    }
-
-    /// Give a word that has been through a pipe or `sh -c` its meaning back, if `find` made it.
-    pub(crate) fn refound(&self, word: Word) -> Word {
-        let Some(at) = word.find(ELLIPSIS).filter(|_| word.found.is_none() && word.contains(BELOW)) else {
-            return word;
-        };
-        match self.recall(&word) {
-            Some(found) => Word { origin: word.origin, ..found.clone() },
-            None => Word { gap: Some(word.gap.map_or(at, |gap| gap.min(at))), ..word },
-        }
+        let mut word = root.part(root.trim_end_matches('/')).between("", "/");
+        word.push(&Word::unknown(spelling, PartKind::Listing(Arc::new(filter)), None));
+        Word { glob: root.glob.clone(), origin: None, ..word }
     }
 
     /// `name` inside `folder`.
@@ -265,9 +273,9 @@ impl Machine<'_> {
             return name.clone();
         }
         let mut path = self.joined([folder, name], if folder.ends_with('/') { "" } else { "/" });
-        if let Some(filter) = &name.found {
-            let root = self.within(folder, &name.derive(&filter.root));
-            path = self.found(&root, Filter::clone(filter));
+        if let Some(filter) = name.listing() {
+            let root = self.within(folder, &name.listed_folder(filter));
+            path = self.listing(&root, Filter::clone(filter));
         }
         path
     }

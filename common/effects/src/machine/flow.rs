@@ -5,23 +5,23 @@
 //! costs no more than its length.
 
 use super::Machine;
-use crate::model::{Flow, Target, Word};
+use crate::model::{Flow, Origin, Target, Word};
 
 /// A [`Flow`] lists no more files than this.
 const MOST_FILES: u8 = 32;
 /// How many nodes are searched for the runs behind a command's arguments.
 const MOST_FEEDERS: usize = 64;
 
-pub(crate) type Origin = Option<u32>;
-
 #[derive(Clone, Copy)]
-pub(crate) enum Source {
+pub(crate) enum NodeKind {
     Run(usize),
     Read(usize),
     Variable(usize),
     Join,
     /// Only the names of settings get through.
     Names,
+    /// The names are gone, so cutting at an `=` again hides nothing.
+    Values,
 }
 
 #[derive(Clone, Copy)]
@@ -40,7 +40,7 @@ pub(crate) enum End {
 pub(super) struct Graph(Vec<Node>);
 
 struct Node {
-    source: Source,
+    source: NodeKind,
     parents: [Origin; 2],
     ends: u8,
     files: u8,
@@ -48,7 +48,7 @@ struct Node {
 }
 
 impl Graph {
-    pub(super) fn add(&mut self, source: Source, parents: [Origin; 2]) -> Origin {
+    pub(super) fn add(&mut self, source: NodeKind, parents: [Origin; 2]) -> Origin {
         self.0.push(Node { source, parents, ends: 0, files: 0, latest_write: None });
         u32::try_from(self.0.len() - 1).ok()
     }
@@ -60,7 +60,7 @@ impl Graph {
         for _ in 0..pending.len() + MOST_FEEDERS {
             let Some(node) = pending.pop() else { break };
             match &self.0[node as usize] {
-                Node { source: Source::Run(run), .. } => runs.push(*run),
+                Node { source: NodeKind::Run(run), .. } => runs.push(*run),
                 Node { parents, .. } => pending.extend(parents.iter().flatten()),
             }
         }
@@ -73,14 +73,27 @@ impl Graph {
 impl Machine<'_> {
     pub(crate) fn join(&mut self, one: Origin, other: Origin) -> Origin {
         match (one, other) {
-            (Some(a), Some(b)) if a != b => self.graph.add(Source::Join, [one, other]),
+            (Some(a), Some(b)) if a != b => self.graph.add(NodeKind::Join, [one, other]),
             _ => one.or(other),
         }
     }
 
     /// The names of the settings in `origin`, without their values.
     pub(crate) fn names_of(&mut self, origin: Origin) -> Origin {
-        origin.and_then(|_| self.graph.add(Source::Names, [origin, None]))
+        origin.and_then(|_| self.graph.add(NodeKind::Names, [origin, None]))
+    }
+
+    /// What may be left of the settings in `origin` once their names are cut off.
+    pub(crate) fn values_of(&mut self, origin: Origin) -> Origin {
+        origin.and_then(|_| self.graph.add(NodeKind::Values, [origin, None]))
+    }
+
+    /// A piece of code as a value. Of all that went into the code, only its own unknown parts count.
+    pub(crate) fn literal(&mut self, piece: Word) -> Word {
+        Word {
+            origin: piece.unknown_parts.iter().fold(None, |all, part| self.join(all, part.origin)),
+            ..piece
+        }
     }
 
     pub(crate) fn origin_of<'w>(&mut self, words: impl IntoIterator<Item = &'w Word>) -> Origin {
@@ -90,11 +103,9 @@ impl Machine<'_> {
     /// Add `more` to the end of `word`.
     pub(crate) fn append(&mut self, word: &mut Word, more: &Word) {
         word.origin = self.join(word.origin, more.origin);
-        if !more.is_empty() && self.spend(more.len()) {
-            word.found = more.found.clone().filter(|_| word.is_empty());
+        if !more.is_empty() && self.spend(more.size() - size_of::<Word>()) {
             word.glob = more.glob.clone().or(word.glob.take());
-            word.gap = word.gap.or(more.gap.map(|gap| word.len() + gap));
-            word.text.push_str(more);
+            word.push(more);
         }
     }
 
@@ -110,26 +121,31 @@ impl Machine<'_> {
     }
 
     pub(crate) fn arrive(&mut self, origin: Origin, end: End) {
-        let bit = 1 << end as u8;
-        let first_time = |node: &mut Node| {
-            let before = node.ends;
-            node.ends |= bit;
-            before & bit == 0
-        };
-        let (_, cut) = self.spread(origin, matches!(end, End::Names), &first_time, &|flow| {
-            *match end {
-                End::Model => &mut flow.model,
-                End::Names => &mut flow.names,
-                End::Network => &mut flow.network,
-                End::Git => &mut flow.git,
-                End::Executed => &mut flow.executed,
-                End::Loaded => &mut flow.loaded,
-                End::Handed => &mut flow.handed,
-                End::Opened => &mut flow.opened,
-            } = true;
-        });
-        if matches!(end, End::Model) {
-            cut.into_iter().for_each(|origin| self.arrive(origin, End::Names));
+        let mut pending = Vec::from_iter(origin.map(|_| (origin, end)));
+        while let Some((origin, end)) = pending.pop() {
+            let bit = 1 << end as u8;
+            let first_time = |node: &mut Node| {
+                let before = node.ends;
+                node.ends |= bit;
+                before & bit == 0
+            };
+            let (_, cut) = self.spread(origin, matches!(end, End::Names), &first_time, &|flow| {
+                *match end {
+                    End::Model => &mut flow.model,
+                    End::Names => &mut flow.names,
+                    End::Network => &mut flow.network,
+                    End::Git => &mut flow.git,
+                    End::Executed => &mut flow.executed,
+                    End::Loaded => &mut flow.loaded,
+                    End::Handed => &mut flow.handed,
+                    End::Opened => &mut flow.opened,
+                } = true;
+            });
+            match end {
+                End::Model => pending.extend(cut.into_iter().map(|origin| (origin, End::Names))),
+                End::Names => pending.extend(cut.into_iter().map(|origin| (origin, End::Model))),
+                _ => {}
+            }
         }
     }
 
@@ -148,11 +164,12 @@ impl Machine<'_> {
         self.spend(marked * (size_of::<Target>() + target.path.as_os_str().len()));
     }
 
-    /// Gives how many nodes were marked and, unless it goes `past_names`, where it stopped at those.
+    /// Gives how many nodes were marked and where it stopped: at values if it carries `names`, and
+    /// otherwise at names.
     fn spread(
         &mut self,
         origin: Origin,
-        past_names: bool,
+        names: bool,
         first_time: &dyn Fn(&mut Node) -> bool,
         mark: &dyn Fn(&mut Flow),
     ) -> (usize, Vec<Origin>) {
@@ -160,16 +177,16 @@ impl Machine<'_> {
         let (mut marked, mut cut) = (0, Vec::new());
         while let Some(node) = pending.pop() {
             let node = &mut self.graph.0[node as usize];
-            if matches!(node.source, Source::Names) && !past_names {
+            if matches!((node.source, names), (NodeKind::Names, false) | (NodeKind::Values, true)) {
                 cut.push(node.parents[0]);
             } else if first_time(node) {
                 marked += 1;
                 pending.extend(node.parents.iter().flatten());
                 match node.source {
-                    Source::Run(run) => mark(&mut self.effects.runs[run].output),
-                    Source::Read(read) => mark(&mut self.effects.reads[read].to),
-                    Source::Variable(variable) => mark(&mut self.effects.variables[variable].to),
-                    Source::Join | Source::Names => {}
+                    NodeKind::Run(run) => mark(&mut self.effects.runs[run].output),
+                    NodeKind::Read(read) => mark(&mut self.effects.reads[read].to),
+                    NodeKind::Variable(variable) => mark(&mut self.effects.variables[variable].to),
+                    NodeKind::Join | NodeKind::Names | NodeKind::Values => {}
                 }
             }
         }

@@ -5,6 +5,8 @@
 
 mod files;
 mod flow;
+mod glob;
+mod shell_state;
 mod streams;
 mod variables;
 
@@ -13,14 +15,13 @@ use std::path::Path;
 use std::rc::Rc;
 
 pub(crate) use files::Reading;
-pub(crate) use flow::{End, Origin, Source};
+pub(crate) use flow::End;
+use flow::NodeKind;
+pub(crate) use shell_state::{Endings, FIRST_PIPE, Frame, Function, ShellState, add_folders};
 pub(crate) use streams::{Input, Sink};
-pub(crate) use variables::Saved;
 
 use crate::Place;
-use crate::model::{Effects, Limit, Run, Unknown, UnknownKind, Variable, Word};
-use crate::shell::Shell;
-use crate::syntax::ELLIPSIS;
+use crate::model::{Effects, Limit, Origin, PartKind, Run, Unknown, UnknownKind, Variable, Word};
 
 /// What one call may unfold into: the cost of a step or a word, and the sum of costs and bytes.
 const STEP: usize = 1 << 10;
@@ -34,12 +35,10 @@ pub(crate) struct Machine<'a> {
     pub effects: Effects,
     pub at: Context,
     pub variables: variables::Variables,
-    pub shell: Shell,
+    pub shell: ShellState,
     graph: flow::Graph,
     disk: files::Disk,
     captures: Vec<Word>,
-    /// The unknowns and `find` results so far, to know them again in text that is read twice.
-    spelt: Vec<Word>,
     depth: usize,
     work: usize,
     stopped: bool,
@@ -50,7 +49,7 @@ pub(crate) struct Machine<'a> {
 pub(crate) struct Context {
     pub cwd: Folder,
     pub remote: bool,
-    /// Paths in a container, and the folders of this machine that they show.
+    /// Paths in a container, and the folders of this computer that they show.
     pub mounts: Option<Rc<Vec<(String, Word)>>>,
     /// Nothing is inherited: `env -i`.
     pub cleared: bool,
@@ -82,11 +81,10 @@ impl<'a> Machine<'a> {
                 level: 0,
             },
             variables: variables::Variables::default(),
-            shell: Shell::default(),
+            shell: ShellState::default(),
             graph: flow::Graph::default(),
             disk: files::Disk::default(),
             captures: Vec::new(),
-            spelt: Vec::new(),
             depth: 0,
             work: 0,
             stopped: false,
@@ -115,6 +113,10 @@ impl<'a> Machine<'a> {
         }
     }
 
+    pub(crate) fn here(&self) -> Vec<Folder> {
+        vec![self.at.cwd.clone()]
+    }
+
     pub(crate) fn depth(&self) -> usize {
         self.depth
     }
@@ -137,11 +139,11 @@ impl<'a> Machine<'a> {
         let (context, mark, options) = (self.at.clone(), self.variables.mark(), self.shell.options);
         let result = act(self);
         self.variables.roll_back(mark);
-        (self.at, self.shell.options, self.shell.outcome) = (context, options, None);
+        (self.at, self.shell.options, self.shell.endings) = (context, options, None);
         result
     }
 
-    /// Act on another machine, or in a container.
+    /// Act on another computer, or in a container.
     pub(crate) fn elsewhere(&mut self, act: impl FnOnce(&mut Self)) {
         self.child(|machine| {
             (machine.at.remote, machine.at.cwd, machine.at.mounts) = (true, None, None);
@@ -161,13 +163,13 @@ impl<'a> Machine<'a> {
         let input = self.at.input.as_ref().and_then(|input| input.whole());
         let fed_by = self.graph.runs_behind(args.iter().chain(input).map(|word| word.origin));
         let input = input
-            .filter(|word| word.gap != Some(0) || word.trim_end().contains(' '))
+            .filter(|word| !word.starts_unknown() || word.trim_end().contains(' '))
             .map(|word| word.text.clone());
         let inherited = self.effects.run(self.at.by).map(|parent| parent.env.as_slice()).unwrap_or_default();
         let env: Vec<_> = inherited.iter().cloned().chain(env).collect();
         let words = args.iter().chain(env.iter().map(|(_, value)| value));
         self.spend(
-            words.map(|word| word.len() + 2 * size_of::<Word>()).sum::<usize>()
+            words.map(|word| word.size() + size_of::<Word>()).sum::<usize>()
                 + input.as_ref().map_or(0, String::len),
         );
         let parent = self.at.by.replace(self.effects.runs.len());
@@ -201,20 +203,32 @@ impl<'a> Machine<'a> {
         let program = self.effects.run(self.at.by).map_or("", |run| &run.program);
         let name: String =
             program.chars().filter(|c| c.is_ascii_alphanumeric() || *c == '-').take(24).collect();
-        let word = Word::unknown(format!("$({name}{ELLIPSIS})"), origin);
-        self.remember(&word);
-        word
+        Word::unknown(format!("$({name}…)"), PartKind::Computed, origin)
     }
 
-    pub(crate) fn remember(&mut self, word: &Word) {
-        if word.origin.is_some() || word.found.is_some() {
-            self.spelt.push(word.clone());
+    /// Note that `code` is run. False if nothing can be told of what it says.
+    pub(crate) fn executing(&mut self, code: &Word) -> bool {
+        // An unknown further on is data in the code, unless it turns out to stand for a program.
+        if code.unknown_from().is_none_or(|at| code[..at].trim().is_empty()) {
+            self.arrive(code.origin, End::Executed);
         }
+        let unknown = code.starts_unknown() && !code.trim_end().contains([' ', '\n', '/']);
+        if unknown {
+            self.unknown(UnknownKind::Code, code.trim_end());
+        }
+        !unknown
     }
 
-    /// The latest unknown or `find` result that was spelt like this.
-    pub(crate) fn recall(&self, spelling: &str) -> Option<&Word> {
-        self.spelt.iter().rev().take(256).find(|word| *word == spelling)
+    /// The contents of a file that is run. A saved script is run, not whatever it was made from.
+    pub(crate) fn program_text(&mut self, file: &Word) -> Word {
+        let reads = self.effects.reads.len();
+        let code = self.read(file);
+        match self.effects.reads.get_mut(reads) {
+            Some(read) => read.to.executed = true,
+            None => _ = self.executing(&code),
+        }
+        self.traced([&code]);
+        code
     }
 
     /// Take one variable, or with `None` all of them, from the environment.
@@ -224,7 +238,7 @@ impl<'a> Machine<'a> {
         }
         self.spend_on_record(0);
         self.effects.variables.push(Variable { name: name.map(str::to_owned), to: Default::default(), by });
-        self.graph.add(Source::Variable(self.effects.variables.len() - 1), [None; 2])
+        self.graph.add(NodeKind::Variable(self.effects.variables.len() - 1), [None; 2])
     }
 
     fn spend_on_record(&mut self, bytes: usize) {

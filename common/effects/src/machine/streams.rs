@@ -3,8 +3,8 @@
 use std::cell::Cell;
 use std::rc::Rc;
 
-use super::{End, Machine, Origin, Source};
-use crate::model::Word;
+use super::{End, Machine, NodeKind};
+use crate::model::{Origin, Word};
 
 /// Where a descriptor leads.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,14 +41,14 @@ impl Input {
     pub(crate) fn line(&self) -> Option<Word> {
         let line = self.text[self.taken.get()..].split_inclusive(['\n', '\0']).next()?;
         self.taken.set(self.taken.get() + line.len());
-        Some(self.text.derive(line.trim_end_matches(['\n', '\0'])))
+        Some(self.text.part(line.trim_end_matches(['\n', '\0'])))
     }
 }
 
 impl Machine<'_> {
     pub(crate) fn input(&mut self) -> Word {
         let text = self.at.input.as_ref().and_then(|input| input.whole()).cloned().unwrap_or_default();
-        self.spend(text.len());
+        self.spend(text.size());
         text
     }
 
@@ -59,10 +59,7 @@ impl Machine<'_> {
     /// Write to standard output.
     pub(crate) fn print(&mut self, mut text: Word) {
         if let Some(run) = self.at.by {
-            text.origin = self.graph.add(Source::Run(run), [text.origin, None]);
-            if text.gap == Some(0) && text.len() < 64 {
-                self.remember(&text.derive(text.trim_end()));
-            }
+            text.origin = self.graph.add(NodeKind::Run(run), [text.origin, None]);
         }
         self.send(self.at.outputs[1], text);
     }
@@ -76,7 +73,7 @@ impl Machine<'_> {
 
     pub(crate) fn print_line(&mut self, mut line: Word) {
         line.text.push('\n');
-        (line.found, line.glob) = (None, None);
+        line.glob = None;
         self.print(line);
     }
 
@@ -91,6 +88,14 @@ impl Machine<'_> {
                 self.append(&mut captured, &text);
                 self.captures[index] = captured;
             }
+        }
+    }
+
+    /// Under `set -x`, the shell shows these on standard error.
+    pub(crate) fn traced<'w>(&mut self, words: impl IntoIterator<Item = &'w Word>) {
+        if self.shell.options.trace {
+            let origin = self.origin_of(words);
+            self.send(self.at.outputs[2], Word { origin, ..Word::default() });
         }
     }
 

@@ -4,9 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::Machine;
-use crate::model::Word;
+use crate::model::{PartKind, Word};
 use crate::paths;
-use crate::syntax::ELLIPSIS;
 
 /// Past this many possible values, a variable counts as unknown.
 const MOST_CHOICES: usize = 8;
@@ -14,7 +13,7 @@ const MOST_CHOICES: usize = 8;
 const OPAQUE_LENGTH: usize = 16;
 
 #[derive(Clone)]
-pub(crate) struct Value {
+pub(crate) struct Binding {
     /// One list of elements for each way in which the branches so far may have gone.
     choices: Vec<Rc<Vec<Word>>>,
     /// The shell that alone sees it. `None` once it is exported.
@@ -22,11 +21,11 @@ pub(crate) struct Value {
 }
 
 /// A variable as it was, to be put back.
-pub(crate) type Saved = (String, Option<Value>);
+pub(crate) type Saved = (String, Option<Binding>);
 
 #[derive(Default)]
 pub(crate) struct Variables {
-    values: BTreeMap<String, Value>,
+    values: BTreeMap<String, Binding>,
     trail: Vec<Saved>,
     /// The inherited ones that the shell has expanded. Each is noted once.
     expanded: BTreeMap<String, Word>,
@@ -41,7 +40,7 @@ impl Variables {
     }
 
     /// Undo all since `mark`, and give the values that were last in force.
-    pub(super) fn roll_back(&mut self, mark: usize) -> BTreeMap<String, Value> {
+    pub(super) fn roll_back(&mut self, mark: usize) -> BTreeMap<String, Binding> {
         let mut undone = BTreeMap::new();
         for (name, old) in self.trail.drain(mark..).rev() {
             let new = match old {
@@ -69,7 +68,7 @@ impl Variables {
 
     pub(crate) fn export(&mut self, name: &str) {
         if let (name, Some(value)) = self.saved(name) {
-            self.restore((name, Some(Value { level: None, ..value })));
+            self.restore((name, Some(Binding { level: None, ..value })));
         }
     }
 
@@ -84,7 +83,7 @@ impl Machine<'_> {
     pub(crate) fn set(&mut self, name: &str, elements: Vec<Word>) {
         self.spend_on_record(elements.len() * size_of::<Word>());
         let exported = self.variables.values.get(name).is_some_and(|value| value.level.is_none());
-        let value = Value { choices: vec![Rc::new(elements)], level: (!exported).then_some(self.at.level) };
+        let value = Binding { choices: vec![Rc::new(elements)], level: (!exported).then_some(self.at.level) };
         self.variables.restore((name.to_owned(), Some(value)));
     }
 
@@ -110,7 +109,7 @@ impl Machine<'_> {
         let origin = if own { None } else { self.environment(Some(name), by) };
         let value = match self.inherited(name) {
             Some(value) => Word { origin, ..value.into() },
-            None => Word::unknown(format!("${name}"), origin),
+            None => Word::unknown(format!("${name}"), PartKind::Variable, origin),
         };
         if shared {
             self.variables.expanded.insert(name.to_owned(), value.clone());
@@ -146,7 +145,9 @@ impl Machine<'_> {
     pub(crate) fn home(&mut self) -> Word {
         match self.assigned("HOME") {
             Some(elements) => elements.first().cloned().unwrap_or_default(),
-            None => self.inherited("HOME").map_or_else(|| Word::unknown("$HOME".into(), None), Word::from),
+            None => self
+                .inherited("HOME")
+                .map_or_else(|| Word::unknown("$HOME".into(), PartKind::Variable, None), Word::from),
         }
     }
 
@@ -183,11 +184,11 @@ impl Machine<'_> {
         (self.variables.choice, self.variables.choices) = outer;
     }
 
-    fn merge(&mut self, all: Vec<BTreeMap<String, Value>>, sure: bool) {
+    fn merge(&mut self, all: Vec<BTreeMap<String, Binding>>, sure: bool) {
         let ways = all.len() + usize::from(!sure);
-        let mut merged: BTreeMap<String, (usize, Value)> = BTreeMap::new();
+        let mut merged: BTreeMap<String, (usize, Binding)> = BTreeMap::new();
         for (name, value) in all.into_iter().flatten() {
-            let (count, so_far) = merged.entry(name).or_insert((0, Value { choices: Vec::new(), ..value }));
+            let (count, so_far) = merged.entry(name).or_insert((0, Binding { choices: Vec::new(), ..value }));
             *count += 1;
             so_far.choices.extend(value.choices);
         }
@@ -204,7 +205,7 @@ impl Machine<'_> {
                 if value.choices.iter().any(held) {
                 } else if let Some(last) = value.choices.get_mut(MOST_CHOICES - 1) {
                     let origin = self.origin_of(last.iter().chain(&*candidate));
-                    *last = Rc::new(vec![Word::unknown(format!("$({name}{ELLIPSIS})"), origin)]);
+                    *last = Rc::new(vec![Word::unknown(format!("$({name}…)"), PartKind::Computed, origin)]);
                 } else {
                     value.choices.push(candidate);
                 }

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::pattern::glob_matches;
 
@@ -13,6 +14,8 @@ pub struct Filter {
     pub(crate) prune: Test,
     /// The folder as it was spelt, with which `-path` patterns begin.
     pub(crate) root: String,
+    /// The glob that the folder is a match of.
+    pub(crate) root_glob: Option<Arc<str>>,
     pub(crate) min_depth: usize,
     pub(crate) max_depth: usize,
 }
@@ -34,7 +37,7 @@ pub(crate) enum Test {
     Any(Vec<Test>),
 }
 
-struct Entry<'a> {
+struct Candidate<'a> {
     path: &'a Path,
     spelt: &'a str,
     folder: bool,
@@ -42,7 +45,8 @@ struct Entry<'a> {
 
 impl Filter {
     pub(crate) fn new(test: Test) -> Filter {
-        Filter { test, prune: Test::Always(false), root: ".".into(), min_depth: 0, max_depth: usize::MAX }
+        let (prune, root) = (Test::Always(false), ".".into());
+        Filter { test, prune, root, root_glob: None, min_depth: 0, max_depth: usize::MAX }
     }
 
     pub(crate) fn everything() -> Filter {
@@ -70,7 +74,7 @@ impl Filter {
         let Ok(metadata) = fs::metadata(root) else { return Some(picked) };
         let mut pending = vec![(root.to_owned(), self.root.clone(), metadata.is_dir(), 0)];
         while let Some((path, spelt, folder, depth)) = pending.pop() {
-            let entry = Entry { path: &path, spelt: &spelt, folder };
+            let entry = Candidate { path: &path, spelt: &spelt, folder };
             let tested = depth >= self.min_depth;
             if tested && self.test.holds(&entry) != Some(false) {
                 picked.push(path);
@@ -120,7 +124,7 @@ impl Test {
     }
 
     /// `None` where it cannot be told.
-    fn holds(&self, entry: &Entry) -> Option<bool> {
+    fn holds(&self, entry: &Candidate) -> Option<bool> {
         let name = || entry.spelt.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
         let decided_by = |tests: &[Test], decisive: bool| {
             let mut result = Some(!decisive);

@@ -14,6 +14,7 @@ pub(crate) use filter::Test;
 pub use run::Run;
 pub use target::{Location, Target, Wildcard};
 pub use word::Word;
+pub(crate) use word::{Origin, PartKind, range_in};
 
 /// All that one tool call may do. Every branch counts, whether or not it would be taken.
 ///
@@ -93,7 +94,7 @@ pub struct Flow {
     pub names: bool,
     /// Copied, moved, linked, archived or redirected to these.
     pub files: Vec<Target>,
-    /// Uploaded, sent to another machine or container, or put on the clipboard.
+    /// Uploaded, sent to another computer or container, or put on the clipboard.
     pub network: bool,
     /// Staged or committed: `git add`.
     pub git: bool,

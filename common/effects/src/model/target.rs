@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::Filter;
+use super::{Filter, Word};
 use crate::paths;
 
 /// A path, or a set of paths, that an effect touches. It need not exist.
@@ -38,7 +38,7 @@ pub enum Location {
     Within(PathBuf),
     /// It may be anywhere: `$DIR/x`, or `x` after `cd "$DIR"`.
     Unknown,
-    /// It is on another machine or in a container.
+    /// It is on another computer or in a container.
     Remote,
 }
 
@@ -53,7 +53,38 @@ pub struct Wildcard {
 }
 
 impl Target {
-    /// The path, if it is exactly one known path on this machine.
+    /// What `word` names, for a program working in `cwd`.
+    pub(crate) fn of(word: &Word, cwd: Option<&Path>, remote: bool) -> Target {
+        let filter = word.listing().cloned();
+        let text = filter.as_ref().map_or(word.as_str(), |filter| &filter.root);
+        let anchored = |text: &str| match cwd {
+            _ if paths::is_rooted(text) => Some(paths::tidy(&paths::native(text))),
+            Some(cwd) => Some(paths::tidy(&cwd.join(text))),
+            None => None,
+        };
+        let (path, location) = match (anchored(text), word.unknown_from().filter(|&at| at < text.len())) {
+            _ if remote => (text.into(), Location::Remote),
+            (None, _) | (_, Some(0)) => (text.into(), Location::Unknown),
+            (Some(path), None) => (path, Location::Exact),
+            (Some(path), Some(at)) => {
+                match anchored(&text[..text[..at].rfind('/').map_or(0, |slash| slash + 1)]) {
+                    Some(folder) if path.starts_with(&folder) && path != folder => {
+                        (path, Location::Within(folder))
+                    }
+                    _ => (text.into(), Location::Unknown),
+                }
+            }
+        };
+        let wildcard = word.glob.clone().or_else(|| filter.as_ref()?.root_glob.clone()).map(|pattern| {
+            let last = pattern.trim_end_matches('/').rsplit('/').next().unwrap_or_default();
+            let everything = last.contains('*') && last.chars().all(|c| "*?.[]!^".contains(c));
+            Wildcard { pattern, everything }
+        });
+        let slash = text.ends_with('/') || text.ends_with("/.");
+        Target { path, location, wildcard, filter, fresh: false, slash }
+    }
+
+    /// The path, if it is exactly one known path on this computer.
     pub fn exact(&self) -> Option<&Path> {
         (self.location == Location::Exact && self.filter.is_none()).then_some(&self.path)
     }

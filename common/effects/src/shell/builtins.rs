@@ -2,20 +2,18 @@
 
 use std::rc::Rc;
 
-use super::{Function, Outcome};
+use super::commands::{declare_words, make_local};
+use super::{eval, parse};
 use crate::Args;
-use crate::machine::{End, Machine};
+use crate::machine::{End, Endings, Function, Machine};
 use crate::model::Word;
 use crate::syntax::Command;
-
-/// How far back to look for a program that may have made a folder.
-const RECENT_RUNS: usize = 32;
 
 pub(crate) fn play(m: &mut Machine, name: &str, words: &[Word]) {
     let args = Args::leading(words, "");
     match name {
         "cd" | "pushd" | "popd" => change_folder(m, name, args.rest().first()),
-        "exit" | "return" | "break" => m.shell.outcome = Some(Outcome::default()),
+        "exit" | "return" | "break" => m.shell.endings = Some(Endings::default()),
         "true" | ":" => decide(m, true),
         "test" | "[" | "[[" => test(m, words),
         "set" | "shopt" => set(m, name, words),
@@ -28,20 +26,20 @@ pub(crate) fn play(m: &mut Machine, name: &str, words: &[Word]) {
         "read" => read(m, words),
         "mapfile" | "readarray" => {
             let text = m.input();
-            let lines = text.lines().take_while(|_| m.step(0)).map(|line| text.derive(line)).collect();
+            let lines = text.lines().take_while(|_| m.step(0)).map(|line| text.part(line)).collect();
             m.set(Args::read(words, "-d -n -O -s -u -C -c").operand(0).unwrap_or("MAPFILE"), lines);
         }
         "eval" => {
             let code = m.joined(words, " ");
             if m.executing(&code) {
-                m.eval(&code);
+                eval(m, &code);
             }
         }
         "source" | "." => {
             let code = args.rest().first().map(|file| m.program_text(file)).unwrap_or_default();
             m.arrive(code.origin, End::Loaded);
-            if code.gap != Some(0) {
-                m.eval(&code);
+            if !code.starts_unknown() {
+                eval(m, &code);
             }
         }
         "trap" => m.shell.traps.extend(args.rest().first().filter(|code| *code != "-").cloned()),
@@ -53,7 +51,7 @@ pub(crate) fn play(m: &mut Machine, name: &str, words: &[Word]) {
 /// The current command is sure to end this way.
 pub(crate) fn decide(m: &mut Machine, passes: bool) {
     let (passed, failed) = if passes { (m.here(), Vec::new()) } else { (Vec::new(), m.here()) };
-    m.shell.outcome = Some(Outcome { passed, failed });
+    m.shell.endings = Some(Endings { passed, failed });
 }
 
 fn change_folder(m: &mut Machine, builtin: &str, operand: Option<&Word>) {
@@ -71,20 +69,11 @@ fn change_folder(m: &mut Machine, builtin: &str, operand: Option<&Word>) {
     }
     m.set("OLDPWD", vec![here]);
     let folder = m.folder(&word);
-    let named_before = |m: &Machine| {
-        let earlier = m.effects.runs.iter().rev().skip(1).take(RECENT_RUNS).filter(|run| run.program != "cd");
-        earlier
-            .filter(|run| run.program != "rm")
-            .flat_map(|run| &run.args)
-            .any(|arg| arg.file_name() == word.file_name())
-    };
-    let may_fail =
-        folder.as_ref().is_some_and(|path| !path.is_dir() && !m.has_made(path) && !named_before(m));
-    m.shell.outcome =
-        Some(Outcome { passed: vec![folder], failed: if may_fail { m.here() } else { Vec::new() } });
+    let may_fail = folder.as_ref().is_some_and(|path| !path.is_dir() && !m.has_made(path));
+    m.shell.endings =
+        Some(Endings { passed: vec![folder], failed: if may_fail { m.here() } else { Vec::new() } });
 }
 
-/// Only a test for a file that is there is decided: a missing one may yet be made by some program.
 fn test(m: &mut Machine, words: &[Word]) {
     let words = words.split(|word| word == "]" || word == "]]").next().unwrap_or_default();
     let (negated, flag, file) = match words {
@@ -92,11 +81,7 @@ fn test(m: &mut Machine, words: &[Word]) {
         [flag, file] => (false, flag, file),
         _ => return,
     };
-    if matches!(flag.as_str(), "-e" | "-f")
-        && m.effects.deletes.is_empty()
-        && let Some(path) = m.folder(file).filter(|path| path.is_file())
-    {
-        m.shell.tested.push(path.to_path_buf());
+    if matches!(flag.as_str(), "-e" | "-f") && m.finds_file(file) {
         decide(m, !negated);
     }
 }
@@ -151,9 +136,9 @@ fn declare(m: &mut Machine, builtin: &str, args: &Args) {
         }
     } else {
         if builtin == "local" {
-            args.rest().iter().for_each(|name| m.make_local(name));
+            args.rest().iter().for_each(|name| make_local(m, name));
         }
-        m.declare_words(args.rest(), builtin == "export" || args.has("-x"));
+        declare_words(m, args.rest(), builtin == "export" || args.has("-x"));
     }
 }
 
@@ -164,7 +149,7 @@ fn read(m: &mut Machine, words: &[Word]) {
     let separates = |c| separators.contains(c);
     if let Some(array) = args.value("-a") {
         let pieces = line.split(separates).filter(|piece| !piece.is_empty()).take_while(|_| m.step(0));
-        let pieces = pieces.map(|piece| line.derive(piece)).collect();
+        let pieces = pieces.map(|piece| line.part(piece)).collect();
         return m.set(array, pieces);
     }
     let Some((last, names)) = args.operands().split_last() else { return m.set("REPLY", vec![line]) };
@@ -173,11 +158,11 @@ fn read(m: &mut Machine, words: &[Word]) {
         if let Some((first, rest)) =
             line.trim_start().split_once(separates).or(line.is_known().then_some((&line, "")))
         {
-            (value, line) = (line.derive(first), line.derive(rest.trim_start()));
-        } else if index == 0 && separators == "=" {
-            // The name of a setting, without its value.
-            let names = m.names_of(line.origin);
-            value = m.opaque(names);
+            (value, line) = (line.part(first), line.part(rest.trim_start()));
+        } else if index == 0 && separators == "=" && !args.has("-d -n -N") {
+            // `IFS== read name value` parts a setting.
+            let name = m.names_of(line.origin);
+            (value, line.origin) = (m.opaque(name), m.values_of(line.origin));
         }
         if !m.step(line.len()) {
             return;
@@ -189,7 +174,7 @@ fn read(m: &mut Machine, words: &[Word]) {
 
 fn alias(m: &mut Machine, definition: &Word) {
     let Some((name, code)) = definition.split_once('=') else { return };
-    if let Some(script) = m.parse(&format!("{code} \"$@\"")) {
+    if let Some(script) = parse(m, &definition.part(code).between("", " \"$@\"")) {
         let body = Rc::new(Command::Group(script).into());
         m.shell.functions.insert(name.to_owned(), Function { body, called: false, alias: true });
     }

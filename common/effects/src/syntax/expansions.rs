@@ -1,32 +1,37 @@
 //! Quotes, escapes and all that starts with `$` or a backtick.
 
-use super::{ELLIPSIS, Expansion, HEAVIEST, Parameter, Part, Reader, Text};
+use super::{Expansion, HEAVIEST, Parameter, Part, Reader, Text};
 use crate::escapes;
-use crate::model::Limit;
+use crate::model::{Limit, Word};
 
 /// Longer ones first.
 const OPERATORS: &str = ":- := :+ :? ## %% // /# /% ^^ ,, - = + ? # % / ^ , : @ *";
 
-fn push_quoted(text: &mut Text, more: &str) {
-    match text.last_mut() {
-        Some(Part::Quoted(last)) => last.push_str(more),
-        _ => text.push(Part::Quoted(more.to_owned())),
-    }
+/// Add literal text, in which the unknown parts become expansions.
+pub(super) fn push_literal(text: &mut Text, more: Word, quoted: bool) {
+    let mut push = |stretch: Word| match (stretch.is_known(), quoted, text.last_mut()) {
+        (false, ..) => text.push(Part::Expansion { expansion: Expansion::Unknown(stretch), quoted }),
+        (_, true, Some(Part::Quoted(last))) => last.push_str(&stretch),
+        (_, true, _) => text.push(Part::Quoted(stretch.text)),
+        (_, false, _) => text.push(Part::Bare(stretch.text)),
+    };
+    if more.is_known() { push(more) } else { more.stretches().for_each(push) }
 }
 
 impl Reader<'_> {
     /// Read one quoted string, escape or expansion.
     pub(super) fn piece(&mut self, text: &mut Text, quoted: bool) {
         if self.eat("'") {
-            push_quoted(text, self.take_until(|byte| byte == b'\''));
-            self.broken |= !self.eat("'");
+            let start = self.at - 1;
+            push_literal(text, self.code.part(self.take_until(|byte| byte == b'\'')), true);
+            self.close(start, "'");
         } else if self.eat("\"") || self.eat("$\"") {
             text.extend(self.interpolated(true));
         } else if self.eat("$'") {
             let body = self.escaped_until(b'\'');
-            push_quoted(text, &escapes::decode(body));
+            push_literal(text, body.map_known(escapes::decode), true);
         } else if self.eat("\\") {
-            push_quoted(text, self.take_char());
+            push_literal(text, self.code.part(self.take_char()), true);
         } else {
             self.expansion(text, quoted);
         }
@@ -34,29 +39,29 @@ impl Reader<'_> {
 
     /// Read the inside of double quotes or, if not `in_quotes`, all of a heredoc.
     pub(super) fn interpolated(&mut self, in_quotes: bool) -> Text {
-        let mut text = Text::new();
+        let (mut text, inside) = (Text::new(), self.at);
         loop {
             let plain =
                 self.take_until(|byte| matches!(byte, b'\\' | b'$' | b'`') || (in_quotes && byte == b'"'));
             if !plain.is_empty() {
-                push_quoted(&mut text, plain);
+                push_literal(&mut text, self.code.part(plain), true);
             }
-            if self.rest().is_empty() {
-                self.broken |= in_quotes;
-                break;
-            } else if self.eat("\"") {
+            if self.rest().is_empty() || self.rest().starts_with('"') {
+                if in_quotes {
+                    self.close(inside - 1, "\"");
+                }
                 break;
             } else if self.eat("\\\n") {
             } else if self.eat("\\") {
                 let special =
                     self.rest().starts_with(['$', '`', '\\']) || (in_quotes && self.rest().starts_with('"'));
-                push_quoted(&mut text, if special { self.take(1) } else { "\\" });
+                push_literal(&mut text, if special { self.take(1) } else { "\\" }.into(), true);
             } else {
                 self.expansion(&mut text, true);
             }
         }
         if text.is_empty() {
-            push_quoted(&mut text, "");
+            text.push(Part::Quoted(String::new()));
         }
         text
     }
@@ -68,7 +73,7 @@ impl Reader<'_> {
             self.at += 1;
             match self.arithmetic().or_else(|| self.dollar()) {
                 Some(expansion) => expansion,
-                None => return push_quoted(text, "$"),
+                None => return push_literal(text, "$".into(), true),
             }
         };
         text.push(Part::Expansion { expansion, quoted });
@@ -80,12 +85,6 @@ impl Reader<'_> {
 
     fn dollar(&mut self) -> Option<Expansion> {
         if self.eat("(") {
-            let length = self.rest().bytes().position(|byte| b" )$\n".contains(&byte)).unwrap_or(0);
-            let name = &self.rest()[..length];
-            if name.ends_with(ELLIPSIS) && self.rest()[length..].starts_with(')') {
-                self.at += length + 1;
-                return Some(Expansion::Unknown(format!("$({name})")));
-            }
             return Some(Expansion::Command(self.deeper(|reader| reader.script(true))));
         }
         if self.eat("{") {
@@ -98,6 +97,7 @@ impl Reader<'_> {
     }
 
     fn braced(&mut self) -> Box<Parameter> {
+        let start = self.at - 1;
         let mut prefix =
             |mark: &str| !self.rest().get(1..).is_some_and(|rest| rest.starts_with('}')) && self.eat(mark);
         let (length, indirect) = (prefix("#"), prefix("!"));
@@ -115,7 +115,7 @@ impl Reader<'_> {
         } else {
             parameter.operand = self.operand(b'}');
         }
-        self.broken |= !self.eat("}");
+        self.close(start, "}");
         Box::new(parameter)
     }
 
@@ -124,7 +124,7 @@ impl Reader<'_> {
         loop {
             let bare = self.take_until(|byte| byte == end || b"}'\"\\$`".contains(&byte));
             if !bare.is_empty() {
-                text.push(Part::Bare(bare.to_owned()));
+                push_literal(&mut text, self.code.part(bare), false);
             }
             if self.rest().bytes().next().is_none_or(|byte| byte == end || byte == b'}') {
                 return text;
@@ -134,13 +134,15 @@ impl Reader<'_> {
     }
 
     fn backticks(&mut self, quoted: bool) -> Expansion {
-        let mut code = String::new();
-        let mut chars = self.escaped_until(b'`').chars().peekable();
-        while let Some(c) = chars.next() {
-            let escaped =
-                chars.next_if(|&next| c == '\\' && ("$`\\".contains(next) || (quoted && next == '"')));
-            code.push(escaped.unwrap_or(c));
-        }
+        let code = self.escaped_until(b'`').map_known(|text| {
+            let (mut code, mut chars) = (String::new(), text.chars().peekable());
+            while let Some(c) = chars.next() {
+                let escaped =
+                    chars.next_if(|&next| c == '\\' && ("$`\\".contains(next) || (quoted && next == '"')));
+                code.push(escaped.unwrap_or(c));
+            }
+            code
+        });
         Expansion::Command(self.deeper(|reader| reader.aside(&code, |reader| reader.script(false))))
     }
 
@@ -154,9 +156,9 @@ impl Reader<'_> {
         })?;
         inside[end..].starts_with("))").then(|| {
             self.at += end + 4;
-            Expansion::Arithmetic(
-                self.deeper(|reader| reader.aside(&inside[..end], |reader| reader.interpolated(false))),
-            )
+            Expansion::Arithmetic(self.deeper(|reader| {
+                reader.aside(&reader.code.part(&inside[..end]), |reader| reader.interpolated(false))
+            }))
         })
     }
 }
@@ -170,16 +172,15 @@ impl<'a> Reader<'a> {
     }
 
     /// The text up to the first `quote` that no backslash hides.
-    fn escaped_until(&mut self, quote: u8) -> &'a str {
-        let mut hidden = false;
+    fn escaped_until(&mut self, quote: u8) -> Word {
+        let (start, mut hidden) = (self.at - 1, false);
         let end = self.rest().bytes().position(|byte| {
             let closes = !hidden && byte == quote;
             hidden = !hidden && byte == b'\\';
             closes
         });
-        self.broken |= end.is_none();
         let body = self.take(end.unwrap_or(self.rest().len()));
-        self.take_char();
-        body
+        self.close(start, if quote == b'`' { "`" } else { "'" });
+        self.code.part(body)
     }
 }

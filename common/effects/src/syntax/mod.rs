@@ -4,17 +4,16 @@
 //! saying so, or overflow the stack, so it never sees them: [`skeleton`] reads them once and leaves
 //! a numbered stand-in for each, and [`grammar`] puts them back.
 
+mod code;
 mod expansions;
 mod grammar;
 mod skeleton;
 
 use std::rc::Rc;
 
-use crate::model::Limit;
+pub(crate) use code::Code;
 
-/// Ends the spelling of something unknown, as in `$(date…)`, so that it is still unknown when the
-/// text is read again by `sh -c` or `eval`.
-pub(crate) const ELLIPSIS: char = '…';
+use crate::model::{Limit, Word};
 
 /// More structure than this is no longer a command, and its tree would outgrow the memory.
 const HEAVIEST: usize = 320 << 10;
@@ -23,24 +22,51 @@ pub(crate) struct Parsed {
     pub script: Script,
     /// Some of the text is not valid, and `script` is what could be made of it.
     pub broken: bool,
+    /// Where the innermost quote or `${` is that never closes.
+    unclosed: Option<usize>,
     pub limit: Option<Limit>,
     /// How much structure it has, in bytes of skeleton.
     pub weight: usize,
 }
 
 /// Parse `text`, which is itself nested `depth` deep.
-pub(crate) fn parse(text: &str, depth: usize) -> Parsed {
-    let mut reader = Reader { text, at: 0, depth, weight: 0, broken: false, limit: None };
+pub(crate) fn parse(text: &Word, depth: usize) -> Parsed {
+    let code = &Code::new(text);
+    let mut reader = Reader {
+        code,
+        text: code.text(),
+        at: 0,
+        depth,
+        weight: 0,
+        broken: false,
+        unclosed: None,
+        limit: None,
+    };
+    reader.eat("\u{feff}");
     let script = reader.script(false);
-    Parsed { script, broken: reader.broken, limit: reader.limit, weight: reader.weight }
+    let Reader { broken, unclosed, limit, weight, .. } = reader;
+    Parsed { script, broken, unclosed, limit, weight }
+}
+
+/// `text` without the quotes that never close, and so hide all that follows. `None` if it has none.
+pub(crate) fn mended(text: &str) -> Option<Word> {
+    const MOST_QUOTES: usize = 4;
+    let mut mended = Word::from(text);
+    for _ in 0..MOST_QUOTES {
+        let Some(quote) = parse(&mended, 0).unclosed else { break };
+        mended.text.remove(quote);
+    }
+    (mended.len() < text.len()).then_some(mended)
 }
 
 struct Reader<'a> {
+    code: &'a Code<'a>,
     text: &'a str,
     at: usize,
     depth: usize,
     weight: usize,
     broken: bool,
+    unclosed: Option<usize>,
     limit: Option<Limit>,
 }
 
@@ -69,6 +95,14 @@ impl<'a> Reader<'a> {
         self.take(self.rest().chars().next().map_or(0, char::len_utf8))
     }
 
+    /// Take the `end` of what opened at `start`.
+    fn close(&mut self, start: usize, end: &str) {
+        if !self.eat(end) {
+            self.broken = true;
+            self.unclosed.get_or_insert(start);
+        }
+    }
+
     fn give_up(&mut self, limit: Limit) {
         self.limit = Some(limit);
         self.at = self.text.len();
@@ -86,8 +120,9 @@ impl<'a> Reader<'a> {
     }
 
     /// Read other text, such as a heredoc's body, as part of this.
-    fn aside<T>(&mut self, text: &str, read: impl FnOnce(&mut Reader) -> T) -> T {
-        let mut reader = Reader { text, at: 0, ..*self };
+    fn aside<T>(&mut self, text: &Word, read: impl FnOnce(&mut Reader) -> T) -> T {
+        let code = &Code::new(text);
+        let mut reader = Reader { code, text: code.text(), at: 0, ..*self };
         let result = read(&mut reader);
         (self.broken, self.weight) = (reader.broken, reader.weight);
         if let Some(limit) = reader.limit {
@@ -204,8 +239,8 @@ pub(crate) enum Expansion {
     /// `>(…)`
     WriteTo(Rc<Script>),
     Arithmetic(Text),
-    /// An earlier unknown, read again. See [`ELLIPSIS`].
-    Unknown(String),
+    /// Something unknown that was put into the code before this shell got it.
+    Unknown(Word),
 }
 
 #[derive(Default)]

@@ -2,8 +2,9 @@
 
 use std::fmt::Write;
 
+use super::expansions::push_literal;
 use super::{Expansion, HEAVIEST, Part, Reader, Script, Text, grammar};
-use crate::model::Limit;
+use crate::model::{Limit, Word};
 
 #[derive(Default)]
 pub(super) struct Skeleton {
@@ -130,6 +131,19 @@ impl Reader<'_> {
         let ahead = self.rest();
         let text = self.take_until(|byte| ends_word(byte) || starts_piece(byte));
         let alone = skeleton.at_word_start() && self.rest().bytes().next().is_none_or(ends_word);
+        let word = self.code.part(text);
+        if !word.is_known() {
+            // The `name=` of an assignment is the grammar's to see.
+            let known = &word[..word.unknown_from().unwrap_or(0)];
+            let is_name =
+                |name: &str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_+".contains(&byte));
+            let value =
+                known.split_once('=').filter(|(name, _)| is_name(name)).map_or(0, |(name, _)| name.len() + 1);
+            let mut piece = Text::new();
+            push_literal(&mut piece, word.tail(value), false);
+            skeleton.text.push_str(&text[..value]);
+            return skeleton.stand_in(piece);
+        }
         match text {
             // These change nothing, and the grammar would nest them without bound.
             "time" | "coproc" if alone && skeleton.at_command_start() => {
@@ -280,14 +294,19 @@ impl Reader<'_> {
         }
         self.at += resume;
         let body = rest[..end].strip_suffix('\n').unwrap_or(&rest[..end]);
-        let body = match heredoc.indented {
-            true => body.split_inclusive('\n').map(|line| line.trim_start_matches('\t')).collect(),
-            false => body.to_owned(),
-        };
-        if heredoc.literal {
-            vec![Part::Quoted(body)]
+        let body = if heredoc.indented {
+            let mut flush = Word::default();
+            body.split_inclusive('\n')
+                .for_each(|line| flush.push(&self.code.part(line.trim_start_matches('\t'))));
+            flush
         } else {
-            self.aside(&body, |reader| reader.interpolated(false))
+            self.code.part(body)
+        };
+        if !heredoc.literal {
+            return self.aside(&body, |reader| reader.interpolated(false));
         }
+        let mut text = Text::new();
+        push_literal(&mut text, body, true);
+        text
     }
 }

@@ -4,17 +4,20 @@ use super::parameters::lines;
 use super::powershell::{Reader, key};
 use super::{cmdlets, variable};
 use crate::machine::Machine;
-use crate::model::Word;
+use crate::model::{PartKind, Word};
+
+/// What follows a variable that holds a setting, so that only its name is left: after `(`, and alone.
+const NAME_IN_BRACKETS: [&str; 2] = ["-split '=' ) [0]", "-split '=' , 2 ) [0]"];
+const NAME_BY_METHOD: [&str; 2] = [".split( '=' ) [0]", ".split( '=' , 2 ) [0]"];
 
 impl Reader<'_> {
     /// One argument. A variable or a bracket may hold several values.
     pub(super) fn argument(&mut self, m: &mut Machine) -> Vec<Word> {
+        if let Some(name) = self.setting_name(m) {
+            return vec![name];
+        }
         if self.eat("(") || self.eat("@(") {
-            let inside = self.rest;
-            let mut text = self.captured_block(m);
-            if inside[..inside.len() - self.rest.len()].contains("-split '='") && self.eat("[0]") {
-                text.origin = m.names_of(text.origin);
-            }
+            let text = self.captured_block(m);
             let member = self.take_while(|c| c.is_alphanumeric() || c == '.').to_ascii_lowercase();
             if member == ".downloadstring" && self.eat("(") {
                 let url = self.captured_block(m);
@@ -30,18 +33,20 @@ impl Reader<'_> {
             .into_iter()
             .find_map(|(start, end)| self.eat(start).then_some(end))
         {
-            return vec![self.take_past(end).into()];
+            return vec![m.literal(self.code.part(self.take_past(end)))];
         }
         let (mut word, start) = (Word::default(), self.rest.len());
         let mut quoted = false;
         while m.spend(16) {
             let more =
                 self.take_while(|c| !"\"$`".contains(c) && (quoted || !" \t\r\n;|,(){}>'".contains(c)));
-            m.append(&mut word, &more.into());
+            let more = m.literal(self.code.part(more));
+            m.append(&mut word, &more);
             if self.eat("\"") {
                 quoted = !quoted;
             } else if self.eat("'") {
-                m.append(&mut word, &self.take_past("'").into());
+                let more = m.literal(self.code.part(self.take_past("'")));
+                m.append(&mut word, &more);
             } else if self.eat("`") {
                 let mut chars = self.rest.chars();
                 word.text.extend(chars.next().map(|c| if c == 'n' { '\n' } else { c }));
@@ -65,6 +70,21 @@ impl Reader<'_> {
         vec![word]
     }
 
+    /// `($line -split '=')[0]` and `$line.Split('=')[0]`
+    fn setting_name(&mut self, m: &mut Machine) -> Option<Word> {
+        let start = self.rest;
+        let idioms = if self.eat("(") { NAME_IN_BRACKETS } else { NAME_BY_METHOD };
+        let variable = self.eat("$").then(|| key(self.name()));
+        let lines = variable.filter(|_| idioms.iter().any(|idiom| self.eat_tokens(idiom)));
+        let Some(lines) = lines.and_then(|key| m.assigned(&key)) else {
+            self.rest = start;
+            return None;
+        };
+        let origin = m.origin_of(lines.iter());
+        let name = m.names_of(origin);
+        Some(m.opaque(name))
+    }
+
     fn dollar(&mut self, m: &mut Machine, quoted: bool) -> Vec<Word> {
         if self.eat("(") {
             return vec![self.captured_block(m)];
@@ -84,9 +104,10 @@ impl Reader<'_> {
             ("$null", _) => "nul".into(),
             ("$" | "$true" | "$false", _) => key.into(),
             _ => {
-                return m
-                    .assigned(&key)
-                    .map_or_else(|| vec![Word::unknown(format!("${name}"), None)], |values| values.to_vec());
+                return m.assigned(&key).map_or_else(
+                    || vec![Word::unknown(format!("${name}"), PartKind::Variable, None)],
+                    |values| values.to_vec(),
+                );
             }
         }]
     }

@@ -5,6 +5,7 @@ use crate::machine::{Input, Machine};
 use crate::model::{DeleteKind, Filter, Test, Word, WriteKind};
 use crate::programs::{Copying, copy_to};
 use crate::shell::builtins;
+use crate::syntax::Code;
 
 const BUILTINS: &str =
     "type more del erase rd rmdir copy xcopy robocopy move ren rename md mkdir cd chdir set echo dir";
@@ -13,23 +14,23 @@ const BUILTINS: &str =
 pub(crate) fn start(m: &mut Machine, words: &[Word]) {
     let command = &words[words.iter().take_while(|word| word.starts_with('/')).count()..];
     let quoted = |word: &Word| {
-        if command.len() > 1 && word.contains(' ') {
-            word.derive(&format!("\"{word}\""))
-        } else {
-            word.clone()
-        }
+        if command.len() > 1 && word.contains(' ') { word.between("\"", "\"") } else { word.clone() }
     };
     let line = m.joined(&command.iter().map(quoted).collect::<Vec<_>>(), " ");
     m.executing(&line);
-    m.child(|m| play(m, &line));
+    m.child(|m| play(m, &Code::new(&line)));
 }
 
-fn play(m: &mut Machine, line: &Word) {
+fn play(m: &mut Machine, line: &Code) {
     let (mut words, mut word, mut quoted) = (Vec::new(), Word::default(), false);
-    let mut rest = line.as_str();
+    let mut rest = line.text();
     let input = m.at.input.clone();
     while m.spend(16) {
-        let mut chars = rest.chars();
+        let ends = |c| c == '"' || c == '%' || (!quoted && " \t\r\n&|()<>".contains(c));
+        let (plain, after) = rest.split_at(rest.find(ends).unwrap_or(rest.len()));
+        let plain = m.literal(line.part(plain));
+        m.append(&mut word, &plain);
+        let mut chars = after.chars();
         let next = chars.next();
         rest = chars.as_str();
         let name =
@@ -41,10 +42,7 @@ fn play(m: &mut Machine, line: &Word) {
                 m.append(&mut word, &value);
                 rest = &rest[name.len() + 1..];
             }
-            (Some(c), _) if quoted || !" \t\r\n&|()<>".contains(c) => {
-                word.gap = word.gap.or((c == '$' && !line.is_known()).then_some(word.len()));
-                word.text.push(c);
-            }
+            (Some('%'), _) => word.text.push('%'),
             _ => {
                 // The `2` of `2>nul` is no argument.
                 let mark = next
@@ -164,7 +162,7 @@ fn on_file(m: &mut Machine, builtin: &str, operand: &Word, recursive: bool) {
         let pattern = path(m, operand);
         let (folder, name) = pattern.rsplit_once('/').unwrap_or((".", &pattern));
         let test = if name == "*" || name == "*.*" { Test::Folder.not() } else { Test::name(name) };
-        let found = m.found(&pattern.derive(folder), Filter::new(test));
+        let found = m.listing(&pattern.part(folder), Filter::new(test));
         return m.delete(&found, false, DeleteKind::Remove);
     }
     for file in files(m, operand) {

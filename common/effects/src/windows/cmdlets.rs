@@ -1,10 +1,11 @@
 //! What the common cmdlets do.
 
 use super::parameters::{Parameters, lines};
+use super::powershell::TRUE;
 use super::{cmd, external, files, path, powershell, variable};
 use crate::machine::{End, Machine, Reading};
 use crate::model::{DeleteKind, Filter, Test, Word, WriteKind};
-use crate::programs::{Copying, aimed, copy_to};
+use crate::programs::{Copying, copy_to, picked_by_globs};
 use crate::shell::builtins;
 
 /// Each cmdlet, and then its aliases and the .NET methods that do the same.
@@ -76,7 +77,7 @@ fn act(m: &mut Machine, cmdlet: &str, alias: &str, mut given: Parameters) {
             let mut text = m.input();
             let named = given.take("path literalpath");
             let piped =
-                lines(m, &text).into_iter().filter(|line| line.found.is_some() || line.glob.is_some());
+                lines(m, &text).into_iter().filter(|line| line.listing().is_some() || line.glob.is_some());
             for file in
                 named.iter().flat_map(|word| files(m, word)).collect::<Vec<_>>().into_iter().chain(piped)
             {
@@ -103,7 +104,7 @@ fn act(m: &mut Machine, cmdlet: &str, alias: &str, mut given: Parameters) {
             let text = if values.is_empty() { m.input() } else { m.joined(&values, "\n") };
             for file in paths {
                 let file = path(m, &file);
-                m.spend(text.len());
+                m.spend(text.size());
                 m.write(&file, kind, text.clone());
             }
             if cmdlet == "tee-object" {
@@ -126,7 +127,7 @@ fn act(m: &mut Machine, cmdlet: &str, alias: &str, mut given: Parameters) {
                 );
             }
             for file in paths {
-                let file = aimed(m, &file, &globs);
+                let file = picked_by_globs(m, &file, &globs);
                 m.delete(&file, recursive || alias == "directory]::delete", DeleteKind::Remove);
             }
         }
@@ -147,8 +148,16 @@ fn act(m: &mut Machine, cmdlet: &str, alias: &str, mut given: Parameters) {
             m.print_line(here);
         }
         "test-path" => {
-            let paths: Vec<_> = given.paths(m).iter().filter_map(|file| m.folder(file)).collect();
-            m.shell.tested.extend(paths.iter().map(|path| path.to_path_buf()));
+            for file in given.paths(m) {
+                let containers = given
+                    .named("pathtype")
+                    .is_some_and(|kind| kind.iter().any(|kind| !kind.eq_ignore_ascii_case("leaf")));
+                if !containers && m.finds_file(&file) {
+                    m.print_line(TRUE.into())
+                } else {
+                    m.print_opaque(None)
+                }
+            }
         }
         "path]::gettemppath" => {
             let temp = variable(m, "TEMP");
@@ -158,7 +167,7 @@ fn act(m: &mut Machine, cmdlet: &str, alias: &str, mut given: Parameters) {
             let (program, arguments) = (given.take("filepath"), given.take("argumentlist"));
             let arguments = arguments
                 .iter()
-                .flat_map(|list| list.split_whitespace().take(1000).map(|word| list.derive(word)));
+                .flat_map(|list| list.split_whitespace().take(1000).map(|word| list.part(word)));
             external(m, &program.into_iter().chain(arguments).collect::<Vec<_>>());
         }
         "join-path" => {
@@ -239,15 +248,17 @@ fn list_or_read(m: &mut Machine, cmdlet: &str, alias: &str, mut given: Parameter
             }
             None => {
                 // With `-Recurse`, the last part of `src\*.log` is looked for in every folder.
-                let pattern = file.glob.as_deref().map(|glob| glob.rsplit_once('/').unwrap_or((".", glob)));
+                let pattern =
+                    file.glob.as_deref().map(|glob| if file == glob { file.as_str() } else { glob });
+                let pattern = pattern.map(|glob| glob.rsplit_once('/').unwrap_or((".", glob)));
                 let names = globs
                     .iter()
                     .map(Word::as_str)
                     .chain(pattern.map(|(_, name)| name).filter(|name| *name != "*"));
                 let names: Vec<Test> = names.map(Test::name).collect();
                 let test = if names.is_empty() { Test::Always(true) } else { Test::Any(names) };
-                let root = pattern.map_or(file.clone(), |(folder, _)| file.derive(folder));
-                let found = m.found(
+                let root = pattern.map_or(file.clone(), |(folder, _)| file.part(folder));
+                let found = m.listing(
                     &root,
                     Filter {
                         min_depth: 1,

@@ -16,10 +16,10 @@ use crate::paths;
 /// A Windows path, with forward slashes. On another system, a user's profile stands for the home
 /// folder and the usual temp folders for the temp folder.
 pub(crate) fn path(m: &mut Machine, word: &Word) -> Word {
-    if word.found.is_some() {
+    if word.listing().is_some() {
         return word.clone();
     }
-    let text = word.replace('\\', "/");
+    let text = word.map_known(|known| known.replace('\\', "/"));
     let lower = text.to_ascii_lowercase();
     let after = |start: usize, folder: &str| {
         let rest = lower.get(start..)?.strip_prefix(folder)?;
@@ -34,12 +34,12 @@ pub(crate) fn path(m: &mut Machine, word: &Word) -> Word {
         .or_else(|| ["/temp", "/tmp", "/windows/temp"].iter().find_map(|folder| after(2, folder)))
         .filter(|_| foreign);
     match (temp, profile) {
-        (Some(rest), _) => word.derive(&(paths::spelling(&m.place.temp()) + rest)),
+        (Some(rest), _) => text.part(rest).between(&paths::spelling(&m.place.temp()), ""),
         (_, Some(rest)) => {
             let home = m.home();
-            m.joined([&home, &word.derive(rest)], "")
+            m.joined([&home, &text.part(rest)], "")
         }
-        _ => word.derive(&text),
+        _ => text,
     }
 }
 

@@ -12,7 +12,7 @@ pub(super) fn lines(m: &mut Machine, text: &Word) -> Vec<Word> {
     let mut lines = Vec::new();
     for line in text.lines().filter(|line| !line.is_empty()) {
         if m.spend(2 * size_of::<Word>()) {
-            lines.push(m.refound(text.derive(line)));
+            lines.push(text.part(line));
         }
     }
     lines
@@ -37,7 +37,7 @@ impl Parameters {
                     continues =
                         value.is_empty() && !SWITCHES.split(' ').any(|switch| switch.starts_with(&name));
                     if value != "$false" {
-                        all.push((name, Vec::from_iter((!value.is_empty()).then(|| word.derive(value)))));
+                        all.push((name, Vec::from_iter((!value.is_empty()).then(|| word.part(value)))));
                     }
                     continue;
                 }

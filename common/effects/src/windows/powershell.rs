@@ -3,9 +3,13 @@
 use super::parameters::lines;
 use super::{cmdlets, path};
 use crate::machine::{Input, Machine};
-use crate::model::{Limit, UnknownKind, Word, WriteKind};
+use crate::model::{Limit, PartKind, UnknownKind, Word, WriteKind};
+use crate::syntax::Code;
 
 const KEYWORDS: &str = "if elseif else while do try catch finally function return & .";
+/// What a test prints, where it is sure of its answer.
+pub(super) const TRUE: &str = "True";
+const FALSE: &str = "False";
 
 /// `pwsh -Command CODE`
 pub(crate) fn start(m: &mut Machine, words: &[Word]) {
@@ -27,11 +31,15 @@ pub(crate) fn start(m: &mut Machine, words: &[Word]) {
     m.child(|m| play(m, &code));
 }
 
-pub(crate) fn play(m: &mut Machine, code: &str) {
+pub(crate) fn play(m: &mut Machine, code: &Word) {
     if code.len() > Limit::BYTES {
         m.stop(Limit::Size);
     }
-    let mut reader = Reader { rest: code, broken: false };
+    // In `pwsh -c "echo $env:KEY"` Bash gets at the variable first, but what is meant is plain.
+    let mut meant = code.clone();
+    meant.unknown_parts.retain(|part| part.kind != PartKind::Variable);
+    let meant = &Code::new(&meant);
+    let mut reader = Reader { code: meant, rest: meant.text(), broken: false };
     while !reader.rest.is_empty() && m.spend(0) {
         reader.block(m);
     }
@@ -42,6 +50,7 @@ pub(crate) fn play(m: &mut Machine, code: &str) {
 
 /// Plays the code as it reads it.
 pub(super) struct Reader<'a> {
+    pub code: &'a Code<'a>,
     pub rest: &'a str,
     pub broken: bool,
 }
@@ -73,6 +82,15 @@ impl<'a> Reader<'a> {
         self.take_while(|c| c.is_alphanumeric() || c == '_' || c == ':')
     }
 
+    /// Take these tokens, which are given with spaces between them, if they all follow.
+    pub(super) fn eat_tokens(&mut self, tokens: &str) -> bool {
+        let after = tokens.split(' ').try_fold(self.rest, |rest, token| {
+            let (next, after) = rest.trim_start_matches(' ').split_at_checked(token.len())?;
+            next.replace('"', "'").eq_ignore_ascii_case(token).then_some(after)
+        });
+        after.map(|after| self.rest = after).is_some()
+    }
+
     fn blanks(&mut self) {
         loop {
             self.take_while(|c| matches!(c, ' ' | '\t' | '\r' | ','));
@@ -98,7 +116,7 @@ impl<'a> Reader<'a> {
 
     pub(super) fn captured_block(&mut self, m: &mut Machine) -> Word {
         let text = m.capture(|m| self.block(m));
-        m.refound(text.derive(text.trim_end()))
+        text.part(text.trim_end())
     }
 
     fn statement(&mut self, m: &mut Machine) {
@@ -152,14 +170,6 @@ impl<'a> Reader<'a> {
     fn command(&mut self, m: &mut Machine) {
         let mut words: Vec<Word> = Vec::new();
         let mut is_value = false;
-        let opening: String = self
-            .rest
-            .chars()
-            .take(32)
-            .filter(|c| !" ()".contains(*c))
-            .collect::<String>()
-            .to_ascii_lowercase();
-        let mut if_missing = opening.starts_with("if-nottest-path") || opening.starts_with("if!test-path");
         while m.spend(4 * size_of::<Word>()) {
             self.blanks();
             let name = words
@@ -177,9 +187,15 @@ impl<'a> Reader<'a> {
                 if matches!(name.as_str(), "where-object" | "where" | "?") {
                     drop(self.captured_block(m))
                 } else {
-                    let before = m.shell.suppose_missing(std::mem::take(&mut if_missing));
+                    let before = m.shell.options.unreached;
+                    m.shell.options.unreached |= name == "if"
+                        && match &words[1..] {
+                            [test] => test == FALSE,
+                            [test, otherwise] => test == TRUE && otherwise.eq_ignore_ascii_case("else"),
+                            _ => false,
+                        };
                     self.block(m);
-                    m.shell.suppose_missing(before);
+                    m.shell.options.unreached = before;
                 }
             } else if self.eat("2>&1") {
             } else if let Some(operator) =
@@ -203,6 +219,10 @@ impl<'a> Reader<'a> {
         }
         match words.split_first() {
             None => {}
+            Some((not, test)) if not == "!" || not.eq_ignore_ascii_case("-not") => match test {
+                [test] if test == TRUE => m.print_line(FALSE.into()),
+                _ => m.print_opaque(None),
+            },
             // A comparison shows only whether it holds.
             Some(_)
                 if is_value

@@ -4,7 +4,7 @@ use std::fs;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use crate::machine::Machine;
+use super::Machine;
 use crate::model::{Filter, Limit, Test, Word};
 use crate::pattern::glob_matches;
 
@@ -37,16 +37,18 @@ impl Machine<'_> {
             && (root.is_empty() || root.ends_with('/'))
             && !is_wild(root)
         {
-            let root = word.derive(&if root.is_empty() { ".".into() } else { unescaped(root) });
+            let root = word.part(
+                word.split_once("**/").map(|(root, _)| root).filter(|root| !root.is_empty()).unwrap_or("."),
+            );
             let filter = Filter { min_depth: 1, ..Filter::new(Test::below(below.trim_end_matches('/'))) };
-            return words.push(self.found(&root, filter));
+            return words.push(self.listing(&root, filter));
         }
         word.glob = Some(Arc::from(word.as_str()));
         let matches = if word.is_known() { self.cached_matches(pattern) } else { Rc::default() };
         if matches.is_empty() {
             words.push(word);
         } else if self.spend(matches.iter().map(|path| path.len() + 2 * size_of::<Word>()).sum()) {
-            words.extend(matches.iter().map(|path| Word { glob: word.glob.clone(), ..word.derive(path) }));
+            words.extend(matches.iter().map(|path| Word { glob: word.glob.clone(), ..word.part(path) }));
         }
     }
 
@@ -65,14 +67,14 @@ impl Machine<'_> {
     /// The paths that `word` names to a program that expands globs itself.
     pub(crate) fn globbed(&mut self, word: &Word) -> Vec<Word> {
         let mut words = Vec::new();
-        match word.found.is_some() || word.glob.is_some() {
+        match word.listing().is_some() || word.glob.is_some() {
             true => words.push(word.clone()),
             false => self.glob(word.clone(), word, &mut words),
         }
         words
     }
 
-    pub(super) fn count_expanded(&mut self, words: usize) -> bool {
+    pub(crate) fn count_expanded(&mut self, words: usize) -> bool {
         self.shell.expanded += words;
         if self.shell.expanded > Limit::PATHS {
             self.stop(Limit::Paths);

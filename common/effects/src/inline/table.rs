@@ -1,0 +1,153 @@
+//! Reads `functions.txt`, which is searched where it lies.
+
+use super::Language;
+
+const FUNCTIONS: &str = include_str!("functions.txt");
+
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(super) enum Action {
+    Print,
+    /// Its result shows its arguments.
+    Pass,
+    /// Its result is its first argument.
+    Same,
+    /// Its result shows nothing of its arguments.
+    Hide,
+    /// Splits a command line.
+    Words,
+    /// Joins its arguments into a path.
+    Path,
+    Cwd,
+    Home,
+    Temp,
+    Mktemp,
+    Getenv,
+    Dotenv,
+    Require,
+    Fetch,
+    Eval,
+    Run,
+    Connect,
+    /// Opens a database that may be in a file.
+    ConnectFile,
+    Sql,
+    OnPath(PathAction),
+}
+
+/// What is done to the path in the first argument.
+#[derive(Clone, Copy, PartialEq, Debug)]
+pub(super) enum PathAction {
+    Open,
+    Read,
+    /// Reads and prints.
+    Show,
+    Write,
+    Append,
+    Touch,
+    Folder,
+    Delete,
+    DeleteTree,
+    Copy,
+    Move,
+    Chdir,
+    /// Expands `~`.
+    Expand,
+    Parent,
+    Glob,
+    Entries,
+    Descendants,
+}
+
+/// The language, action and names of a row.
+fn row(line: &str) -> Option<(Language, Action, &str)> {
+    let (head, names) = line.split_once(": ")?;
+    let (language, action) = head.split_once(' ')?;
+    let action = match action {
+        "print" => Action::Print,
+        "pass" => Action::Pass,
+        "same" => Action::Same,
+        "hide" => Action::Hide,
+        "words" => Action::Words,
+        "path" => Action::Path,
+        "cwd" => Action::Cwd,
+        "home" => Action::Home,
+        "temp" => Action::Temp,
+        "mktemp" => Action::Mktemp,
+        "getenv" => Action::Getenv,
+        "dotenv" => Action::Dotenv,
+        "require" => Action::Require,
+        "fetch" => Action::Fetch,
+        "eval" => Action::Eval,
+        "run" => Action::Run,
+        "connect" => Action::Connect,
+        "connect-file" => Action::ConnectFile,
+        "sql" => Action::Sql,
+        "open" => Action::OnPath(PathAction::Open),
+        "read" => Action::OnPath(PathAction::Read),
+        "show" => Action::OnPath(PathAction::Show),
+        "write" => Action::OnPath(PathAction::Write),
+        "append" => Action::OnPath(PathAction::Append),
+        "touch" => Action::OnPath(PathAction::Touch),
+        "folder" => Action::OnPath(PathAction::Folder),
+        "delete" => Action::OnPath(PathAction::Delete),
+        "delete-tree" => Action::OnPath(PathAction::DeleteTree),
+        "copy" => Action::OnPath(PathAction::Copy),
+        "move" => Action::OnPath(PathAction::Move),
+        "chdir" => Action::OnPath(PathAction::Chdir),
+        "expand" => Action::OnPath(PathAction::Expand),
+        "parent" => Action::OnPath(PathAction::Parent),
+        "glob" => Action::OnPath(PathAction::Glob),
+        "entries" => Action::OnPath(PathAction::Entries),
+        "descendants" => Action::OnPath(PathAction::Descendants),
+        _ => return None,
+    };
+    Some((Language::named(language)?, action, names))
+}
+
+impl Language {
+    /// The action of the row that has exactly this name.
+    pub(super) fn listed(self, name: &str) -> Option<Action> {
+        let bytes = FUNCTIONS.as_bytes();
+        let whole = |&at: &usize| {
+            at > 0
+                && bytes[at - 1] == b' '
+                && bytes.get(at + name.len()).is_some_and(|next| b" \n\r".contains(next))
+        };
+        memchr::memmem::find_iter(bytes, name).filter(whole).find_map(|at| {
+            let (language, action, _) = row(&FUNCTIONS[memchr::memrchr(b'\n', &bytes[..at])? + 1..at])?;
+            (language == self).then_some(action)
+        })
+    }
+
+    pub(super) fn function(self, name: &str) -> Option<Action> {
+        self.listed(name).or_else(|| self.listed(&format!("*.{}", name.rsplit('.').next()?)))
+    }
+
+    pub(super) fn method(self, name: &str, of_known_path: bool) -> Option<Action> {
+        let name = format!("@.{name}");
+        self.listed(&name[1..]).or_else(|| of_known_path.then(|| self.listed(&name)).flatten())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_row_is_well_formed_and_each_name_leads_to_it() {
+        let is_name = |text: &str| {
+            !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_$".contains(c))
+        };
+        for line in FUNCTIONS.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+            let (language, action, names) = row(line).expect(line);
+            for name in names.split(' ') {
+                let (owner, function) = name.split_once('.').unwrap_or(("", name));
+                assert!(
+                    is_name(function) && (is_name(owner) || matches!(owner, "" | "*" | "@")),
+                    "{name}: {line}"
+                );
+                assert_eq!(language.listed(name), Some(action), "{name}: {line}");
+            }
+        }
+    }
+}

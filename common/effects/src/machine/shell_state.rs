@@ -1,0 +1,112 @@
+//! What a shell keeps from one command to the next, apart from its variables.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::variables::Saved;
+use super::{Folder, Sink};
+use crate::model::Word;
+use crate::syntax::{Script, Statement};
+
+/// Past this many folders that the shell may be in, the rest count as one unknown.
+const MOST_FOLDERS: usize = 4;
+/// The descriptors of `<(…)` and `>(…)` are numbered from here.
+pub(crate) const FIRST_PIPE: usize = 63;
+
+#[derive(Default)]
+pub(crate) struct ShellState {
+    pub options: Options,
+    /// Left by a builtin that changes the folder or is sure of its status.
+    pub endings: Option<Endings>,
+    pub functions: BTreeMap<String, Function>,
+    /// The functions and aliases being played, innermost last.
+    pub calls: Vec<Frame>,
+    /// The variables of the `for` loops being played.
+    pub loops: Vec<String>,
+    pub traps: Vec<Word>,
+    /// Each `<(…)` and `>(…)` so far.
+    pub pipes: Vec<Sink>,
+    /// The `>(…)` that wait for their command to end.
+    pub readers: Vec<(Sink, Rc<Script>)>,
+    /// Paths that a test has found to exist.
+    pub tested: Vec<PathBuf>,
+    /// What each glob has matched, by folder and pattern, so that a loop asks the disk once.
+    pub globs: BTreeMap<(Folder, String, bool), Rc<[String]>>,
+    /// Words that braces and globs have made.
+    pub expanded: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Options {
+    /// `set -e`
+    pub exit_on_error: bool,
+    /// `set -a`
+    pub export_all: bool,
+    /// `set -x`
+    pub trace: bool,
+    /// `shopt -s dotglob`
+    pub dot_glob: bool,
+    /// As things stand on disk, this branch would not be taken.
+    pub unreached: bool,
+}
+
+#[derive(Clone)]
+pub(crate) struct Function {
+    pub body: Rc<Statement>,
+    pub called: bool,
+    pub alias: bool,
+}
+
+pub(crate) struct Frame {
+    pub name: String,
+    pub locals: Vec<Saved>,
+}
+
+/// The folders that the shell may be in after a command, by its status. With none for a status, the
+/// command cannot end that way.
+#[derive(Clone, Default)]
+pub(crate) struct Endings {
+    pub passed: Vec<Folder>,
+    pub failed: Vec<Folder>,
+}
+
+pub(crate) fn add_folders(folders: &mut Vec<Folder>, more: Vec<Folder>) {
+    for folder in more {
+        let folder = folder.filter(|_| folders.len() < MOST_FOLDERS || folders.contains(&None));
+        if !folders.contains(&folder) && folders.len() <= MOST_FOLDERS {
+            folders.push(folder);
+        }
+    }
+}
+
+impl Endings {
+    pub(crate) fn either(folders: Vec<Folder>) -> Endings {
+        Endings { passed: folders.clone(), failed: folders }
+    }
+
+    pub(crate) fn add(&mut self, other: Endings) {
+        add_folders(&mut self.passed, other.passed);
+        add_folders(&mut self.failed, other.failed);
+    }
+
+    pub(crate) fn folders(mut self) -> Vec<Folder> {
+        add_folders(&mut self.passed, self.failed);
+        self.passed
+    }
+}
+
+impl ShellState {
+    pub(crate) fn pipe(&self, descriptor: usize) -> Sink {
+        descriptor
+            .checked_sub(FIRST_PIPE)
+            .and_then(|index| self.pipes.get(index))
+            .copied()
+            .unwrap_or(Sink::Nowhere)
+    }
+
+    /// Whether this is only reached if `path` is missing, as in `[ -f x ] || cp template x`.
+    pub(crate) fn knows_missing(&self, path: &Path) -> bool {
+        self.options.unreached && self.tested.iter().rev().take(8).any(|tested| tested == path)
+    }
+}
