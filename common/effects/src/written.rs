@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::machine::Machine;
-use crate::model::{Location, Target, Word};
+use crate::model::{Location, PartKind, Target, Word};
 use crate::{Place, paths, tools};
 
 /// Each file that a command writes known text to, with that text: from a heredoc, `echo`, `printf`
@@ -32,7 +32,7 @@ fn text_in(m: &mut Machine, file: &Target) -> Option<String> {
     let name = paths::spelling(&file.path);
     let name = match file.location {
         Location::Exact | Location::Within(_) => Word::from(name),
-        Location::Unknown | Location::Remote => Word::unknown(name, None),
+        Location::Unknown | Location::Remote => Word::unknown(name, PartKind::Computed, None),
     };
     // Text that begins with an unknown part counts only if more follows.
     let has_more = |text: &Word| text.trim_end().contains(char::is_whitespace);

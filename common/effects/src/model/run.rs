@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use super::{Args, Flag, Flow, Target, Word};
-use crate::paths;
 
 /// A program or shell builtin is run.
 ///
@@ -209,6 +208,6 @@ impl Run {
 
     /// One of the arguments, taken as a path.
     pub fn target(&self, word: &Word) -> Target {
-        paths::target(word, self.cwd.as_deref(), self.remote)
+        Target::of(word, self.cwd.as_deref(), self.remote)
     }
 }

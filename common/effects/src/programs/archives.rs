@@ -51,7 +51,7 @@ pub(super) fn tar(m: &mut Machine, call: &Call) {
         let mut files: Vec<Word> = args.operands().iter().enumerate().map(place).collect();
         for list in args.values("-T --files-from") {
             let names = m.read(list);
-            files.extend(names.lines().take(1000).map(|name| m.refound(names.derive(name))));
+            files.extend(names.lines().take(1000).map(|name| names.part(name)));
         }
         store(m, archive, &files.iter().collect::<Vec<_>>(), true);
         if args.has("--remove-files") {
@@ -111,8 +111,8 @@ pub(super) fn compress(m: &mut Machine, call: &Call) {
     };
     for &file in call.files() {
         let result = match file.rsplit_once('.') {
-            Some((stem, _)) if unpacks => file.derive(stem),
-            _ => file.derive(&format!("{file}.{suffix}")),
+            Some((stem, _)) if unpacks => file.part(stem),
+            _ => file.between("", &format!(".{suffix}")),
         };
         store(m, Some(&result), &[file], call.is("tree"));
         if !call.args.has("-k --keep") && !call.program.ends_with("zstd") {

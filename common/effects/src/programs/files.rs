@@ -15,8 +15,8 @@ pub(crate) struct Copying {
 
 /// Copy `source` to `destination`, or into it if that is a folder. Gives the path of the copy.
 pub(crate) fn copy_to(m: &mut Machine, source: &Word, destination: &Word, into: bool, how: Copying) -> Word {
-    let name = source.derive(source.file_name());
-    let name = if source.found.is_some() { m.opaque(None) } else { name };
+    let name = source.part(source.file_name());
+    let name = if source.listing().is_some() { m.opaque(None) } else { name };
     let copy =
         if into || m.is_folder(destination) { m.within(destination, &name) } else { destination.clone() };
     let copy = Word { glob: destination.glob.clone(), ..copy };
@@ -59,7 +59,7 @@ pub(super) fn copy(m: &mut Machine, call: &Call) {
             // A symlink's text is read from the folder that holds the link.
             let beside = destination.rsplit_once('/').map_or("", |(folder, _)| folder);
             let beside =
-                if m.is_folder(destination) { destination.clone() } else { destination.derive(beside) };
+                if m.is_folder(destination) { destination.clone() } else { destination.part(beside) };
             source = m.within(&beside, &source);
         }
         let copy = copy_to(m, &source, destination, folder.is_some() || sources.len() > 1, how);

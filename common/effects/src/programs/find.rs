@@ -175,7 +175,7 @@ pub(super) fn find(m: &mut Machine, call: &Call) {
             let takes_folders =
                 filter.names().is_empty() && !filter.only_empty() && filter.max_depth().is_none();
             let itself = everything && filter.min_depth == 0 && matches!(action, Action::Delete);
-            let found = if itself { root.clone() } else { m.found(root, filter) };
+            let found = if itself { root.clone() } else { m.listing(root, filter) };
             match action {
                 Action::Print => m.print_line(found),
                 Action::Describe => m.print_opaque(None),
@@ -195,7 +195,7 @@ pub(super) fn run_for(m: &mut Machine, command: &[Word], mark: &str, item: &Word
             if index > 0 {
                 m.append(&mut filled, item);
             }
-            m.append(&mut filled, &word.derive(piece));
+            m.append(&mut filled, &word.part(piece));
         }
         words.push(if word.contains(mark) { filled } else { word.clone() });
     }
@@ -240,7 +240,7 @@ fn in_any_case(glob: &str) -> String {
 
 /// What is left of a listing after `grep REGEX`, if that can be told.
 pub(super) fn narrowed(m: &mut Machine, listing: &Word, regex: &str, grep: &Args) -> Option<Word> {
-    let filter = m.refound(listing.derive(listing.trim_end())).found?;
+    let filter = listing.part(listing.trim_end()).listing()?.clone();
     let any_case = grep.has("-i --ignore-case");
     let test = |glob: String| match filter.max_depth == 1 && !glob.contains('/') {
         true => Test::Name { glob, any_case },
@@ -249,7 +249,7 @@ pub(super) fn narrowed(m: &mut Machine, listing: &Word, regex: &str, grep: &Args
     let matching = Test::Any(globs_of(regex)?.into_iter().map(test).collect());
     let passing = if grep.has("-v --invert-match") { matching.not() } else { matching };
     let test = all(vec![passing, filter.test.clone()]);
-    Some(m.found(&listing.derive(&filter.root), Filter { test, ..Filter::clone(&filter) }))
+    Some(m.listing(&listing.listed_folder(&filter), Filter { test, ..Filter::clone(&filter) }))
 }
 
 pub(super) fn fd(m: &mut Machine, call: &Call) {
@@ -275,7 +275,7 @@ pub(super) fn fd(m: &mut Machine, call: &Call) {
     );
     let here = Word::from(".");
     for root in args.operands().get(1..).filter(|roots| !roots.is_empty()).unwrap_or(&[&here]) {
-        let found = m.found(root, Filter { min_depth: 1, ..Filter::new(all(tests.clone())) });
+        let found = m.listing(root, Filter { min_depth: 1, ..Filter::new(all(tests.clone())) });
         let mut command = command.get(1..).unwrap_or_default().to_vec();
         if command.is_empty() {
             m.print_line(found);
@@ -294,7 +294,7 @@ pub(super) fn ls(m: &mut Machine, call: &Call) {
         m.print_opaque(None);
     } else if files.is_empty() {
         let test = if call.args.has("-a -A") { Test::Always(true) } else { Test::name(".*").not() };
-        let entries = m.found(&".".into(), Filter { min_depth: 1, max_depth: 1, ..Filter::new(test) });
+        let entries = m.listing(&".".into(), Filter { min_depth: 1, max_depth: 1, ..Filter::new(test) });
         m.print_line(entries);
     } else {
         for file in files {

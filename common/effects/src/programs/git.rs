@@ -1,6 +1,6 @@
 //! git's subcommands that read or write files by name.
 
-use super::{Call, aimed};
+use super::{Call, picked_by_globs};
 use crate::machine::{End, Machine, Reading};
 use crate::model::{Word, WriteKind};
 use crate::paths;
@@ -10,8 +10,12 @@ pub(super) fn pathspec(m: &mut Machine, word: &Word) -> Option<Word> {
     if word.starts_with(":!") || word.starts_with(":^") || word.starts_with(":(exclude") {
         return None;
     }
-    let quoted_glob = word.found.is_none() && word.is_known() && word.contains('*');
-    Some(if quoted_glob { aimed(m, &".".into(), std::slice::from_ref(&word.text)) } else { word.clone() })
+    let quoted_glob = word.listing().is_none() && word.is_known() && word.contains('*');
+    Some(if quoted_glob {
+        picked_by_globs(m, &".".into(), std::slice::from_ref(&word.text))
+    } else {
+        word.clone()
+    })
 }
 
 /// What `git -c alias.x=… x` stands for.
@@ -39,7 +43,7 @@ fn paths_among<'a>(m: &mut Machine, call: &Call<'a>) -> Vec<&'a Word> {
         let extension = word.file_name().rsplit_once('.').map(|(_, extension)| extension);
         let named_like_a_file = extension.is_some_and(|end| end.starts_with(char::is_alphabetic))
             && !word.file_name().contains("..");
-        named_like_a_file || word.found.is_some() || m.folder(word).is_some_and(|path| path.exists())
+        named_like_a_file || word.listing().is_some() || m.folder(word).is_some_and(|path| path.exists())
     };
     match call.args.after_dashes() {
         Some(paths) => paths.to_vec(),
@@ -58,13 +62,13 @@ pub(super) fn history(m: &mut Machine, call: &Call) {
             continue;
         };
         let from = if path.starts_with("./") || path.starts_with("../") { None } else { root(m) };
-        let path = m.within(&from.unwrap_or_default(), &word.derive(path));
+        let path = m.within(&from.unwrap_or_default(), &word.part(path));
         let text = m.read_as(&path, Reading { revision: Some(revision.to_owned()), ..Reading::default() });
         origin = m.join(origin, text.origin);
     }
     let mut files = if call.args.has("--no-index") { call.files().to_vec() } else { paths_among(m, call) };
     let ranges: Vec<Word> =
-        call.args.values("-L").filter_map(|range| Some(range.derive(range.rsplit_once(':')?.1))).collect();
+        call.args.values("-L").filter_map(|range| Some(range.part(range.rsplit_once(':')?.1))).collect();
     files.extend(&ranges);
     for file in files {
         if let Some(file) = pathspec(m, file) {
@@ -100,7 +104,7 @@ pub(super) fn restore(m: &mut Machine, call: &Call) {
 pub(super) fn clone(m: &mut Machine, call: &Call) {
     let folder = match call.files() {
         [folder, ..] if call.row.kind == "worktree" => Word::clone(folder),
-        [url] => url.derive(url.file_name().trim_end_matches(".git")),
+        [url] => url.part(url.file_name().trim_end_matches(".git")),
         [_, folder, ..] => Word::clone(folder),
         [] => return,
     };

@@ -11,10 +11,10 @@ fn program_in(m: &mut Machine, file: &Word) -> Option<Word> {
     let code = m.program_text(file);
     if matches!(file.as_str(), "-" | "/dev/stdin") {
         m.at.input = None;
-    } else if code.gap != Some(0) {
+    } else if !code.starts_unknown() {
         name_script(m, file);
     }
-    Some(code).filter(|code| code.gap != Some(0))
+    Some(code).filter(|code| !code.starts_unknown())
 }
 
 /// A script finds its project from its own path.
@@ -38,14 +38,14 @@ pub(super) fn shell(m: &mut Machine, call: &Call) {
             if let Some(name) = rest.first() {
                 name_script(m, name);
             }
-            m.shell_out(code, rest.get(1..).unwrap_or_default());
+            crate::shell::run_code(m, code, rest.get(1..).unwrap_or_default());
         }
         _ => {
             let input = Word::from("-");
             let (file, arguments) =
                 operands.split_first().filter(|_| !call.args.has("-s")).unwrap_or((&input, operands));
             match program_in(m, file) {
-                Some(code) => m.new_shell(&code, arguments),
+                Some(code) => crate::shell::play(m, &code, arguments),
                 None => unknown_program(m, arguments),
             }
         }
@@ -61,7 +61,7 @@ pub(super) fn script(m: &mut Machine, file: &Word, code: &Word, arguments: &[Wor
         name_script(m, file);
         match interpreter.and_then(Language::named) {
             Some(language) => inline::play(m, language, code, arguments),
-            None => m.new_shell(code, arguments),
+            None => crate::shell::play(m, code, arguments),
         }
     });
 }
@@ -93,7 +93,7 @@ pub(super) fn interpreter(m: &mut Machine, call: &Call) {
             inline::play(
                 m,
                 language,
-                &if prints { code.derive(&format!("console.log({code})")) } else { code },
+                &if prints { code.between("console.log(", ")") } else { code },
                 operands,
             );
         }

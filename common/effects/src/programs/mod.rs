@@ -14,12 +14,12 @@ mod text;
 mod wrappers;
 
 pub(crate) use files::{Copying, copy_to};
-pub(crate) use search::aimed;
+pub(crate) use search::picked_by_globs;
 use table::{Call, Row};
 
-use crate::machine::{End, Machine, Origin};
-use crate::model::{Args, Syntax, UnknownKind, Word, WriteKind};
-use crate::shell::builtins;
+use crate::machine::{End, Machine};
+use crate::model::{Args, Origin, Syntax, UnknownKind, Word, WriteKind};
+use crate::shell::{builtins, run_code};
 
 type Play = fn(&mut Machine, &Call);
 
@@ -130,9 +130,9 @@ impl Machine<'_> {
         let Some((first, words)) = words.split_first() else { return };
         let program = bare_name(first);
         self.running(program, words, env, |m| {
-            if !first.derive(program).is_known() {
+            if !first.part(program).is_known() {
                 m.arrive(
-                    first.origin.filter(|_| first.gap == Some(0) && !first.contains('/')),
+                    first.origin.filter(|_| first.starts_unknown() && !first.contains('/')),
                     End::Executed,
                 );
                 m.unknown(UnknownKind::Program, first);
@@ -194,7 +194,7 @@ fn option_effects(m: &mut Machine, call: &Call) {
     for file in call.values("use") {
         // `psql -f` runs a file as it would its input.
         let text = m.read(file);
-        if let Some(run) = m.run_mut().filter(|_| text.gap != Some(0) && !text.is_empty()) {
+        if let Some(run) = m.run_mut().filter(|_| !text.starts_unknown() && !text.is_empty()) {
             run.input.get_or_insert(text.text);
         }
     }
@@ -208,7 +208,7 @@ fn option_effects(m: &mut Machine, call: &Call) {
         m.arrive(text.origin, End::Network);
     }
     if !matches!(call.row.kind, "remote" | "wrap") {
-        call.values("shell").for_each(|code| m.shell_out(code, &[]));
+        call.values("shell").for_each(|code| run_code(m, code, &[]));
     }
 }
 

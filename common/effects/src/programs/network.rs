@@ -17,7 +17,7 @@ fn attachment(value: &Word, named: bool) -> Option<Word> {
     let name = value[..at].strip_suffix('=').unwrap_or(&value[..at]);
     let path = value[at + 1..].split(';').next()?.trim_matches('"');
     let plain = name.chars().all(|c| c.is_alphanumeric() || "_-[].".contains(c));
-    (plain && (named || at == 0)).then(|| value.derive(path))
+    (plain && (named || at == 0)).then(|| value.part(path))
 }
 
 pub(super) fn fetch(m: &mut Machine, call: &Call) {
@@ -45,7 +45,7 @@ pub(super) fn fetch(m: &mut Machine, call: &Call) {
     }
     let folder = call.args.value("-P --directory-prefix --output-dir").cloned().unwrap_or_default();
     for &url in call.files() {
-        let name = url.derive(url.file_name().split('?').next().unwrap_or_default());
+        let name = url.part(url.file_name().split('?').next().unwrap_or_default());
         let file = m.within(&folder, &name);
         m.write(&file, WriteKind::Replace, body.clone());
     }
@@ -82,7 +82,7 @@ pub(super) fn transfer(m: &mut Machine, call: &Call) {
         let inside =
             syncs || (call.program == "rsync" && (source.ends_with('/') || source.file_name() == "."));
         let name =
-            source.derive(if inside { "." } else { source.rsplit([':', '/']).next().unwrap_or_default() });
+            source.part(if inside { "." } else { source.rsplit([':', '/']).next().unwrap_or_default() });
         if let Some(path) = remote_path(destination) {
             if remote_path(source).is_none() {
                 send_file(m, source, how.recursive);

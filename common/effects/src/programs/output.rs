@@ -14,7 +14,7 @@ pub(super) fn echo(m: &mut Machine, call: &Call) {
     let has = |letter| options.iter().any(|option| option.contains(letter));
     let mut text = m.joined(words, " ");
     if has('e') {
-        text = text.derive(&escapes::decode(&text));
+        text = text.map_known(escapes::decode);
     }
     if has('n') { m.print(text) } else { m.print_line(text) }
 }
@@ -26,13 +26,13 @@ pub(super) fn printf(m: &mut Machine, call: &Call) {
         words => (None, words),
     };
     let Some((format, mut values)) = words.split_first() else { return };
-    let decoded = escapes::decode(format);
+    let decoded = format.map_known(escapes::decode);
     let mut text = Word::default();
     loop {
         let before = values.len();
         let mut rest = decoded.as_str();
         while let Some((plain, after)) = rest.split_once('%') {
-            m.append(&mut text, &format.derive(plain));
+            m.append(&mut text, &decoded.part(plain));
             let after = after.trim_start_matches(|c: char| c.is_ascii_digit() || "-+ #.*".contains(c));
             let mut chars = after.chars();
             match chars.next() {
@@ -41,7 +41,7 @@ pub(super) fn printf(m: &mut Machine, call: &Call) {
             }
             rest = chars.as_str();
         }
-        m.append(&mut text, &format.derive(rest));
+        m.append(&mut text, &decoded.part(rest));
         if values.is_empty() || values.len() == before || !m.spend(decoded.len()) {
             break;
         }
@@ -105,19 +105,20 @@ pub(super) fn path(m: &mut Machine, call: &Call) {
     let Some(&path) = call.files().first() else { return };
     let text = match call.program {
         "dirname" => match path.trim_end_matches('/').rsplit_once('/') {
-            Some((folder, _)) => Some(if folder.is_empty() { "/" } else { folder }.to_owned()),
-            None => path.is_known().then(|| ".".to_owned()),
+            Some((folder, _)) => Some(path.part(if folder.is_empty() { "/" } else { folder })),
+            None => path.is_known().then(|| path.part(".")),
         },
         "basename" => {
             let suffix = call.args.operand(1).unwrap_or_default();
-            Some(path.file_name().strip_suffix(suffix).unwrap_or(path.file_name()).to_owned())
+            Some(path.part(path.file_name().strip_suffix(suffix).unwrap_or(path.file_name())))
         }
-        "readlink" | "greadlink" if !call.args.has("-f -e -m --canonicalize") => {
-            m.folder(path).and_then(|link| link.read_link().ok()).map(|behind| paths::spelling(&behind))
-        }
-        _ => m.folder(path).map(|path| paths::spelling(&paths::real(&path))),
+        "readlink" | "greadlink" if !call.args.has("-f -e -m --canonicalize") => m
+            .folder(path)
+            .and_then(|link| link.read_link().ok())
+            .map(|behind| path.part(&paths::spelling(&behind))),
+        _ => m.folder(path).map(|exact| path.part(&paths::spelling(&paths::real(&exact)))),
     };
-    match text.map(|text| path.derive(&text)).filter(|word| path.found.is_none() || !word.is_known()) {
+    match text.filter(|word| path.listing().is_none() || !word.is_known()) {
         Some(word) => m.print_line(word),
         None => m.print_opaque(path.origin),
     }

@@ -8,7 +8,7 @@ use crate::model::{Filter, Limit, Test, Word};
 use crate::shell::braces;
 
 /// `root`, or the files below it that the globs pick. A glob that starts with `!` leaves files out.
-pub(crate) fn aimed(m: &mut Machine, root: &Word, globs: &[String]) -> Word {
+pub(crate) fn picked_by_globs(m: &mut Machine, root: &Word, globs: &[String]) -> Word {
     let (mut wanted, mut unwanted) = (Vec::new(), Vec::new());
     for glob in globs {
         let Some(all) = braces::expand(glob, Limit::PATHS).filter(|all| m.step(all.len() * 256)) else {
@@ -28,7 +28,7 @@ pub(crate) fn aimed(m: &mut Machine, root: &Word, globs: &[String]) -> Word {
     }
     let unwanted = Test::Any(unwanted);
     let test = Test::All(vec![Test::Any(wanted), Test::Folder.not(), unwanted.clone().not()]);
-    m.found(root, Filter { prune: unwanted, ..Filter::new(test) })
+    m.listing(root, Filter { prune: unwanted, ..Filter::new(test) })
 }
 
 pub(super) fn search(m: &mut Machine, call: &Call) {
@@ -49,7 +49,7 @@ pub(super) fn search(m: &mut Machine, call: &Call) {
     for file in files {
         match call.program {
             "git" => roots.extend(git::pathspec(m, file)),
-            _ => roots.push(aimed(m, file, &globs)),
+            _ => roots.push(picked_by_globs(m, file, &globs)),
         }
     }
     let text =

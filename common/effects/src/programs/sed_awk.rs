@@ -79,7 +79,7 @@ pub(super) fn awk(m: &mut Machine, call: &Call) {
         origin = m.join(origin, variable);
     }
     for command in program.split("system(\"").skip(1).filter_map(|rest| rest.split_once("\")")) {
-        m.new_shell(command.0, &[]);
+        crate::shell::play(m, &program.part(command.0), &[]);
     }
     // `getline < "FILE"` and `print > "FILE"`
     let named_after = |statement: &'static str, mark: char| {

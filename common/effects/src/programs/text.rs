@@ -1,8 +1,8 @@
 //! Programs that print, filter or edit text.
 
 use super::{Call, deliver, finish};
-use crate::machine::{Machine, Origin, Reading};
-use crate::model::{Word, WriteKind};
+use crate::machine::{Machine, Reading};
+use crate::model::{Origin, Word, WriteKind};
 use crate::shell::builtins;
 
 /// The contents of `files` or, with none, the input.

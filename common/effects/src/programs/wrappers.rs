@@ -3,9 +3,9 @@
 use super::Call;
 use super::find::run_for;
 use crate::machine::{End, Machine};
-use crate::model::Word;
+use crate::model::{PartKind, Word};
 use crate::paths;
-use crate::shell::builtins;
+use crate::shell::{builtins, run_code};
 
 fn assignment(word: &Word) -> Option<(String, Word)> {
     let (name, _) = word.split_once('=')?;
@@ -19,8 +19,8 @@ fn run_with(m: &mut Machine, mut env: Vec<(String, Word)>, mut words: &[Word]) -
     while let Some(word) = words.first() {
         match assignment(word) {
             Some(pair) => env.push(pair),
-            None if word.gap == Some(0)
-                && word.starts_with("$(")
+            None if word.starts_unknown()
+                && word.has_part(&PartKind::Computed)
                 && !word.contains('/')
                 && words.len() > 1 => {}
             None if word == "--" || word == "-" => {}
@@ -43,7 +43,7 @@ pub(super) fn wrap(m: &mut Machine, call: &Call) {
     }
     if let Some(code) = call.values("shell").last() {
         let code = m.joined([code].into_iter().chain(call.args.rest()), " ");
-        return m.shell_out(&code, &[]);
+        return run_code(m, &code, &[]);
     }
     // These stay in the shell, so `command cd` changes its folder.
     if matches!(call.program, "command" | "builtin") {
@@ -76,12 +76,12 @@ pub(super) fn batch(m: &mut Machine, _: &Call) {
 /// The words are joined, and given to a shell.
 pub(super) fn line(m: &mut Machine, call: &Call) {
     let code = m.joined(call.args.rest(), " ");
-    m.shell_out(&code, &[]);
+    run_code(m, &code, &[]);
 }
 
 /// Each operand is given to a shell.
 pub(super) fn scripts(m: &mut Machine, call: &Call) {
-    call.files().iter().for_each(|code| m.shell_out(code, &[]));
+    call.files().iter().for_each(|code| run_code(m, code, &[]));
 }
 
 pub(super) fn remote(m: &mut Machine, call: &Call) {
@@ -94,7 +94,7 @@ pub(super) fn remote(m: &mut Machine, call: &Call) {
         m.at.mounts = Some(mounts.into());
         m.at.cwd = call.args.value("-w --workdir").and_then(|folder| m.folder(folder));
         match (call.row.kind, call.values("shell").last(), call.args.value("--entrypoint")) {
-            (_, Some(code), _) => m.shell_out(code, &[]),
+            (_, Some(code), _) => run_code(m, code, &[]),
             (_, _, Some(program)) => _ = run_with(m, env, &[std::slice::from_ref(program), words].concat()),
             ("ssh", ..) if words.is_empty() && m.at.input.is_some() => m.start(&["sh".into()]),
             ("ssh", ..) if !words.is_empty() => line(m, call),
@@ -109,7 +109,7 @@ fn mount(m: &mut Machine, volume: &Word) -> Option<(String, Word)> {
     // The last, because a drive letter has a `:/` too.
     let is_folder = |outside: &str| outside.starts_with('.') || paths::is_rooted(outside);
     let (outside, inside) = volume.rsplit_once(":/").filter(|(outside, _)| is_folder(outside))?;
-    let outside = m.folder(&volume.derive(outside))?;
+    let outside = m.folder(&volume.part(outside))?;
     Some((format!("/{}", inside.split(':').next()?.trim_end_matches('/')), paths::spelling(&outside).into()))
 }
 
@@ -143,7 +143,7 @@ pub(super) fn xargs(m: &mut Machine, call: &Call) {
     let mut items = listed.unwrap_or_default().to_vec();
     for piece in pieces.filter(|piece| !piece.is_empty()) {
         if m.step(piece.len()) {
-            items.push(m.refound(text.derive(piece.trim_matches(['"', '\'']))));
+            items.push(text.part(piece.trim_matches(['"', '\''])));
         }
     }
     let mut command = if command.is_empty() { vec!["echo".into()] } else { command.to_vec() };
