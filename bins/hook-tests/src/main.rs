@@ -43,7 +43,9 @@ fn main() -> ExitCode {
             Ok(())
         })
         .describe(|project, options, description| {
-            description.findings = report::findings(project, &suites::all(project, options)?);
+            let suites = suites::all(project, options)?;
+            description.findings = report::findings(project, &suites);
+            description.commands = report::commands(project, &suites);
             Ok(())
         })
         .run()

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use hookset::manifest::ProjectCommand;
 use hookset::{Project, text};
 use hookset_secrets::Redactor;
 
@@ -83,6 +84,29 @@ pub(crate) fn findings(project: &Project, suites: &[Suite]) -> Vec<String> {
     } else {
         suites.iter().map(finding).collect()
     }
+}
+
+/// For a set-up tool that lets the user change them.
+pub(crate) fn commands(project: &Project, suites: &[Suite]) -> Vec<ProjectCommand> {
+    let general = |line| ProjectCommand {
+        purpose: "tests".into(),
+        line,
+        option: vec!["command".into()],
+        optional: false,
+    };
+    let mut commands = Vec::new();
+    for suite in suites {
+        let line = safe(&suite.command, project);
+        commands.extend(suite.globs.iter().map(|glob| ProjectCommand {
+            purpose: format!("tests for {glob}"),
+            line: line.clone(),
+            option: vec!["paths".into(), glob.clone()],
+            optional: true,
+        }));
+        commands.extend(suite.globs.is_empty().then(|| general(line)));
+    }
+    commands.extend(suites.is_empty().then(|| general(String::new())));
+    commands
 }
 
 fn headline(suite: &Suite, failure: &Failure, project: &Project) -> String {

@@ -42,12 +42,28 @@ pub struct Description {
     pub example: Value,
     /// What it found in this project, such as the test command.
     pub findings: Vec<String>,
+    /// The commands that it will run in this project without asking.
+    pub commands: Vec<ProjectCommand>,
     /// What is wrong with its options or files, each as `FILE:LINE: cause`.
     pub problems: Vec<String>,
     /// Its section in `hookset.json`.
     pub section: String,
     /// The JSON schema of that section.
     pub schema: Value,
+}
+
+/// A command that a hook runs in a project, and the option that changes it.
+#[derive(Clone, Debug, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct ProjectCommand {
+    /// What it is for, such as `tests in backend`.
+    pub purpose: String,
+    /// The command line, without secrets. It is empty if there is none yet.
+    pub line: String,
+    /// The keys that lead to the option, from the hook's section.
+    pub option: Vec<String>,
+    /// Whether an empty text in that option switches it off.
+    pub optional: bool,
 }
 
 #[derive(Serialize)]

@@ -5,6 +5,7 @@ use dialoguer::{MultiSelect, Select};
 use hookset::{Project, Result, bail, text};
 
 use super::add::{self, Change};
+use super::found;
 use crate::edit::{Program, Scope, Target};
 use crate::error::Code;
 use crate::family;
@@ -48,17 +49,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     }
     let is_named = args.yes || args.change.scope.is_some() || args.change.settings.is_some();
     let target = if is_named { args.change.target()? } else { Target::new(Some(choose_scope()?), None)? };
-    let findings = programs.iter().flat_map(|program| {
-        program.description.findings.iter().map(|finding| [program.name.strong(), ui::printable(finding)])
-    });
-    let findings: Vec<_> = findings.collect();
-    if !findings.is_empty() {
-        ui::say(format_args!(
-            "\nFound in {}:\n{}",
-            ui::path(project.root()),
-            ui::table(&findings).collect::<Vec<_>>().join("\n")
-        ))?;
-    }
+    found::show(&programs, &project)?;
+    let options = found::review_commands(&programs, &project, !args.yes)?;
     let prefix = shell_prefix(args, &programs, &target)?;
 
     let change = |dry_run| -> Result<_> {
@@ -71,16 +63,20 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         Ok((editor, done))
     };
     let (preview, _) = change(true)?;
-    if !preview.is_changed() {
+    let previews = [Some(preview), options.preview()?];
+    let previews: Vec<_> = previews.iter().flatten().filter(|preview| preview.is_changed()).collect();
+    if previews.is_empty() {
         return ui::say(format_args!("{} is up to date.", ui::path(&target.path)));
     }
-    ui::say(format_args!("\n{}", preview.diff()))?;
-    if args.change.dry_run || !(args.yes || ui::confirm(&format!("Write {}?", ui::path(&target.path)), true)?)
-    {
+    previews.iter().try_for_each(|preview| ui::say(format_args!("\n{}", preview.diff())))?;
+    let files = previews.iter().map(|preview| ui::path(&preview.path)).collect::<Vec<_>>().join(" and ");
+    if args.change.dry_run || !(args.yes || ui::confirm(&format!("Write {files}?"), true)?) {
         return ui::say("Nothing was written.");
     }
     // Opened again, so that no lock is held while a person thinks.
     let (editor, done) = change(false)?;
+    // First, so that no hook starts with a command that the user has turned down.
+    options.save()?;
     args.change.finish(editor, &target, &done)?;
     add::advise(&programs, &target);
     ui::say("Run `hookctl doctor` to see them work.")

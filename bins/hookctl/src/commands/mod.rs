@@ -4,6 +4,7 @@ pub(crate) mod add;
 pub(crate) mod capture;
 pub(crate) mod doctor;
 pub(crate) mod explain;
+mod found;
 pub(crate) mod init;
 pub(crate) mod lint;
 pub(crate) mod list;

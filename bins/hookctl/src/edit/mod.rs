@@ -15,12 +15,14 @@ mod command;
 mod diff;
 mod disk;
 mod entries;
+mod options;
 mod owner;
 mod program;
 mod target;
 mod wiring;
 
 pub(crate) use disk::write_atomically;
+pub(crate) use options::OptionChanges;
 pub(crate) use owner::{FOREIGN_MARK, FOREIGN_NAME, Owner};
 pub(crate) use program::{Program, ask, is_same_file};
 pub(crate) use target::{Scope, Target};

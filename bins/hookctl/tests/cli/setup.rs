@@ -26,7 +26,8 @@ fn init_takes_the_installed_defaults_and_tells_what_it_found() {
     );
     let told = succeed(&sandbox, "init --yes").stdout;
     assert!(told.contains("make test") && told.contains("Added hook-tests"), "{told}");
-    assert!(!sandbox.read(LOCAL).contains("hook-say"));
+    assert!(told.contains("without a prompt") && told.contains(".claude/hookset.json"), "{told}");
+    assert!(!sandbox.read(LOCAL).contains("hook-say") && !sandbox.path(".claude/hookset.json").exists());
     assert!(succeed(&sandbox, "init --yes").stdout.contains("is up to date"));
 }
 

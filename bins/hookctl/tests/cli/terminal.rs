@@ -3,10 +3,10 @@
 use std::thread;
 use std::time::{Duration, Instant};
 
-use hookset_testkit::{Sandbox, binary};
+use hookset_testkit::{Sandbox, binary, payload};
 
 use crate::setup::with_installed;
-use crate::{LOCAL, USER, command, read_json};
+use crate::{LOCAL, USER, command, read_json, succeed};
 
 /// hookctl in a tmux server of its own.
 struct Terminal<'a>(&'a Sandbox);
@@ -23,7 +23,7 @@ impl<'a> Terminal<'a> {
     }
 
     fn tmux(&self, args: &[&str]) -> String {
-        self.0.program("tmux").arg("-S").arg(self.0.temp().join("tmux")).args(args).output().stdout
+        self.0.program("tmux").args(["-u", "-S"]).arg(self.0.temp().join("tmux")).args(args).output().stdout
     }
 
     /// Waits for `text`, and then presses the keys.
@@ -53,6 +53,7 @@ fn init_asks_shows_the_change_and_writes_it() {
     terminal.on("[ ] hook-say", &["Space", "Enter"]).on("For whom?", &["Down", "Down", "Enter"]);
     terminal
         .on("make test", &[])
+        .on("Change the commands?", &["Enter"])
         .on("Set the shell prefix?", &["y", "Enter"])
         .on("+++ ~/.claude/settings.json", &[]);
     terminal.on("Write ~/.claude/settings.json?", &[]);
@@ -67,6 +68,43 @@ fn init_asks_shows_the_change_and_writes_it() {
     assert!(
         settings["env"]["CLAUDE_CODE_SHELL_PREFIX"].is_string() && settings["env"]["HOOKSET_TRUST"] == "0"
     );
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn init_lets_the_user_change_the_test_commands() {
+    const OPTIONS: &str = ".claude/hookset.json";
+    let before = r#"{"tests": {"paths": {"a": "make a", "b": "make b", "c": "make c"}}, "log": {}}"#;
+    let after = r#"{"tests": {"paths": {"a": "make a", "b": "touch \"é\"", "c": ""}}, "log": {}}"#;
+    for (answer, end, saved) in [("n", "Nothing was written.", before), ("y", "exit 0", after)] {
+        let sandbox = with_installed(&["hook-tests"]);
+        sandbox.write(OPTIONS, before);
+        Terminal::start(&sandbox, "init --scope local")
+            .on("[x] hook-tests", &["Enter"])
+            .on("without a prompt", &[])
+            .on("Change the commands?", &["y", "Enter"])
+            .on("tests for a [make a]:", &["Enter"])
+            .on("tests for b [make b]:", &["touch \"é\"", "Enter"])
+            .on("tests for c [make c]:", &["-", "Enter"])
+            .on("Write .claude/settings.local.json and .claude/hookset.json?", &[answer, "Enter"])
+            .on(end, &[]);
+        assert_eq!(sandbox.read(OPTIONS), saved);
+        assert_eq!(sandbox.path(LOCAL).exists(), answer == "y");
+    }
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn init_takes_a_test_command_where_none_was_found() {
+    let sandbox = with_installed(&["hook-tests"]);
+    succeed(&sandbox, "init --yes");
+    Terminal::start(&sandbox, "init --scope local")
+        .on("[x] hook-tests", &["Enter"])
+        .on("Change the commands?", &["y", "Enter"])
+        .on("tests [none]:", &["echo mine; false", "Enter"])
+        .on("Write .claude/hookset.json?", &["Enter"])
+        .on("exit 0", &[]);
+    assert!(sandbox.run("hook-tests").send(payload::stop()).stderr.contains("`echo mine; false` failed"));
 }
 
 #[test]

@@ -136,6 +136,7 @@ fn describe<O: Options>(hook: &Hook<O>, flags: &[Flag], protects: bool) -> Resul
             .any(|handler| handler.takes_any_event || handler.entries.is_empty()),
         example: serde_json::from_str(&help::example(hook)).context("the example payload")?,
         findings: Vec::new(),
+        commands: Vec::new(),
         problems: loaded.problems,
         section: hook.section().into(),
         schema: options::schema(&O::specs()),
