@@ -19,6 +19,7 @@
 //! | judge or snapshot the result | [`Outcome`] |
 //! | get a value that looks like a credential | [`token`] |
 //! | find a binary of the workspace, or ruff or prettier | [`binary`], [`tool`] |
+//! | type into a program in a terminal | [`Terminal`] |
 //! | drive the real client against a scripted model | [`client`] |
 //!
 //! Everything here panics when it cannot do its job, which fails the test.
@@ -31,6 +32,7 @@ pub mod payload;
 mod run;
 mod sandbox;
 mod settings;
+mod terminal;
 pub mod token;
 mod tools;
 
@@ -42,4 +44,5 @@ pub use run::{Run, Running, at_once, eventually};
 pub use sandbox::Sandbox;
 pub use serde_json::{Value, json};
 pub use settings::{EXAMPLE_HOOKS, Layer};
+pub use terminal::Terminal;
 pub use tools::{tool, tools_folder};

@@ -7,6 +7,7 @@ use std::thread::{self, JoinHandle};
 use std::time::Instant;
 
 use serde_json::{Value, json};
+use tempfile::TempDir;
 use tiny_http::{Header, Response, Server};
 
 use super::request::holds;
@@ -54,12 +55,14 @@ impl Script {
 /// A server on a Unix socket, which unlike a port can be reached from another network namespace.
 pub(super) struct Mock {
     server: Arc<Server>,
+    folder: TempDir,
     serving: JoinHandle<Vec<Request>>,
 }
 
 impl Mock {
-    pub(super) fn start(socket: &Path, script: Script) -> Self {
-        let server = Arc::new(listen(socket));
+    pub(super) fn start(script: Script) -> Self {
+        let folder = tempfile::tempdir().expect("a scratch folder");
+        let server = Arc::new(listen(&folder.path().join("model")));
         let listener = Arc::clone(&server);
         let serving = thread::spawn(move || {
             let script = &Mutex::new(script);
@@ -70,7 +73,11 @@ impl Mock {
             });
             std::mem::take(&mut script.lock().unwrap().requests)
         });
-        Self { server, serving }
+        Self { server, folder, serving }
+    }
+
+    pub(super) fn socket(&self) -> PathBuf {
+        self.folder.path().join("model")
     }
 
     pub(super) fn finish(self) -> Vec<Request> {

@@ -1,4 +1,4 @@
-//! The real client, in print mode, against a scripted model on loopback.
+//! The real client against a scripted model on loopback.
 //!
 //! Mark such a test `#[ignore = "needs the client"]`; `make test-real` installs the client and runs it.
 //!
@@ -40,8 +40,10 @@ use serde_json::json;
 pub use session::{HookRun, Session};
 pub use turn::Turn;
 
-use crate::{Sandbox, binary, tool};
+use crate::{Run, Sandbox, Terminal, binary, tool};
 use mock::{Mock, Script};
+
+const API_KEY: &str = "made-up";
 
 impl Sandbox {
     /// Prepares a run of the real client in the project. See [`client`](crate::client).
@@ -72,7 +74,7 @@ pub struct Client<'a> {
     report_hooks: bool,
 }
 
-impl Client<'_> {
+impl<'a> Client<'a> {
     /// What the user types. `/compact` and `/clear` need [`Client::resume`].
     pub fn prompt(mut self, prompt: &str) -> Self {
         self.prompt = prompt.into();
@@ -128,28 +130,45 @@ impl Client<'_> {
 
     /// Runs the client to its end, with the model taking these turns.
     pub fn run(self, turns: impl IntoIterator<Item = Turn>) -> Session {
-        let socket_folder = tempfile::tempdir().expect("a scratch folder");
-        let socket = socket_folder.path().join("model");
-        let mock = Mock::start(&socket, Script::new(self.cwd.clone(), turns, self.answers));
-
-        let mut client = isolate::loopback_only(self.sandbox, &binary("hookset-rig"))
-            .arg("relay")
-            .args([socket, tool("claude")])
+        let (mock, client) = self.start(turns);
+        let outcome = client
             .args(["--print", &self.prompt, "--output-format", "stream-json", "--verbose"])
             .args(self.report_hooks.then_some("--include-hook-events"))
+            .output();
+        Session::new(mock.finish(), outcome)
+    }
+
+    /// Runs the interactive client for as long as `user` works its terminal, and returns what the model was sent.
+    pub fn interactive(
+        self,
+        turns: impl IntoIterator<Item = Turn>,
+        user: impl FnOnce(&Terminal),
+    ) -> Vec<Request> {
+        let greeted = json!({
+            "hasCompletedOnboarding": true,
+            "customApiKeyResponses": {"approved": [API_KEY]},
+            "projects": {self.cwd.to_string_lossy(): {"hasTrustDialogAccepted": true}},
+        });
+        self.sandbox.write("~/.claude.json", greeted.to_string());
+        let (mock, client) = self.start(turns);
+        user(&Terminal::start(self.sandbox, client.args(["--permission-mode", "default"]), 200));
+        mock.finish()
+    }
+
+    fn start(&self, turns: impl IntoIterator<Item = Turn>) -> (Mock, Run<'a>) {
+        let mock = Mock::start(Script::new(self.cwd.clone(), turns, self.answers.clone()));
+        let client = isolate::loopback_only(self.sandbox, &binary("hookset-rig"))
+            .arg("relay")
+            .args([mock.socket(), tool("claude")])
             .args(["--allowedTools", &self.allowed])
             .args(&self.args)
             .cwd(&self.cwd)
             .env_remove("CLAUDE_PROJECT_DIR")
             .env("SHELL", "/bin/bash")
             .env("CLAUDE_CODE_TMPDIR", self.sandbox.temp())
-            .env("ANTHROPIC_API_KEY", "made-up")
+            .env("ANTHROPIC_API_KEY", API_KEY)
             .env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
             .env("CLAUDE_CODE_MAX_RETRIES", "0");
-        for (name, value) in &self.env {
-            client = client.env(name, value);
-        }
-        let outcome = client.output();
-        Session::new(mock.finish(), outcome)
+        (mock, self.env.iter().fold(client, |client, (name, value)| client.env(name, value)))
     }
 }

@@ -1,6 +1,6 @@
 //! Runs the client with a loopback port that leads to the mock's Unix socket.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::net::{Shutdown, TcpListener, TcpStream};
 use std::os::unix::net::UnixStream;
 use std::process::{Command, ExitCode, Stdio};
@@ -16,8 +16,8 @@ pub(crate) fn run(socket: &str, client: &str, args: &[&str]) -> io::Result<ExitC
             thread::spawn(move || join(&connection, &UnixStream::connect(socket)?));
         }
     });
-    let status =
-        Command::new(client).args(args).env("ANTHROPIC_BASE_URL", url).stdin(Stdio::null()).status()?;
+    let stdin = if io::stdin().is_terminal() { Stdio::inherit() } else { Stdio::null() };
+    let status = Command::new(client).args(args).env("ANTHROPIC_BASE_URL", url).stdin(stdin).status()?;
     Ok(status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
 }
 

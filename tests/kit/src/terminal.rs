@@ -1,0 +1,51 @@
+//! A program in a real terminal.
+
+use std::thread;
+use std::time::{Duration, Instant};
+
+use crate::{Run, Sandbox};
+
+/// A tmux server of its own with one program in it. It ends when this is dropped.
+#[derive(Debug)]
+pub struct Terminal<'a>(&'a Sandbox);
+
+impl<'a> Terminal<'a> {
+    /// Starts `run` on a screen of 30 lines, with the environment and folder that it was given.
+    pub fn start(sandbox: &'a Sandbox, run: Run, columns: u16) -> Self {
+        let (terminal, command) = (Self(sandbox), run.into_command());
+        let mut tmux = terminal.tmux().args(["new-session", "-d", "-y", "30", "-x", &columns.to_string()]);
+        tmux = tmux.arg("env").arg(command.get_program()).args(command.get_args());
+        let mut tmux = tmux.into_command();
+        tmux.env_clear().envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        let started = tmux.current_dir(command.get_current_dir().unwrap_or(sandbox.project())).output();
+        assert!(started.as_ref().is_ok_and(|tmux| tmux.status.success()), "{started:?}");
+        terminal
+    }
+
+    fn tmux(&self) -> Run<'a> {
+        self.0.program("tmux").arg("-S").arg(self.0.temp().join("tmux"))
+    }
+
+    /// All that is on the screen or has scrolled off it.
+    pub fn screen(&self) -> String {
+        self.tmux().args(["capture-pane", "-p", "-J", "-S", "-"]).output().stdout
+    }
+
+    /// Waits for `text`, and then presses the keys, as tmux names them. Any other word is typed.
+    #[track_caller]
+    pub fn on(&self, text: &str, keys: &[&str]) -> &Self {
+        let started = Instant::now();
+        while !self.screen().contains(text) {
+            assert!(started.elapsed() < Duration::from_secs(90), "no `{text}` in:\n{}", self.screen());
+            thread::sleep(Duration::from_millis(50));
+        }
+        self.tmux().arg("send-keys").args(keys).output();
+        self
+    }
+}
+
+impl Drop for Terminal<'_> {
+    fn drop(&mut self) {
+        self.tmux().arg("kill-server").output();
+    }
+}
