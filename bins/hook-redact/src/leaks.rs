@@ -1,4 +1,4 @@
-//! Output that the client does not let a hook rewrite, which is that of a failed call.
+//! Output that no filter reaches and no hook may rewrite, such as the error of an MCP tool.
 //!
 //! The turn ends before the request is made. The output stays in the conversation, so everything that
 //! would send it later is refused too.
@@ -6,14 +6,14 @@
 use hookset::events::{PostToolBatch, PreCompact, PreToolUse};
 use hookset::tools::SendMessage;
 use hookset::{Answer, Call, Event, Reply, can};
-use hookset_secrets::{Redactor, placeholders};
+use hookset_secrets::Redactor;
 
-use crate::output::{explain, named_files};
 use crate::prompts::CONSENT;
-use crate::{ended, prefix};
+use crate::{edited, held, named, shown};
 
 pub(crate) fn end_turn(call: PostToolBatch) -> Answer<PostToolBatch> {
-    let named = call.tool_calls.iter().flat_map(|tool| named_files(&call.cwd, &tool.tool_input));
+    edited::settle(&call);
+    let named = call.tool_calls.iter().flat_map(|tool| named::in_input(&call.cwd, &tool.tool_input));
     let redactor = Redactor::new(call.project()).including(named);
     let (mut secrets, mut tool_name) = (Vec::new(), "");
     for tool in
@@ -28,13 +28,7 @@ pub(crate) fn end_turn(call: PostToolBatch) -> Answer<PostToolBatch> {
         let what = format!("the output of a failed {tool_name} call holds {}", secrets.join(", "));
         return Ok(stop(&call, tool_name, &secrets, &what));
     }
-    let mut reply = Reply::pass();
-    if prefix::is_set() {
-        // The prefix has hidden these before any hook saw them.
-        let commands = call.tool_calls.iter().filter(|tool| tool.tool_name == "Bash");
-        let first = commands.filter_map(|tool| tool.tool_response.as_str()).flat_map(placeholders).next();
-        reply = first.into_iter().fold(reply, |reply, placeholder| reply.context(explain(placeholder)));
-    }
+    let reply = shown::note(Reply::pass(), &call, shown::by_filter(&call));
     let delegated =
         call.tool_calls.iter().any(|tool| matches!(tool.tool_name.as_str(), "Agent" | "SendMessage"));
     Ok(if delegated && call.agent_id.is_none() { report_subagents(reply, &call) } else { reply })
@@ -51,18 +45,18 @@ pub(crate) fn end_unchecked_turn(call: &Call, cause: &str) -> Reply<PostToolBatc
 
 fn stop(call: &Call, tool: &str, secrets: &[String], what: &str) -> Reply<PostToolBatch> {
     // The turn must end even if that cannot be recorded.
-    _ = ended::record(call, tool, secrets);
-    let ended = format!("hook-redact: the turn was ended, because {what}.");
+    _ = held::record(call, tool, secrets);
+    let ended = format!("{}, because {what}.", held::STOP_REASON);
     Reply::pass().tell_user(format!("{ended} It has not been sent. {}", ways_on())).end_turn(ended)
 }
 
 pub(crate) fn ways_on() -> String {
-    format!("Run /clear to drop it, or begin your next prompt with \"{CONSENT}\".")
+    format!("Drop it with /rewind or /clear, or begin your next prompt with \"{CONSENT}\".")
 }
 
 /// The client tells nobody why a subagent stopped, so the main agent's next event does.
 pub(crate) fn report_subagents<E: Event + can::Context>(mut reply: Reply<E>, call: &Call) -> Reply<E> {
-    let mut untold = ended::of_session(call);
+    let mut untold = held::of_session(call);
     untold.retain(|turn| turn.agent.is_some() && !turn.settled);
     for turn in &untold {
         let stopped = format!(
@@ -74,16 +68,16 @@ pub(crate) fn report_subagents<E: Event + can::Context>(mut reply: Reply<E>, cal
         reply = reply.context(format!("{stopped} {START_ANOTHER}")).tell_user(stopped);
     }
     if !untold.is_empty() {
-        _ = ended::settle(call, false);
+        _ = held::mark(call, false, |turn| turn.settled = true);
     }
     reply
 }
 
-const START_ANOTHER: &str = "That subagent cannot go on. Start another, and have it end the command with `|| true`, so that the secret can be hidden.";
+const START_ANOTHER: &str = "That subagent cannot go on. Start another, and have it avoid that call.";
 
 pub(crate) fn refuse_resuming(call: PreToolUse<SendMessage>) -> Answer<PreToolUse<SendMessage>> {
     let stopped =
-        ended::of_session(&call).into_iter().find(|turn| turn.agent.as_ref() == Some(&call.input.to));
+        held::of_session(&call).into_iter().find(|turn| turn.agent.as_ref() == Some(&call.input.to));
     Ok(stopped.map_or_else(Reply::pass, |turn| {
         let secrets = turn.secrets.join(", ");
         Reply::block(format!("hook-redact: this message would send {secrets} to the model. {START_ANOTHER}"))
@@ -91,7 +85,7 @@ pub(crate) fn refuse_resuming(call: PreToolUse<SendMessage>) -> Answer<PreToolUs
 }
 
 pub(crate) fn refuse_compaction(call: PreCompact) -> Answer<PreCompact> {
-    let unsent = call.agent_id.is_none().then(|| ended::unsent(&call)).flatten();
+    let unsent = call.agent_id.is_none().then(|| held::unsent(&call)).flatten();
     Ok(unsent.map_or_else(Reply::pass, |secrets| {
         Reply::block(format!("hook-redact: compacting would send {secrets} to the model. {}", ways_on()))
     }))

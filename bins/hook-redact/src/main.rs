@@ -3,25 +3,29 @@
 use std::process::ExitCode;
 
 mod commands;
-mod ended;
+mod edited;
 mod files;
+mod held;
 mod leaks;
+mod named;
 mod output;
 mod pipe;
-mod prefix;
 mod prompts;
+mod session;
+mod shell;
+mod shown;
 mod writes;
 
 const EXAMPLE: &str = r#"{"hook_event_name":"PreToolUse","tool_name":"Write","tool_input":{"file_path":".env","content":"API_KEY=[redacted: API_KEY]"}}"#;
 
 fn main() -> ExitCode {
-    if let Some(line) = prefix::command_line() {
-        return prefix::run(&line);
+    if let Some(code) = shell::take_over() {
+        return code;
     }
     hookset::hook!()
         .example(EXAMPLE)
         .on(output::hide)
-        .on(output::prepare)
+        .on(session::start)
         .on(leaks::end_turn)
         .on(leaks::refuse_compaction)
         .on(leaks::refuse_resuming)

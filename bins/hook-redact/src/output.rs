@@ -1,57 +1,27 @@
 //! The output of a call that succeeded, which the client lets a hook rewrite.
 
-use std::path::{Path, PathBuf};
-
-use hookset::events::{PostToolUse, SessionStart};
+use hookset::events::PostToolUse;
 use hookset::{Answer, Call, Reply, Value, json, text};
 use hookset_secrets::{Found, Redactor, placeholder};
 
-/// Finds the secret files now, so that no call has to search for them.
-pub(crate) fn prepare(call: SessionStart) -> Answer<SessionStart> {
-    let redactor = Redactor::new(call.project());
-    redactor.index();
-    // Without a state folder, secrets are hidden all the same.
-    _ = hookset_secrets::watch_session(&call);
-    _ = crate::ended::inherit(&call);
-    Ok(with_problems(Reply::pass(), &redactor))
-}
+use crate::{edited, named, shown};
 
 pub(crate) fn hide(mut call: PostToolUse) -> Answer<PostToolUse> {
-    let redactor = Redactor::new(call.project()).including(named_files(&call.cwd, &call.input));
+    let redactor = Redactor::new(call.project()).including(named::in_input(&call.cwd, &call.input));
+    edited::after_call(&call, &redactor);
     let found = redactor.output_json(&mut call.response);
     if found.is_empty() || redactor.is_exempt_read(&call.tool_name, &call.input) {
         return Ok(Reply::pass());
     }
+    let placeholders: Vec<String> = Found::names(&found).iter().map(|name| placeholder(name)).collect();
     let reply = Reply::<PostToolUse>::pass().update_output(&call.response);
-    Ok(with_problems(reply.context(explain(&placeholder(&Found::names(&found)[0]))), &redactor))
+    Ok(with_problems(shown::note(reply, &call, placeholders.iter().map(String::as_str)), &redactor))
 }
 
-/// What the agent is told when it gets a placeholder.
-pub(crate) fn explain(placeholder: &str) -> String {
-    format!(
-        "hook-redact: a placeholder such as {placeholder} stands for a secret that is hidden from you. The real \
-         value is unchanged, and programs still get it. Never write a placeholder into a file or a command, and \
-         do not try to reveal the value: refer to it by its variable, and edit around it."
-    )
-}
-
-fn with_problems<E: hookset::Event>(reply: Reply<E>, redactor: &Redactor) -> Reply<E> {
+pub(crate) fn with_problems<E: hookset::Event>(reply: Reply<E>, redactor: &Redactor) -> Reply<E> {
     let problems = redactor.problems().iter();
     problems
         .fold(reply, |reply, problem| reply.tell_user(format!("hook-redact: {}", text::one_line(problem))))
-}
-
-/// The words of a call that may be paths. A secret file among them may lie outside the project.
-pub(crate) fn named_files(cwd: &Path, input: &Value) -> Vec<PathBuf> {
-    const LOOKED_AT: usize = 2048;
-    let command = text::head(input["command"].as_str().unwrap_or(""), LOOKED_AT);
-    let words = command.split(|c: char| c.is_whitespace() || "\"'`<>=;|&()".contains(c));
-    let paths = ["file_path", "path"].into_iter().filter_map(|key| input[key].as_str());
-    let absolute = |word: &str| match word.strip_prefix("~/").zip(std::env::home_dir()) {
-        Some((rest, home)) => home.join(rest),
-        None => cwd.join(word),
-    };
-    paths.chain(words.filter(|word| word.contains(['.', '/']))).map(absolute).collect()
 }
 
 /// Output that could not be checked is not sent. In any shape but the tool's, the client would send it.

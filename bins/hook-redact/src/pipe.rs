@@ -3,7 +3,6 @@
 use std::io::{self, Read, Write};
 use std::time::{Duration, Instant};
 
-use hookset::Project;
 use hookset_secrets::{Redactor, Stream};
 
 /// How long half a line waits for its other half.
@@ -22,8 +21,8 @@ pub(crate) struct Pipe<R, W> {
 }
 
 impl<R: Read, W: Write> Pipe<R, W> {
-    pub(crate) fn new(input: R, output: W, project: &Project) -> Self {
-        let stream = Stream::new(Redactor::new(project));
+    pub(crate) fn new(input: R, output: W, redactor: Redactor) -> Self {
+        let stream = Stream::new(redactor);
         Self { input, output, stream, deadline: None, chunk: vec![0; CHUNK], clean: Vec::new() }
     }
 

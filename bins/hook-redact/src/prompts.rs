@@ -2,19 +2,20 @@
 
 use hookset::events::UserPromptSubmit;
 use hookset::{Answer, Call, Reply};
-use hookset_secrets::{Found, Redactor};
+use hookset_secrets::{Found, Redactor, placeholders};
 
-use crate::{ended, leaks};
+use crate::{edited, held, leaks, shown};
 
 /// A prompt that begins with this is sent whatever it, or the conversation, holds.
 pub(crate) const CONSENT: &str = "send anyway";
 
 pub(crate) fn check(call: UserPromptSubmit) -> Answer<UserPromptSubmit> {
+    edited::settle(&call);
     let prompt = call.prompt.trim_start();
-    let unsent = ended::unsent(&call);
+    let unsent = held::unsent(&call);
     if consents(prompt) && call.source.as_deref() != Some("system") {
         if unsent.is_some() {
-            _ = ended::settle(&call, true);
+            _ = held::mark(&call, true, |turn| turn.settled = true);
         }
         return Ok(Reply::pass());
     }
@@ -24,10 +25,16 @@ pub(crate) fn check(call: UserPromptSubmit) -> Answer<UserPromptSubmit> {
     let found = Redactor::new(call.project()).find(prompt.as_bytes());
     let secrets = Found::names(found.iter().filter(|find| find.sure || watched)).join(", ");
     let reason = match unsent {
-        Some(unsent) => {
-            format!("this prompt would send {unsent}, from a failed call's output. {}", leaks::ways_on())
+        // Claude Code tells nobody of a rewind. It shows in the transcript once a prompt has been refused.
+        Some(unsent) => format!(
+            "this prompt would send {unsent}, from a failed call's output. {} If you have just rewound, send the \
+             prompt once more.",
+            leaks::ways_on()
+        ),
+        None if secrets.is_empty() => {
+            let reply = shown::note(Reply::pass(), &call, placeholders(prompt).filter(|_| watched));
+            return Ok(leaks::report_subagents(reply, &call));
         }
-        None if secrets.is_empty() => return Ok(leaks::report_subagents(Reply::pass(), &call)),
         None if notification => format!("a background task's output holds {secrets}, so it was not sent."),
         None => format!(
             "this prompt holds {secrets}, so it was not sent. Put the value in an env file and name its variable, \

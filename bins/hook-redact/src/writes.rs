@@ -1,6 +1,6 @@
 //! A placeholder must never take the place of the value that it stands for.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use hookset::effects::WriteKind;
@@ -8,35 +8,58 @@ use hookset::events::PreToolUse;
 use hookset::{Answer, Reply, Value, text};
 use hookset_secrets::{Found, Redactor, SecretFiles, placeholders};
 
-use crate::output::named_files;
+use crate::{edited, named, shown};
 
 pub(crate) fn check(call: PreToolUse) -> Answer<PreToolUse> {
+    if let Some(path) = edited::unseen_change(&call) {
+        return Ok(Reply::block(format!(
+            "hook-redact: {} has changed since you last saw it. Read it before you write it.",
+            text::one_line(&call.project().name_of(path)),
+        )));
+    }
     let mut written = Vec::new();
     collect_placeholders(&call.input, &mut written);
     if written.is_empty() {
-        return Ok(Reply::pass());
+        return Ok(edited::search_unwatched(&call));
     }
     let (project, targets) = (call.project(), targets(&call));
     let files = SecretFiles::load(project);
     let redactor = Redactor::new(project).including(targets.iter().cloned());
+    let shown = shown::so_far(&call);
     for path in &targets {
         // What cannot be read here was not shown with placeholders either.
         let present = text::read(path).ok().flatten().unwrap_or_default();
-        let Some(placeholder) = first_new(&written, &present) else { continue };
+        let new = not_yet_in(&present, &written);
+        let Some(&first) = new.first() else { continue };
         let held = Found::names(&redactor.find(present.as_bytes()));
-        let loss = match files.kind(path) {
-            _ if !held.is_empty() => format!("which holds the real value of {}", held.join(", ")),
-            Some(kind) => format!("which is {kind}"),
-            None => continue,
+        let stands_in = new.into_iter().find(|placeholder| shown.contains(*placeholder));
+        let (placeholder, place) = match (files.kind(path), stands_in) {
+            _ if !held.is_empty() => (first, format!(", which holds the real value of {}", held.join(", "))),
+            (Some(kind), _) => (first, format!(", which is {kind}")),
+            (None, Some(placeholder)) if !is_prose(path) => (placeholder, String::new()),
+            _ => continue,
         };
         return Ok(Reply::block(format!(
-            "hook-redact: this would write the placeholder {placeholder} into {}, {loss}. A placeholder only hides \
-             a value from you, and writing it would lose that value. Edit the other lines without quoting it, or \
-             ask the user to make the change.",
+            "hook-redact: this would write the placeholder {placeholder} into {}{place}. A placeholder only hides \
+             a value from you, and writing it would lose that value. Copy or move the file with `cp` or `mv`, edit \
+             the other lines without quoting it, or ask the user to make the change.",
             text::one_line(&project.relative(path).as_deref().unwrap_or(path).to_string_lossy()),
         )));
     }
     Ok(Reply::pass())
+}
+
+/// Whether only people read the file, so that a placeholder in it breaks nothing.
+fn is_prose(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
+    match name.rsplit_once('.') {
+        Some((_, "md" | "mdx" | "markdown" | "rst" | "adoc" | "asciidoc" | "org" | "tex")) => true,
+        Some((stem, "txt")) => {
+            !["requirements", "constraints", "cmakelists"].iter().any(|word| stem.contains(word))
+        }
+        Some(_) => false,
+        None => matches!(&*name, "readme" | "changelog" | "notes" | "todo" | "commit_editmsg"),
+    }
 }
 
 fn collect_placeholders<'a>(input: &'a Value, found: &mut Vec<&'a str>) {
@@ -53,15 +76,16 @@ fn collect_placeholders<'a>(input: &'a Value, found: &mut Vec<&'a str>) {
     }
 }
 
-/// The first placeholder that is written more often than the file has it as plain text.
-fn first_new<'a>(written: &[&'a str], present: &str) -> Option<&'a str> {
-    let mut spare = std::collections::BTreeMap::<&str, isize>::new();
+/// The placeholders that are written more often than the file has them as plain text.
+fn not_yet_in<'a>(present: &str, written: &[&'a str]) -> Vec<&'a str> {
+    let mut spare = BTreeMap::<&str, isize>::new();
     placeholders(present).for_each(|placeholder| *spare.entry(placeholder).or_default() += 1);
-    written.iter().copied().find(|placeholder| {
+    let is_new = |placeholder: &&'a str| {
         let left = spare.entry(placeholder).or_default();
         *left -= 1;
         *left < 0
-    })
+    };
+    written.iter().copied().filter(is_new).collect()
 }
 
 fn targets(call: &PreToolUse) -> BTreeSet<PathBuf> {
@@ -70,7 +94,8 @@ fn targets(call: &PreToolUse) -> BTreeSet<PathBuf> {
     let mut targets: BTreeSet<PathBuf> = writes.map(|write| write.target.path.clone()).collect();
     // Where it is not known what a command does, any file that it names may be written.
     if !effects.unknowns.is_empty() {
-        targets.extend(named_files(&call.cwd, &call.input).into_iter().filter(|path| Path::is_file(path)));
+        targets
+            .extend(named::in_input(&call.cwd, &call.input).into_iter().filter(|path| Path::is_file(path)));
     }
     targets
 }

@@ -51,6 +51,7 @@ mod run;
 mod state;
 pub mod text;
 pub mod tools;
+pub mod transcript;
 pub mod turn;
 
 pub use anyhow::{Context, Error, Result, anyhow, bail, ensure};

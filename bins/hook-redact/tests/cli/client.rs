@@ -1,6 +1,6 @@
 //! Routes by which a value could reach the model, in the real client.
 
-use hookset_testkit::{Layer, Sandbox, Session, Turn, json, token, turn};
+use hookset_testkit::{Layer, Sandbox, Session, Turn, eventually, json, token, turn};
 
 use crate::{HOOK, assert_not_stored, planted, secret};
 
@@ -97,18 +97,29 @@ fn output_files_and_subagents_are_covered() {
     assert!(session.subagent("Look around.")[1].contains(HIDDEN), "{session}");
 }
 
+/// A call whose error holds the secret, and which no filter reaches.
+fn failing(sandbox: &Sandbox) -> Turn {
+    turn::mcp("fail", json!({"path": sandbox.path(".env")}))
+}
+
 #[test]
 #[ignore = "needs the client"]
-fn a_failed_call_is_held_back_until_the_user_decides() {
+fn an_mcp_error_is_held_back_until_the_user_decides() {
     let sandbox = wired();
-    let ended = sandbox.client().run([turn::bash("./show.sh 1")]);
+    let ended = sandbox.client().mcp().run([failing(&sandbox)]);
     assert_kept(&sandbox, &ended);
     assert!(ended.main().len() == 1 && ended.shown("holds API_KEY"), "{ended}");
 
     let again = || sandbox.client().resume(&ended);
-    for held in
-        [again().run([]), again().prompt("/compact").run([]), again().args(["--fork-session"]).run([])]
-    {
+    let fork = || again().args(["--fork-session"]).run([]);
+    let forked = fork();
+    for held in [
+        &forked,
+        &sandbox.client().resume(&forked).run([]),
+        &again().run([]),
+        &again().prompt("/compact").run([]),
+        &fork(),
+    ] {
         assert!(held.requests.is_empty() && held.shown("would send API_KEY"), "{held}");
     }
     std::fs::remove_dir_all(sandbox.path("~/.local/state")).unwrap();
@@ -122,11 +133,36 @@ fn a_failed_call_is_held_back_until_the_user_decides() {
 
 #[test]
 #[ignore = "needs the client"]
-fn a_failed_mcp_call_is_held_back() {
+fn a_fork_of_another_conversation_is_not_held() {
     let sandbox = wired();
-    let session = sandbox.client().mcp().run([turn::mcp("fail", json!({"path": sandbox.path(".env")}))]);
-    assert_kept(&sandbox, &session);
-    assert!(session.shown("holds API_KEY"), "{session}");
+    // The scripted model's answers all have one size, so only their times tell them apart.
+    let pause = || turn::bash("sleep 3");
+    let before = sandbox.client().run([]);
+    sandbox.client().mcp().run([pause(), failing(&sandbox)]);
+    let after = sandbox.client().run([pause()]);
+    for parent in [after, before] {
+        let fork = sandbox.client().resume(&parent).args(["--fork-session"]).run([]);
+        assert!(fork.main().len() == 1 && !fork.sent(&secret()), "{fork}");
+    }
+}
+
+#[test]
+#[ignore = "needs the client and tmux"]
+fn the_users_own_command_is_filtered_and_a_rewind_frees_the_session() {
+    let sandbox = wired();
+    let turns = [turn::text("First answer"), failing(&sandbox), turn::text("Last answer")];
+    let sent = sandbox.client().mcp().interactive(turns, |terminal| {
+        terminal.on("for shortcuts", &["!"]).on("shell mode", &["cat .env"]).on("cat .env", &["Enter"]);
+        terminal.on("First answer", &["Try it"]).on("Try it", &["Enter"]);
+        terminal.on("stopped Claude", &["/rewind"]).on("❯\u{a0}/rewind", &["Enter"]).on("(current)", &["Up"]);
+        terminal
+            .on("❯ Try it", &["Enter"])
+            .on("Restore conversation", &["Enter"])
+            .on("❯\u{a0}Try it", &["Enter"]);
+        terminal.on("once more", &[]).on("❯\u{a0}Try it", &["Enter"]).on("Last answer", &[]);
+    });
+    assert!(sent.iter().any(|request| request.contains(&format!("API_KEY={HIDDEN}"))));
+    assert!(!sent.iter().any(|request| request.contains(&secret())));
 }
 
 #[test]
@@ -138,7 +174,7 @@ fn a_subagents_failed_call_is_held_back() {
         let id = result.split("agentId: ").nth(1).and_then(|rest| rest.split(' ').next()).expect(&result);
         turn::call("SendMessage", json!({"to": id, "summary": "go on", "message": "Go on."}))
     });
-    let session = sandbox.client().run([turn::agent("Try it.", [turn::bash("./show.sh 1")]), resume]);
+    let session = sandbox.client().mcp().run([turn::agent("Try it.", [failing(&sandbox)]), resume]);
     assert_kept(&sandbox, &session);
     assert!(session.shown("was stopped") && session.results()[1].text.contains("cannot go on"), "{session}");
 }
@@ -153,7 +189,8 @@ fn prompts_and_monitors_are_stopped() {
         "{pasted}"
     );
 
-    let watched = sandbox.client().run([
+    // With no filter, as on Windows.
+    let watched = sandbox.client().env("hook_redact_filters", "1").run([
         monitor("./show.sh; sleep 1; touch seen"),
         turn::bash("until [ -e seen ]; do sleep 0.1; done"),
     ]);
@@ -204,8 +241,8 @@ fn the_client_takes_the_shape_of_withheld_output() {
 
 #[test]
 #[ignore = "needs the client"]
-fn a_command_under_the_prefix_times_out_and_is_stopped() {
-    let sandbox = prefixed();
+fn a_filtered_command_times_out_and_is_stopped() {
+    let sandbox = wired();
     let endless = "echo $$ > pid; ./show.sh; while :; do sleep 0.1; done";
     let stop = turn::computed(|request| {
         let result = request.results().remove(0).text;
@@ -222,8 +259,7 @@ fn a_command_under_the_prefix_times_out_and_is_stopped() {
     assert!(session.results()[1].text.contains(HIDDEN) && session.results()[3].text == "gone", "{session}");
 }
 
-fn the_prefix_cleans_at_the_source(shell: &str, version: &str) {
-    let sandbox = prefixed();
+fn commands_are_cleaned_at_the_source(sandbox: Sandbox, shell: &str, version: &str) {
     sandbox.mkdir("sub");
     let hook = "grep -q forbidden && { echo 'not that' >&2; exit 2; }; exit 0";
     sandbox.hook("PreToolUse", "Bash", json!({"type": "command", "command": hook}));
@@ -240,6 +276,9 @@ fn the_prefix_cleans_at_the_source(shell: &str, version: &str) {
         monitor("./show.sh; sleep 1; touch stop"),
         turn::bash("until [ -e stop ]; do sleep 0.1; done; cd sub"),
         turn::bash("basename \"$PWD\""),
+        turn::bash("trap 'echo cleaned up' EXIT; false"),
+        turn::bash("p=$$; while [ \"$p\" != \"$CLAUDE_PID\" ]; do ps -o comm= -p $p; p=$(($(ps -o ppid= -p $p))); done | grep -c redact"),
+        turn::agent("Try it.", [turn::bash("../show.sh 1 2>&1 || cat ../.env; false")]),
     ]);
     assert_kept(&sandbox, &session);
     let results = session.results();
@@ -257,6 +296,9 @@ fn the_prefix_cleans_at_the_source(shell: &str, version: &str) {
         "",
         "",
         "sub",
+        "Exit code 1\ncleaned up",
+        "1",
+        "Done.",
     ];
     assert_eq!(results.len(), expected.len(), "{session}");
     for (result, expected) in results.iter().zip(expected) {
@@ -264,6 +306,7 @@ fn the_prefix_cleans_at_the_source(shell: &str, version: &str) {
     }
     assert!(session.sent(&format!("<event>key is {HIDDEN}")), "{session}");
     assert!(session.main()[1].contains("stands for a secret"), "{session}");
+    assert!(session.subagent("Try it.")[1].contains(HIDDEN), "{session}");
     for file in sandbox.files(sandbox.temp()) {
         assert!(
             !String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains(&secret()),
@@ -275,12 +318,119 @@ fn the_prefix_cleans_at_the_source(shell: &str, version: &str) {
 
 #[test]
 #[ignore = "needs the client"]
-fn the_prefix_works_under_bash() {
-    the_prefix_cleans_at_the_source("/bin/bash", "BASH_VERSION");
+fn bash_is_filtered_once_with_or_without_the_prefix() {
+    for sandbox in [wired(), prefixed()] {
+        commands_are_cleaned_at_the_source(sandbox, "/bin/bash", "BASH_VERSION");
+    }
 }
 
 #[test]
 #[ignore = "needs the client and zsh"]
-fn the_prefix_works_under_zsh() {
-    the_prefix_cleans_at_the_source("/bin/zsh", "ZSH_VERSION");
+fn zsh_is_filtered_once_with_or_without_the_prefix() {
+    for sandbox in [wired(), prefixed()] {
+        commands_are_cleaned_at_the_source(sandbox, "/bin/zsh", "ZSH_VERSION");
+    }
+}
+
+#[track_caller]
+fn assert_fails_cleanly(sandbox: &Sandbox, session: &Session) {
+    assert_kept(sandbox, session);
+    let result = session.results().pop().expect("a result");
+    assert!(result.is_error && result.text.contains(&format!("key is {HIDDEN}")), "{session}");
+}
+
+#[test]
+#[ignore = "needs the client"]
+fn the_filter_lasts_through_resume_fork_compaction_and_clear() {
+    let sandbox = wired();
+    let first = sandbox.client().run([]);
+    let fail = || [turn::bash("./show.sh 1")];
+    let again = || sandbox.client().resume(&first);
+    assert_fails_cleanly(&sandbox, &again().run(fail()));
+    assert_fails_cleanly(&sandbox, &again().args(["--fork-session"]).run(fail()));
+    for command in ["/compact", "/clear"] {
+        let started = again().prompt(command).run([]);
+        assert_fails_cleanly(&sandbox, &sandbox.client().resume(&started).run(fail()));
+    }
+}
+
+#[test]
+#[ignore = "needs the client and tmux"]
+fn the_filter_lasts_through_a_clear_in_the_running_client() {
+    let sandbox = wired();
+    let sent =
+        sandbox.client().interactive([turn::text("First answer"), turn::bash("./show.sh 1")], |terminal| {
+            terminal.on("for shortcuts", &["Hello"]).on("Hello", &["Enter"]);
+            terminal.on("First answer", &["/clear"]).on("❯\u{a0}/clear", &["Enter"]);
+            eventually("the screen is clear", || !terminal.screen().contains("First answer"));
+            terminal.on("for shortcuts", &["Try it"]).on("Try it", &["Enter"]).on("Done.", &[]);
+        });
+    assert!(sent.iter().any(|request| request.contains(&format!("key is {HIDDEN}"))));
+    assert!(!sent.iter().any(|request| request.contains(&secret())));
+}
+
+#[test]
+#[ignore = "needs the client and bubblewrap"]
+fn the_filter_works_in_the_clients_sandbox() {
+    let sandbox = wired();
+    sandbox
+        .settings(Layer::Project, json!({"sandbox": {"enabled": true, "enableWeakerNestedSandbox": true}}));
+    let session = sandbox.client().run([turn::bash("test -n \"$SANDBOX_RUNTIME\" && ./show.sh 1")]);
+    assert_fails_cleanly(&sandbox, &session);
+}
+
+#[test]
+#[ignore = "needs the client"]
+fn a_nested_client_has_a_filter_of_its_own() {
+    let sandbox = wired();
+    sandbox.install_tool("claude");
+    let nested = "ANTHROPIC_API_KEY=made-up claude --print Inner --allowedTools Bash </dev/null";
+    let session =
+        sandbox.client().run([turn::bash(nested), turn::bash("./show.sh 1"), turn::text("Inner answer")]);
+    assert_kept(&sandbox, &session);
+    assert!(
+        session.sent(&format!("key is {HIDDEN}")) && session.results()[0].text.contains("Inner answer"),
+        "{session}"
+    );
+}
+
+#[test]
+#[ignore = "needs the client"]
+fn a_slash_commands_inline_shell_is_filtered() {
+    let sandbox = wired();
+    sandbox.write(".claude/commands/show.md", "---\nallowed-tools: Bash\n---\nIt says: !`./show.sh`\n");
+    let session = sandbox.client().prompt("/show").run([]);
+    assert_kept(&sandbox, &session);
+    assert!(session.sent(&format!("key is {HIDDEN}")), "{session}");
+}
+
+#[test]
+#[ignore = "needs the client"]
+fn a_later_change_of_an_edited_or_searched_file_is_not_sent() {
+    let sandbox = wired();
+    let restyle = |file: &str| turn::bash(&format!("sed -i 's/=/ =/' {file}"));
+    for file in ["edited.py", "searched.py", "printed.py"] {
+        sandbox.write(file, format!("a=1\nKEY='{}'\nb=2\n", secret()));
+    }
+    let session = sandbox.client().run([
+        turn::edit("edited.py", "a=1", "a=2"),
+        turn::bash("grep a= searched.py"),
+        turn::bash("cat printed.py"),
+        restyle("*.py"),
+        turn::write("edited.py", "a=3\n"),
+    ]);
+    assert_kept(&sandbox, &session);
+    assert_eq!(session.results()[1].text, "a=1");
+    assert!(sandbox.read("edited.py").starts_with("a =2\nKEY ="), "{session}");
+    assert_kept(&sandbox, &sandbox.client().resume(&session).run([restyle("edited.py")]));
+    assert!(sandbox.path("edited.py").metadata().unwrap().modified().unwrap().elapsed().is_ok());
+}
+
+#[test]
+#[ignore = "needs the client"]
+fn a_placeholder_from_the_filter_is_not_saved() {
+    let sandbox = wired();
+    let session =
+        sandbox.client().run([turn::bash("./show.sh 1"), turn::write("key.ts", &format!("'{HIDDEN}'"))]);
+    assert!(!sandbox.path("key.ts").exists(), "{session}");
 }

@@ -22,13 +22,13 @@ fn a_leak_ends_the_turn_and_holds_the_conversation() {
     expect![[r#"
         exit 0
         --- stdout
-        {"continue":false,"stopReason":"hook-redact: the turn was ended, because the output of a failed Bash call holds API_KEY.","systemMessage":"hook-redact: the turn was ended, because the output of a failed Bash call holds API_KEY. It has not been sent. Run /clear to drop it, or begin your next prompt with \"send anyway\"."}
+        {"continue":false,"stopReason":"hook-redact: the turn was ended, because the output of a failed Bash call holds API_KEY.","systemMessage":"hook-redact: the turn was ended, because the output of a failed Bash call holds API_KEY. It has not been sent. Drop it with /rewind or /clear, or begin your next prompt with \"send anyway\"."}
         exit 2
         --- stderr
-        hook-redact: this prompt would send API_KEY, from a failed call's output. Run /clear to drop it, or begin your next prompt with "send anyway".
+        hook-redact: this prompt would send API_KEY, from a failed call's output. Drop it with /rewind or /clear, or begin your next prompt with "send anyway". If you have just rewound, send the prompt once more.
         exit 2
         --- stderr
-        hook-redact: compacting would send API_KEY to the model. Run /clear to drop it, or begin your next prompt with "send anyway".
+        hook-redact: compacting would send API_KEY to the model. Drop it with /rewind or /clear, or begin your next prompt with "send anyway".
     "#]].assert_eq(&said.concat());
     assert!(sandbox.run(HOOK).arg("log").output().stdout.ends_with(" Bash: API_KEY\n"));
     assert_not_stored(&sandbox, &secret());
@@ -80,10 +80,10 @@ fn a_subagents_leak_stops_only_that_subagent() {
     expect![[r#"
         exit 0
         --- stdout
-        {"hookSpecificOutput":{"additionalContext":"hook-redact: subagent a1 was stopped, because the output of a failed Bash call holds API_KEY. It was not sent. That subagent cannot go on. Start another, and have it end the command with `|| true`, so that the secret can be hidden.","hookEventName":"PostToolBatch"},"systemMessage":"hook-redact: subagent a1 was stopped, because the output of a failed Bash call holds API_KEY. It was not sent."}
+        {"hookSpecificOutput":{"additionalContext":"hook-redact: subagent a1 was stopped, because the output of a failed Bash call holds API_KEY. It was not sent. That subagent cannot go on. Start another, and have it avoid that call.","hookEventName":"PostToolBatch"},"systemMessage":"hook-redact: subagent a1 was stopped, because the output of a failed Bash call holds API_KEY. It was not sent."}
         exit 2
         --- stderr
-        hook-redact: this message would send API_KEY to the model. That subagent cannot go on. Start another, and have it end the command with `|| true`, so that the secret can be hidden.
+        hook-redact: this message would send API_KEY to the model. That subagent cannot go on. Start another, and have it avoid that call.
     "#]].assert_eq(&said.concat());
     for event in [returned(), message("a2"), payload::prompt("Go on.")] {
         assert!(sandbox.run(HOOK).send(event).silent());

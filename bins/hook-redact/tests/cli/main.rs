@@ -6,12 +6,13 @@ use hookset_testkit::{Sandbox, payload, token};
 
 #[cfg(unix)]
 mod client;
+mod edited;
 mod filter;
 mod leaks;
 mod ordinary;
 mod output;
 #[cfg(unix)]
-mod prefix;
+mod shell;
 mod sources;
 mod writes;
 

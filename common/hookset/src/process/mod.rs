@@ -53,6 +53,18 @@ pub fn shell(line: &str) -> Command {
     command
 }
 
+/// `text` as one word for a POSIX shell.
+///
+/// ```
+/// assert_eq!(["a.txt", "it's $1"].map(hookset::process::quote), ["a.txt", r"'it'\''s $1'"]);
+/// ```
+pub fn quote(text: &str) -> String {
+    match !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "/._-+=:@,%".contains(c)) {
+        true => text.into(),
+        false => format!("'{}'", text.replace('\'', r"'\''")),
+    }
+}
+
 /// Runs `command` with `input` on its stdin, and collects its output.
 ///
 /// After `timeout` it is ended with all that it started, in whatever process group or session. A

@@ -1,9 +1,9 @@
-//! `hook-redact` as the shell prefix, started as the client starts it.
+//! The shell filter, started as Claude Code starts it: through the session's script, or as the shell prefix.
 
 use std::io::{BufRead, BufReader, Write};
 use std::os::unix::process::ExitStatusExt;
 
-use hookset_testkit::{Run, Sandbox, payload};
+use hookset_testkit::{Run, Sandbox, binary, payload, token};
 
 use crate::{HOOK, planted, secret};
 
@@ -83,4 +83,51 @@ fn its_own_commands_still_work_and_a_typing_error_runs_nothing() {
     let sandbox = planted();
     assert_eq!(wrapped(&sandbox, "filter").stdin(secret()).output().stdout, "[redacted: API_KEY]");
     assert!(sandbox.run(HOOK).arg("true").output().failed());
+}
+
+/// What the hook leaves in `CLAUDE_ENV_FILE` at the start of a session.
+fn session_script(sandbox: &Sandbox, hook: Run) -> String {
+    let file = sandbox.temp().join("env.sh");
+    assert!(hook.env("CLAUDE_ENV_FILE", &file).send(payload::session_start("startup")).silent());
+    sandbox.read(file)
+}
+
+fn in_session<'a>(sandbox: &'a Sandbox, script: &str, command: &str) -> Run<'a> {
+    let line = format!("true && {script}: && eval {command:?}");
+    sandbox.program("bash").args(["-uc", &line]).env_remove("CLAUDE_PROJECT_DIR")
+}
+
+#[test]
+fn the_sessions_script_filters_a_command_wherever_it_runs() {
+    let sandbox = Sandbox::named("it's $HOME `é`");
+    sandbox.write(".env", format!("API_KEY={}\n", secret()));
+    sandbox.write("~/other/.env", format!("OTHER_KEY={}\n", token::random(7, 24)));
+    sandbox.write(sandbox.temp().join("env.sh"), "export A=1");
+    let script = session_script(&sandbox, sandbox.run(HOOK));
+    assert_eq!(session_script(&sandbox, sandbox.run(HOOK)), script);
+
+    let command = "printenv A; cat; cut -d= -f2 ~/other/.env; exit 3";
+    let outcome =
+        in_session(&sandbox, &script.repeat(2), command).cwd(sandbox.temp()).stdin(secret()).output();
+    assert_eq!((outcome.code, &*outcome.stdout), (3, "1\n[redacted: API_KEY][redacted: OTHER_KEY]\n"));
+    assert!(!in_session(&sandbox, &script, "env").output().stdout.to_lowercase().contains("hook_redact"));
+}
+
+#[test]
+fn commands_go_on_when_the_program_is_gone() {
+    let sandbox = planted();
+    let copy = sandbox.temp().join(HOOK);
+    // In a process of its own, since a file that another test's child still holds open cannot be run.
+    assert!(sandbox.program("cp").args([&binary(HOOK), &copy]).output().silent());
+    let script = session_script(&sandbox, sandbox.program(&copy));
+    std::fs::remove_file(&copy).unwrap();
+    let outcome = in_session(&sandbox, &script, "echo ran; exit 3").output();
+    assert_eq!((outcome.code, &*outcome.stdout, &*outcome.stderr), (3, "ran\n", ""));
+}
+
+#[test]
+fn the_user_is_told_if_the_script_cannot_be_written() {
+    let outcome =
+        planted().run(HOOK).env("CLAUDE_ENV_FILE", "missing/env.sh").send(payload::session_start("startup"));
+    assert!(outcome.json()["systemMessage"].as_str().unwrap().contains("not filtered"), "{outcome}");
 }

@@ -5,12 +5,14 @@ use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitCode, ExitStatus, Stdio};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Instant;
 
 use hookset::Project;
+use hookset_secrets::Redactor;
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
@@ -22,8 +24,8 @@ struct Channel {
     target: OwnedFd,
 }
 
-pub(super) fn run(mut shell: Command, project: &Project) -> io::Result<ExitCode> {
-    let mut channels = connect(&mut shell, project)?;
+pub(super) fn run(mut shell: Command, project: &Project, named: &[PathBuf]) -> io::Result<ExitCode> {
+    let mut channels = connect(&mut shell, || Redactor::new(project).including(named.iter().cloned()))?;
     let signals = Signals::watch()?;
     let mut child = shell.spawn()?;
     // Our copies of the pipes' ends would keep them open.
@@ -40,11 +42,11 @@ pub(super) fn run(mut shell: Command, project: &Project) -> io::Result<ExitCode>
 }
 
 /// The client gives both outputs one file. They then share a pipe, so that their order stays.
-fn connect(shell: &mut Command, project: &Project) -> io::Result<Vec<Channel>> {
+fn connect(shell: &mut Command, redactor: impl Fn() -> Redactor) -> io::Result<Vec<Channel>> {
     let identity = |target: &OwnedFd| rustix::fs::fstat(target).map(|file| (file.st_dev, file.st_ino));
     let open = |target: OwnedFd| -> io::Result<_> {
         let (reader, writer) = io::pipe()?;
-        Ok((Channel { pipe: Pipe::new(reader, target.try_clone()?.into(), project), target }, writer))
+        Ok((Channel { pipe: Pipe::new(reader, target.try_clone()?.into(), redactor()), target }, writer))
     };
     let (stdout, stderr) =
         (io::stdout().as_fd().try_clone_to_owned()?, io::stderr().as_fd().try_clone_to_owned()?);
@@ -95,7 +97,10 @@ impl Channel {
             }
         }
         self.pipe.finish()?;
-        let mut filter = Command::new(std::env::current_exe()?);
+        // On Linux, that link still leads to a program that was removed or upgraded meanwhile.
+        let own = PathBuf::from("/proc/self/exe");
+        let mut filter = Command::new(if own.exists() { own } else { std::env::current_exe()? });
+        filter.arg0(env!("CARGO_PKG_NAME"));
         filter.arg("filter").env("CLAUDE_PROJECT_DIR", project.root()).process_group(0);
         filter.stdin(self.pipe.input).stdout(self.target).stderr(Stdio::null()).spawn().map(drop)
     }

@@ -1,0 +1,27 @@
+//! The words of a call that may be paths. A secret file among them may lie outside the project.
+
+use std::path::{Path, PathBuf};
+
+use hookset::{Value, text};
+
+pub(crate) fn in_input(cwd: &Path, input: &Value) -> Vec<PathBuf> {
+    let paths = ["file_path", "path"].into_iter().filter_map(|key| input[key].as_str());
+    paths
+        .map(|path| absolute(cwd, path))
+        .chain(in_command(cwd, input["command"].as_str().unwrap_or("")))
+        .collect()
+}
+
+pub(crate) fn in_command(cwd: &Path, command: &str) -> Vec<PathBuf> {
+    const LOOKED_AT: usize = 2048;
+    let words =
+        text::head(command, LOOKED_AT).split(|c: char| c.is_whitespace() || "\"'`<>=;|&()".contains(c));
+    words.filter(|word| word.contains(['.', '/'])).map(|word| absolute(cwd, word)).collect()
+}
+
+fn absolute(cwd: &Path, word: &str) -> PathBuf {
+    match word.strip_prefix("~/").zip(std::env::home_dir()) {
+        Some((rest, home)) => home.join(rest),
+        None => cwd.join(word),
+    }
+}

@@ -1,0 +1,67 @@
+//! Filters the output of shell commands before Claude Code gets it, which no hook can do for a command
+//! that fails or runs in the background.
+//!
+//! A command gets here through the [script](session_script) that a session sources, or through the
+//! [shell prefix](prefix).
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use hookset::Project;
+
+#[cfg(unix)]
+mod filtered;
+mod prefix;
+mod session_script;
+mod words;
+
+pub(crate) use session_script::install;
+
+/// How a shell says that it could not start a command.
+const NOT_STARTED: u8 = 127;
+
+/// Runs a shell command, if that is what this process was started for.
+pub(crate) fn take_over() -> Option<ExitCode> {
+    let arguments: Vec<OsString> = env::args_os().skip(1).collect();
+    let ran = session_script::run(&arguments).or_else(|| prefix::run(&arguments))?;
+    Some(ran.unwrap_or_else(|error| {
+        _ = writeln!(io::stderr(), "hook-redact: cannot run the command: {error}");
+        NOT_STARTED.into()
+    }))
+}
+
+/// The project of the session that this process runs in, or else `here`.
+pub(crate) fn session_project(here: Project) -> Project {
+    launched_in(prefix::session_root(), here)
+}
+
+fn launched_in(root: Option<PathBuf>, here: Project) -> Project {
+    // A linked worktree already knows the secrets of its main checkout.
+    root.filter(|root| here.main_root().as_ref() != Some(root)).map_or(here, |root| Project::at(&root))
+}
+
+/// Has `shell` run `line`, with the secrets of the project at `root` hidden.
+#[cfg_attr(not(unix), expect(unused_variables, reason = "there is no filter"))]
+fn run_filtered(shell: &OsStr, line: &OsStr, root: Option<PathBuf>) -> io::Result<ExitCode> {
+    let mut command = Command::new(shell);
+    command.arg("-c").arg(session_script::marked(line)).env_remove(session_script::LINE_VARIABLE);
+    let cwd = env::current_dir().unwrap_or_else(|_| Path::new("/").into());
+    #[cfg(unix)]
+    return filtered::run(
+        command,
+        &launched_in(root, Project::find(&cwd)),
+        &crate::named::in_command(&cwd, session_script::own_part(&line.to_string_lossy())),
+    );
+    #[cfg(not(unix))]
+    replace_with(&mut command)
+}
+
+fn replace_with(command: &mut Command) -> io::Result<ExitCode> {
+    #[cfg(unix)]
+    return Err(std::os::unix::process::CommandExt::exec(command));
+    #[cfg(not(unix))]
+    Ok(ExitCode::from(command.status()?.code().unwrap_or(1) as u8))
+}
