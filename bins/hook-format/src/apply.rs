@@ -1,33 +1,28 @@
 //! Formatting one file.
 
-use std::fs;
+use std::cell::OnceCell;
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
+use std::time::Instant;
 
 use hookset::git::Git;
-use hookset::{
-    Call, Context, Project, Result, fingerprint, formatted, glob, process, text, write_atomically,
-};
+use hookset::{Call, Context, Project, Result, State, fingerprint, formatted, glob, text};
 use hookset_secrets::{Redactor, SecretFiles};
 
-use crate::Options;
-use crate::detect::{Setup, setup_for};
+use crate::before::Records;
+use crate::detect::setup_for;
+use crate::tool::{OrDone, Runner, Tool};
+use crate::{Options, template};
 
 pub(crate) struct Job<'a> {
     /// The real path.
-    file: PathBuf,
+    pub file: PathBuf,
     /// The project, in the work tree that holds the file.
-    project: Project,
+    pub project: Project,
     /// For messages.
     pub name: String,
-    tool: Tool<'a>,
-}
-
-enum Tool<'a> {
-    Detected(Setup),
-    /// A command line that formats in place.
-    Custom(&'a str),
+    pub tool: Tool<'a>,
 }
 
 pub(crate) enum Done {
@@ -54,66 +49,140 @@ impl<'a> Job<'a> {
         let custom = options.commands.iter().filter(|(glob, _)| glob::picks(glob, &relative));
         let tool = match custom.max_by_key(|(glob, _)| glob.len()) {
             Some((_, line)) => Tool::Custom(Some(line.trim()).filter(|line| !line.is_empty())?),
-            None => Tool::Detected(setup_for(&tree, &file).filter(|setup| !setup.ignores(&tree, &file))?),
+            None => Tool::Detected(setup_for(&tree, &file)?),
         };
+        Some(Self { name: project.name_of(&file), file, project: tree, tool })
+    }
+
+    /// Even a formatter from `PATH` runs what the project supplies: plugins, or settings that are code.
+    pub(crate) fn is_allowed(&self) -> bool {
+        matches!(self.tool, Tool::Custom(_)) || self.project.is_trusted()
+    }
+
+    pub(crate) fn run(
+        &self,
+        call: &Call,
+        records: &Records,
+        secrets: &Secrets,
+        always: bool,
+        deadline: Instant,
+    ) -> Result<Done> {
         let is_writable =
-            fs::metadata(&file).is_ok_and(|file| file.is_file() && !file.permissions().readonly());
-        let name = project.name_of(&file);
-        (is_writable && !is_ignored(&tree, &file)).then_some(Self { file, project: tree, name, tool })
-    }
-
-    pub(crate) fn formatter(&self) -> &str {
-        match &self.tool {
-            Tool::Detected(setup) => setup.formatter.name(),
-            Tool::Custom(line) => line.split_whitespace().find(|word| !word.contains('=')).unwrap_or(line),
-        }
-    }
-
-    pub(crate) fn run(&self, call: &Call, time: Duration) -> Result<Done> {
-        let project = &self.project;
-        let before = text::read_bytes(&self.file)?.unwrap_or_default();
-        if before.is_empty() || holds_secret(project, &self.file, &before) {
+            fs::metadata(&self.file).is_ok_and(|file| file.is_file() && !file.permissions().readonly());
+        if !is_writable || is_ignored(&self.project, &self.file) {
             return Ok(Done::Nothing);
         }
-        let (command, input) = match &self.tool {
-            // Even a formatter from `PATH` runs what the project supplies: plugins, or settings that are code.
-            Tool::Detected(_) if !project.is_trusted() => return Ok(Done::NotTrusted),
-            Tool::Detected(_) if !is_utf8(&before) => return Ok(Done::Nothing),
-            Tool::Detected(setup) => match setup.command(project, &self.file) {
-                Ok(command) => (command, before.as_slice()),
-                Err(broken_settings) => return Ok(Done::Refused(format!("{broken_settings:#}"))),
-            },
-            Tool::Custom(line) => (Some(custom_command(line, project, &self.file)), &[][..]),
-        };
-        let Some(command) = command else { return Ok(Done::NotInstalled) };
-        if time.is_zero() {
-            return Ok(Done::OutOfTime);
+        if !self.is_allowed() {
+            return Ok(Done::NotTrusted);
         }
-        let finished = process::run(command, input, time)
-            .with_context(|| format!("cannot start {}", self.formatter()))?;
+        // The contents that count as formatted: what we wrote, or what an edit made of a formatted file and we
+        // could not format. Its lock makes the hooks of two edits take turns.
+        let state = State::<Option<u64>>::new("format", &[&call.session_id, &self.file.to_string_lossy()]);
+        let (mut locked, mut unsaved) = (state.lock().ok(), None);
+        let tidy = locked.as_mut().map_or(&mut unsaved, |locked| &mut locked.value);
 
         let now = text::read_bytes(&self.file)?.unwrap_or_default();
-        let is_custom = matches!(self.tool, Tool::Custom(_));
-        if !finished.succeeded() {
-            if is_custom && now != before {
-                replace(&self.file, &before)?;
-            }
-            return Ok(failure(&finished));
-        }
-        let after = if is_custom { &now } else { &finished.stdout };
-        // Some print nothing for a file that they exclude. And a newer edit is not to be overwritten.
-        let is_unfit =
-            || after.trim_ascii().is_empty() || now != before || breaks_template(&self.file, &before, after);
-        if *after == before || (!is_custom && is_unfit()) {
+        if now.is_empty() || secrets.are_in(call.project(), &self.file, &now) {
             return Ok(Done::Nothing);
         }
-        // Without the note, another hook at worst asks for one more read.
-        _ = formatted::note(call, fingerprint(&before), fingerprint(after));
-        if !is_custom {
-            replace(&self.file, after)?;
-        }
-        Ok(Done::Formatted { before: text::decode(&before).into(), after: text::decode(after).into() })
+        let runner = match self.runner(&now, deadline)? {
+            Ok(runner) => runner,
+            Err(done) => return Ok(done),
+        };
+        let result = runner.format(&now)?;
+
+        let before = match records.exact(self, &now) {
+            None if tidy.is_some() || always => None,
+            None => Some(records.likely(self, &now)),
+            exact => exact,
+        };
+        let was_formatted = match before.as_ref().map(|before| before.contents()) {
+            _ if always => true,
+            None => true,
+            Some(None) => false,
+            Some(Some(old)) if old.trim_ascii().is_empty() || *tidy == Some(fingerprint(old)) => true,
+            // Where nothing hangs on the answer, it is not worth a second run.
+            Some(Some(old)) if old == now || result.as_ref().is_ok_and(|after| *after == now) => false,
+            Some(Some(old)) => match runner.format(old)? {
+                Ok(formatted) => formatted == old,
+                Err(Done::OutOfTime) => return Ok(Done::OutOfTime),
+                Err(_) => false,
+            },
+        };
+        *tidy = was_formatted.then(|| fingerprint(&now));
+        let done = match result {
+            Err(done) => done,
+            Ok(after)
+                if was_formatted && self.is_fit(&now, &after) && self.replace(call, &now, &after)? =>
+            {
+                *tidy = Some(fingerprint(&after));
+                Done::Formatted { before: text::decode(&now).into(), after: text::decode(&after).into() }
+            }
+            Ok(_) => Done::Nothing,
+        };
+        // Without it, the next edit costs one more run.
+        _ = locked.map(|mut locked| locked.save());
+        Ok(done)
     }
+
+    fn runner(&self, now: &[u8], deadline: Instant) -> Result<OrDone<Runner<'_>>> {
+        if Instant::now() >= deadline {
+            return Ok(Err(Done::OutOfTime));
+        }
+        let start = || Runner::new(&self.tool, &self.project, &self.file, deadline);
+        if matches!(self.tool, Tool::Custom(_)) {
+            return start();
+        }
+        // A formatter takes its input for UTF-8, and would replace the bytes that are not.
+        let Some(text) = str::from_utf8(now).ok().filter(|text| !text.contains('\0')) else {
+            return Ok(Err(Done::Nothing));
+        };
+        Ok(match start()? {
+            Ok(runner) if template::is_template(&self.name, text) && !runner.understands(text)? => {
+                Err(Done::Nothing)
+            }
+            runner => runner,
+        })
+    }
+
+    fn is_fit(&self, now: &[u8], after: &[u8]) -> bool {
+        let is_emptied = after.trim_ascii().is_empty() && !now.trim_ascii().is_empty();
+        let is_broken =
+            || matches!(self.tool, Tool::Detected(_)) && template::lost_a_tag(&self.name, now, after);
+        after != now && !is_emptied && !is_broken()
+    }
+
+    fn replace(&self, call: &Call, old: &[u8], new: &[u8]) -> Result<bool> {
+        // Without the note, another hook at worst asks for one more read.
+        _ = formatted::note(call, fingerprint(old), fingerprint(new));
+        overwrite(&self.file, old, new).with_context(|| format!("cannot write {}", self.file.display()))
+    }
+}
+
+/// Writes `new` if the file still holds `old`, and tells whether it did.
+///
+/// In place, because a rename would lose its other hard links, its ACL and its extended attributes.
+fn overwrite(path: &Path, old: &[u8], new: &[u8]) -> io::Result<bool> {
+    let mut file = match File::options().read(true).write(true).open(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(false),
+        file => file?,
+    };
+    // Padding is blank lines, so that the file is whole after each step.
+    let (mut padded, mut found) = (new.to_vec(), Vec::with_capacity(old.len() + 1));
+    padded.resize(new.len().max(old.len()), b'\n');
+    let growth = vec![b'\n'; padded.len() - old.len()];
+    file.read_to_end(&mut found)?;
+    if found != old {
+        return Ok(false);
+    }
+    // A full disk shows here, before any text is touched.
+    file.write_all(&growth).inspect_err(|_| _ = file.set_len(old.len() as u64))?;
+    file.rewind()?;
+    file.write_all(&padded)?;
+    if padded.len() > new.len() {
+        file.set_len(new.len() as u64)?;
+    }
+    Ok(true)
 }
 
 fn is_ignored(project: &Project, file: &Path) -> bool {
@@ -123,50 +192,14 @@ fn is_ignored(project: &Project, file: &Path) -> bool {
     project.checkout().and(file.parent()).is_some_and(|folder| ask(folder).is_ok_and(|git| git.succeeded()))
 }
 
-/// When a file changes on disk, the client may send the model the lines around the change, past every hook.
-fn holds_secret(project: &Project, file: &Path, contents: &[u8]) -> bool {
-    SecretFiles::load(project).kind(file).is_some() || !Redactor::new(project).find(contents).is_empty()
-}
+/// The project's secrets, loaded once for all the files of a call.
+#[derive(Default)]
+pub(crate) struct Secrets(OnceCell<(SecretFiles, Redactor)>);
 
-/// The path reaches the shell in a variable, so that no name is read as code.
-fn custom_command(line: &str, project: &Project, file: &Path) -> Command {
-    let variable = if cfg!(windows) { r#""%HOOKSET_FILE%""# } else { r#""$HOOKSET_FILE""# };
-    let line = if line.contains("{file}") { line.into() } else { format!("{line} {{file}}") };
-    let line = [r#""{file}""#, "'{file}'", "{file}"]
-        .iter()
-        .fold(line, |line, spelling| line.replace(spelling, variable));
-    let mut command = process::shell(&line);
-    command.current_dir(project.root()).env("HOOKSET_FILE", file);
-    command
-}
-
-fn failure(finished: &process::Finished) -> Done {
-    let said = text::decode(if finished.stderr.is_empty() { &finished.stdout } else { &finished.stderr });
-    match finished.code() {
-        _ if finished.status.is_none() => Done::OutOfTime,
-        // What a shell answers for a missing program, and what rustup says for a missing component.
-        Some(126 | 127 | 9009) => Done::NotInstalled,
-        _ if said.lines().next().is_some_and(|line| line.contains("is not installed")) => Done::NotInstalled,
-        _ if said.contains("the formatter is currently disabled") => Done::Nothing,
-        // A stable rustfmt first warns of each nightly setting.
-        _ => Done::Refused(
-            said.split_inclusive('\n').skip_while(|line| line.starts_with("Warning: ")).collect(),
-        ),
+impl Secrets {
+    /// When a file changes on disk, Claude Code may send the model the lines around the change, past every hook.
+    pub(crate) fn are_in(&self, project: &Project, file: &Path, contents: &[u8]) -> bool {
+        let (files, redactor) = self.0.get_or_init(|| (SecretFiles::load(project), Redactor::new(project)));
+        files.kind(file).is_some() || !redactor.find(contents).is_empty()
     }
-}
-
-/// A formatter takes its input for UTF-8, and would replace the bytes that are not.
-fn is_utf8(contents: &[u8]) -> bool {
-    str::from_utf8(contents).is_ok_and(|text| !text.contains('\0'))
-}
-
-/// A YAML template, as in Helm or Ansible, parses all the same, and `{{ x }}` would become `{ { x } }`.
-fn breaks_template(file: &Path, before: &[u8], after: &[u8]) -> bool {
-    let openings = |contents: &[u8]| contents.windows(2).filter(|pair| pair == b"{{").count();
-    file.extension().is_some_and(|extension| extension == "yaml" || extension == "yml")
-        && openings(after) < openings(before)
-}
-
-fn replace(file: &Path, contents: &[u8]) -> Result<()> {
-    write_atomically(file, contents).with_context(|| format!("cannot write {}", file.display()))
 }

@@ -1,49 +1,64 @@
 //! Which formatter a project is set up for.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
-use hookset::effects::glob_matches;
 use hookset::manifest::Description;
-use hookset::{Project, Result, Value, anyhow, text};
+use hookset::{Project, Result};
 
-use crate::Options;
 use crate::formatters::Formatter::{self, Biome, Black, Gofmt, Prettier, Ruff, Rustfmt};
+use crate::settings::{self, among, extension_of, folders_above, names_in, text_of};
+use crate::tool::Detected;
+use crate::{Options, usage};
 
 /// What in a file shows that a formatter is in use.
+#[derive(Clone, Copy)]
 enum Sign {
     Exists,
-    /// A JSON pointer into a JSON or TOML file.
+    /// A JSON pointer into the file.
     Key(&'static str),
-    /// The id of a pre-commit hook.
-    Hook(&'static str),
+    /// The file exists, and what this points to is not `false`.
+    NotOff(&'static str),
+    /// A hook, script or recipe in it runs the formatter.
+    Runs,
 }
 
-/// The nearest folder with a sign decides, and in it the first row. Many lint with ruff or biome and
-/// format with black or prettier, so a sign that may be about linting comes last.
-const SIGNS: [(Formatter, &str, Sign); 22] = [
-    (Rustfmt, "Cargo.toml", Sign::Exists),
-    (Rustfmt, "rustfmt.toml", Sign::Exists),
-    (Rustfmt, ".rustfmt.toml", Sign::Exists),
-    (Gofmt, "go.mod", Sign::Exists),
+type Row = (Formatter, &'static str, Sign);
+
+const BIOME_FILES: &str = "biome.json biome.jsonc .biome.json .biome.jsonc";
+
+/// The nearest folder with a sign or a hint decides, and in it the first row.
+const SIGNS: [Row; 12] = [
+    (Rustfmt, "Cargo.toml rustfmt.toml .rustfmt.toml", Sign::Exists),
+    (Gofmt, "go.mod go.work", Sign::Exists),
     (Ruff, "pyproject.toml", Sign::Key("/tool/ruff/format")),
-    (Ruff, "ruff.toml", Sign::Key("/format")),
-    (Ruff, ".ruff.toml", Sign::Key("/format")),
-    (Ruff, ".pre-commit-config.yaml", Sign::Hook("ruff-format")),
+    (Ruff, "ruff.toml .ruff.toml", Sign::Key("/format")),
+    (Ruff, usage::FILES, Sign::Runs),
     (Black, "pyproject.toml", Sign::Key("/tool/black")),
-    (Black, ".pre-commit-config.yaml", Sign::Hook("black")),
+    (Black, usage::FILES, Sign::Runs),
+    (Prettier, ".prettierrc .prettierrc.* prettier.config.*", Sign::Exists),
+    (Prettier, "package.json package.yaml", Sign::Key("/prettier")),
+    (Biome, BIOME_FILES, Sign::NotOff("/formatter/enabled")),
+    (Prettier, usage::FILES, Sign::Runs),
+    (Biome, usage::FILES, Sign::Runs),
+];
+
+/// These may be there for linting or for a code generator, so they yield to any other formatter.
+const HINTS: [Row; 6] = [
     (Ruff, "pyproject.toml", Sign::Key("/tool/ruff")),
-    (Ruff, "ruff.toml", Sign::Exists),
-    (Ruff, ".ruff.toml", Sign::Exists),
-    (Prettier, ".prettierrc", Sign::Exists),
-    (Prettier, ".prettierrc.*", Sign::Exists),
-    (Prettier, "prettier.config.*", Sign::Exists),
-    (Prettier, "package.json", Sign::Key("/prettier")),
-    (Biome, "biome.json", Sign::Exists),
-    (Biome, "biome.jsonc", Sign::Exists),
+    (Ruff, "ruff.toml .ruff.toml", Sign::Exists),
     (Prettier, "package.json", Sign::Key("/devDependencies/prettier")),
-    (Prettier, ".pre-commit-config.yaml", Sign::Hook("prettier")),
+    (Biome, BIOME_FILES, Sign::Exists),
     (Biome, "package.json", Sign::Key("/devDependencies/@biomejs~1biome")),
+    (Biome, "package.json", Sign::Key("/dependencies/@biomejs~1biome")),
+];
+
+/// Formatters that we do not run, each with one of ours whose hint it outweighs.
+const RIVALS: [Row; 5] = [
+    (Ruff, ".style.yapf", Sign::Exists),
+    (Ruff, "pyproject.toml", Sign::Key("/tool/yapf")),
+    (Ruff, "pyproject.toml", Sign::Key("/tool/autopep8")),
+    (Ruff, "pyproject.toml", Sign::Key("/tool/pyink")),
+    (Prettier, "dprint.json* .dprint.json* .oxfmtrc.*", Sign::Exists),
 ];
 
 /// A formatter, and the file that shows it.
@@ -53,57 +68,57 @@ pub(crate) struct Setup {
 }
 
 pub(crate) fn setup_for(project: &Project, file: &Path) -> Option<Setup> {
-    let extension = file.extension()?.to_str()?;
-    let signs: Vec<_> = SIGNS.iter().filter(|(formatter, ..)| formatter.takes(extension)).collect();
-    if signs.is_empty() {
+    let extension = extension_of(file);
+    let in_full = |formatter: Formatter| among(extension, formatter.row().extensions);
+    let in_part = |formatter| formatter == Biome && among(extension, "vue svelte astro html");
+    nearest(project, file, &in_full).or_else(|| nearest(project, file, &in_part))
+}
+
+fn nearest(project: &Project, file: &Path, takes: &dyn Fn(Formatter) -> bool) -> Option<Setup> {
+    if !SIGNS.iter().any(|(formatter, ..)| takes(*formatter)) {
         return None;
     }
-    folders_above(project, file).find_map(|folder| {
-        let names: Vec<_> = fs::read_dir(folder).ok()?.flatten().map(|entry| entry.file_name()).collect();
-        signs.iter().find_map(|(formatter, glob, sign)| {
-            let name = names.iter().find(|name| glob_matches(glob, &name.to_string_lossy()))?;
-            Some(Setup { formatter: *formatter, sign: folder.join(name) })
-                .filter(|setup| sign.is_in(&setup.sign))
-        })
-    })
-}
-
-/// From the file's own folder up to the top of the repository, or else of the project.
-pub(crate) fn folders_above<'a>(project: &'a Project, file: &'a Path) -> impl Iterator<Item = &'a Path> {
-    let top = project.checkout().map_or(project.root(), |checkout| &checkout.top);
-    file.ancestors().skip(1).take_while(move |folder| folder.starts_with(top))
-}
-
-/// What a TOML file or a `package.json` holds. Any other file, and a missing one, holds nothing.
-pub(crate) fn settings(file: &Path) -> Result<Value> {
-    let is_toml = file.extension().is_some_and(|extension| extension == "toml");
-    if !is_toml && !file.ends_with("package.json") {
-        return Ok(Value::Null);
+    for folder in folders_above(project, file) {
+        let names = names_in(folder);
+        let first = |rows: &[Row]| {
+            rows.iter().filter(|(formatter, ..)| takes(*formatter)).find_map(|&(formatter, files, sign)| {
+                let mut paths = names.iter().filter(|name| among(name, files)).map(|name| folder.join(name));
+                Some(Setup { formatter, sign: paths.find(|path| sign.is_in(path, formatter))? })
+            })
+        };
+        if let Some(setup) = first(&SIGNS) {
+            return Some(setup);
+        }
+        let Some(hint) = first(&HINTS) else { continue };
+        if first(&RIVALS).is_some_and(|rival| rival.formatter == hint.formatter) {
+            return None;
+        }
+        let is_run = |formatter: &Formatter| {
+            takes(*formatter) && matches!(usage::find(project, file, *formatter), Ok(usage::Found::Run(_)))
+        };
+        let formatter = [hint.formatter, Ruff, Black, Prettier, Biome].into_iter().find(is_run);
+        return Some(Setup { formatter: formatter.unwrap_or(hint.formatter), ..hint });
     }
-    match text::read(file)? {
-        None => Ok(Value::Null),
-        Some(text) if is_toml => toml::from_str(&text).map_err(|error| {
-            let start = error.span().and_then(|span| text.get(span.start..)).unwrap_or(&text);
-            anyhow!("{}:{}: {}", file.display(), text::line_of(&text, start), error.message())
-        }),
-        Some(text) => serde_json::from_str(&text).map_err(|error| anyhow!(text::json_error(file, &error))),
-    }
+    None
 }
 
 impl Sign {
-    fn is_in(&self, file: &Path) -> bool {
-        let text = || text::read(file).ok().flatten().unwrap_or_default();
+    fn is_in(self, file: &Path, formatter: Formatter) -> bool {
+        // A broken file that seems to be a sign is taken for one, so that its fault is reported.
         match self {
             Self::Exists => true,
-            Self::Key(pointer) => match settings(file) {
-                Ok(settings) => settings.pointer(pointer).is_some(),
-                // A broken file that seems to be a sign is taken for one, so that its fault is reported.
-                Err(_) => pointer.replace("~1", "/").split('/').all(|key| text().contains(key)),
+            Self::Key(pointer) => {
+                let text = text_of(file);
+                pointer.replace("~1", "/").split('/').all(|key| text.contains(key))
+                    && settings::read(file).ok().is_none_or(|settings| settings.pointer(pointer).is_some())
+            }
+            Self::NotOff(pointer) => {
+                settings::read(file).unwrap_or_default().pointer(pointer).is_none_or(|on| on != false)
+            }
+            Self::Runs => match usage::all_in(file, formatter, file) {
+                Ok(usages) => !usages.is_empty(),
+                Err(_) => formatter != Ruff || text_of(file).contains("ruff-format"),
             },
-            Self::Hook(id) => text().lines().any(|line| {
-                let value = line.trim_start_matches([' ', '-']).strip_prefix("id:").unwrap_or_default();
-                value.split([' ', '"', '\'']).find(|word| !word.is_empty()) == Some(id)
-            }),
         }
     }
 }
@@ -115,11 +130,12 @@ pub(crate) fn describe(project: &Project, options: &Options, description: &mut D
         let Some(setup) = setup_for(project, &file) else { continue };
         let (name, sign) = (setup.formatter.name(), project.name_of(&setup.sign));
         description.findings.push(format!("formatter: {name} (from {sign})"));
-        description.problems.extend(match setup.command(project, &file) {
-            Ok(Some(_)) => None,
-            Ok(None) => Some(format!("{sign}: the project uses {name}, which is not installed")),
-            Err(broken_settings) => Some(format!("{broken_settings:#}")),
-        });
+        if setup.formatter.locate(project, &file).is_none() {
+            description.problems.push(format!("{sign}: the project uses {name}, which is not installed"));
+        }
+        description
+            .problems
+            .extend(Detected::new(&setup, project, &file).err().map(|error| format!("{error:#}")));
     }
     let commands = options.commands.iter().map(|(glob, command)| format!("formatter for {glob}: {command}"));
     description.findings.extend(commands);

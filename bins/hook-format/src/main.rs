@@ -1,21 +1,31 @@
 //! Runs the project's own formatter on the files that a call wrote.
 
 mod apply;
+mod before;
 mod detect;
+mod excluded;
 mod formatters;
 mod message;
+mod pre_commit;
+mod recipes;
+mod scratch;
+mod settings;
+mod template;
+mod tool;
+mod usage;
 mod written;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use hookset::events::{PostToolUse, PostToolUseFailure};
+use hookset::effects::Effects;
+use hookset::events::{PostToolUse, PostToolUseFailure, PreToolUse};
 use hookset::options::Trusted;
 use hookset::{Answer, Event, Reply, can};
 
-use apply::Job;
+use apply::{Job, Secrets};
+use before::Records;
 
 hookset::options! {
     struct Options {
@@ -23,6 +33,8 @@ hookset::options! {
         commands: Trusted<BTreeMap<String, String>>,
         /// Globs of files to leave alone
         skip: Vec<String>,
+        /// Also format a file that was not formatted before the call
+        always: bool,
         /// Seconds for all the files of one call
         timeout: u64 = 30,
     }
@@ -34,25 +46,41 @@ fn main() -> ExitCode {
         .options::<Options>()
         .on_with(|call: PostToolUse, options| match call.response.get("backgroundTaskId") {
             Some(_still_running) => Ok(Reply::pass()),
-            None => format(&call, &written::files(&call.effects(), call.duration_ms)?, options),
+            None => format(&call, &call.effects(), call.duration_ms, options),
         })
         .matcher("^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__.*)$")
         .timeout(120)
         // `cat > new.rs <<EOF … && cargo test` has written its file, however the tests end.
         .on_with(|call: PostToolUseFailure, options| match call.effects() {
             effects if effects.runs.is_empty() || call.is_interrupt => Ok(Reply::pass()),
-            effects => format(&call, &written::files(&effects, call.duration_ms)?, options),
+            effects => format(&call, &effects, call.duration_ms, options),
         })
         .matcher("Bash|PowerShell")
         .timeout(120)
+        // The file tools report what they replaced. Commands and MCP tools do not.
+        .on_with(|call: PreToolUse, options| {
+            before::keep(&call, &call.effects(), options);
+            Ok(Reply::pass())
+        })
+        .matcher("^(Bash|PowerShell|mcp__.*)$")
         .describe(detect::describe)
         .run()
 }
 
-fn format<E: Event + can::Context>(call: &E, files: &[PathBuf], options: &Options) -> Answer<E> {
-    let (started, allowed) = (Instant::now(), Duration::from_secs(options.timeout));
-    let jobs = files.iter().filter_map(|file| Job::plan(call.project(), file, options));
+fn format<E: Event + can::Context>(
+    call: &E,
+    effects: &Effects,
+    duration_ms: Option<u64>,
+    options: &Options,
+) -> Answer<E> {
+    let files = written::files(effects, duration_ms)?;
+    let mut jobs = files.iter().filter_map(|file| Job::plan(call.project(), file, options)).peekable();
+    if jobs.peek().is_none() {
+        return Ok(Reply::pass());
+    }
+    let deadline = Instant::now() + Duration::from_secs(options.timeout.min(u32::MAX.into()));
+    let (records, secrets) = (Records::take(call, effects, duration_ms), Secrets::default());
     let results: Vec<_> =
-        jobs.map(|job| (job.run(call, allowed.saturating_sub(started.elapsed())), job)).collect();
+        jobs.map(|job| (job.run(call, &records, &secrets, options.always, deadline), job)).collect();
     Ok(message::reply(call, &results))
 }

@@ -18,7 +18,7 @@ pub(crate) fn reply<E: Event + can::Context>(call: &E, results: &[(Result<Done>,
     let redactor = Redactor::new(call.project());
     let (mut for_agent, mut for_user, mut late) = (Vec::new(), Vec::new(), Vec::new());
     for (done, job) in results {
-        let (formatter, name) = (job.formatter(), text::one_line(&job.name));
+        let (formatter, name) = (job.tool.name(), text::one_line(&job.name));
         match done {
             Ok(Done::Nothing) => {}
             Ok(Done::Formatted { before, after }) => {

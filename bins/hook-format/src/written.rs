@@ -22,12 +22,18 @@ pub(crate) fn files(effects: &Effects, duration_ms: Option<u64>) -> Result<Vec<P
             file.metadata().and_then(|file| file.modified()).map(|time| time.elapsed().unwrap_or_default());
         effects.runs.is_empty() || age.is_ok_and(|age| age <= window)
     };
+    let mut files = named(effects);
+    files.retain(|file| is_recent(file));
+    Ok(files)
+}
+
+/// The files that a call may write.
+pub(crate) fn named(effects: &Effects) -> Vec<PathBuf> {
     let writes = effects.writes.iter().filter(|write| is_authored(effects, write));
     let mut files: Vec<_> = writes.filter_map(|write| write.target.picked(MOST_WALKED)).flatten().collect();
     files.sort_unstable();
     files.dedup();
-    files.retain(|file| is_recent(file));
-    Ok(files)
+    files
 }
 
 /// What git restores must stay as it was committed, or a change could never be taken back.

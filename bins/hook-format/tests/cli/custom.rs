@@ -1,5 +1,5 @@
 use expect_test::expect;
-use hookset_testkit::{Sandbox, Value, json, payload};
+use hookset_testkit::{Sandbox, Value, eventually, json, payload};
 
 use crate::{formatted, write};
 
@@ -67,4 +67,47 @@ fn formatting_is_not_someone_elses_change_to_hook_deps() {
     }
     assert_eq!(sandbox.read("doc.txt"), "a\nb\n");
     assert!(sandbox.run("hook-deps").send(payload::write("code.py", "")).silent());
+}
+
+#[test]
+fn an_edit_made_while_a_command_runs_is_kept_however_that_ends() {
+    for end in ["exit 1", "printf stale > {file}", "sleep 100"] {
+        let sandbox =
+            with_commands(json!({"*.txt": format!("printf half > {{file}}; printf newer > a.txt; {end}")}));
+        sandbox.write("a.txt", "first");
+        let seconds = if end == "sleep 100" { "2" } else { "100" };
+        sandbox
+            .run("hook-format")
+            .args(["--timeout", seconds])
+            .send(payload::write("a.txt", "").succeeded(""));
+        assert_eq!(sandbox.read("a.txt"), "newer", "{end}");
+        assert_eq!(std::fs::read_dir(sandbox.project()).unwrap().count(), 2, "{end}");
+    }
+}
+
+#[test]
+fn a_command_sees_the_name_and_the_neighbours_and_its_errors_name_the_file() {
+    let sandbox = with_commands(json!({
+        "Makefile": "echo noise; basename {file} > {file}",
+        "*.rs": r#"cat "$(dirname {file})/other.rs" > {file}"#,
+        "*.c": "echo {file}:1: bad; false",
+    }));
+    assert_eq!(formatted(&sandbox, "lib/Makefile", "x"), "Makefile\n");
+    sandbox.write("src/other.rs", "other");
+    assert_eq!(formatted(&sandbox, "src/lib.rs", "x"), "other");
+    let said = sandbox.normalize(&write(&sandbox, "src/a.c", "x").context().unwrap());
+    assert!(said.ends_with("[PROJECT]/src/a.c:1: bad"), "{said}");
+}
+
+#[test]
+fn a_killed_hook_leaves_the_file_whole_and_nothing_beside_it() {
+    let sandbox = with_commands(
+        json!({"*.txt": "printf half > {file}; touch started; while [ -e {file} ]; do sleep 0.1; done"}),
+    );
+    sandbox.write("src/a.txt", "whole");
+    let hook = sandbox.run("hook-format").payload(payload::write("src/a.txt", "").succeeded("")).spawn();
+    eventually("the command has started", || sandbox.path("started").exists());
+    hook.kill();
+    eventually("the copy is gone", || std::fs::read_dir(sandbox.path("src")).unwrap().count() == 1);
+    assert_eq!(sandbox.read("src/a.txt"), "whole");
 }

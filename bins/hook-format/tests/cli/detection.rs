@@ -1,4 +1,4 @@
-//! With scripts in place of the formatters, each of which prints its own name.
+//! With scripts in place of the formatters, each of which writes its own name.
 
 use std::fs::{self, File, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -7,14 +7,10 @@ use std::time::SystemTime;
 use expect_test::expect;
 use hookset_testkit::{Sandbox, json, payload, token};
 
-use crate::{formatted, write};
+use crate::{formatted, stand_in, write};
 
 fn with_formatters() -> Sandbox {
-    let sandbox = Sandbox::awkward();
-    for name in ["rustfmt", "gofmt", "ruff", "black", "prettier", "biome"] {
-        sandbox.script(sandbox.bin().join(name), &format!("printf {name}"));
-    }
-    sandbox
+    crate::with_formatters("printf NAME")
 }
 
 fn python() -> Sandbox {
@@ -26,6 +22,7 @@ fn python() -> Sandbox {
 #[test]
 fn only_the_formatter_that_is_set_up_runs() {
     let pre_commit = "repos:\r\n- repo: x\r\n  hooks:\r\n  - id: ruff\r\n  - id: 'black' # pinned\r\n";
+    let needs_prettier = r#"{"devDependencies": {"prettier": "3"}}"#;
     for (files, path, formatter) in [
         (&[][..], "a.py", "none"),
         (&[("pyproject.toml", "[project]\n# [tool.black]"), ("package.json", "{}")], "a.py", "none"),
@@ -39,9 +36,22 @@ fn only_the_formatter_that_is_set_up_runs() {
         (&[("pyproject.toml", "[tool.ruff.format]\n[tool.black]")], "a.py", "ruff"),
         (&[("ruff.toml", ""), (".pre-commit-config.yaml", pre_commit)], "a.py", "black"),
         (&[("ruff.toml", ""), ("old/pyproject.toml", "[tool.black]")], "old/x/a.py", "black"),
-        (&[("package.json", r#"{"devDependencies": {"prettier": "3"}}"#)], "a.md", "prettier"),
+        (&[("package.json", needs_prettier)], "a.md", "prettier"),
         (&[("biome.json", "{}"), ("prettier.config.mjs", "")], "a.ts", "prettier"),
         (&[("biome.jsonc", "{}")], "a.ts", "biome"),
+        (&[(".biome.json", "{}")], "a.ts", "biome"),
+        (&[(".biome.jsonc", "{}")], "a.vue", "biome"),
+        (&[("package.yaml", "prettier:\n  semi: false")], "a.ts", "prettier"),
+        (&[("go.work", "")], "a.go", "gofmt"),
+        (
+            &[("biome.json", r#"{"formatter": {"enabled": false}}"#), ("package.json", needs_prettier)],
+            "a.ts",
+            "prettier",
+        ),
+        (&[("dprint.json", "{}"), ("package.json", needs_prettier)], "a.ts", "none"),
+        (&[("pyproject.toml", "[tool.ruff]\n[tool.yapf]")], "a.py", "none"),
+        (&[("api/ruff.toml", ""), (".pre-commit-config.yaml", pre_commit)], "api/a.py", "black"),
+        (&[("ruff.toml", ""), ("Makefile", "lint:\n\truff check .\n\tblack --check .")], "a.py", "black"),
     ] {
         let sandbox = with_formatters();
         files.iter().for_each(|(name, contents)| drop(sandbox.write(name, contents)));
@@ -52,8 +62,8 @@ fn only_the_formatter_that_is_set_up_runs() {
 #[test]
 fn the_projects_own_copy_comes_first_also_in_a_worktree() {
     let sandbox = python();
-    let worktree = sandbox.git_init().commit("Start").worktree("side");
-    sandbox.script(".venv/bin/ruff", "printf own");
+    let worktree = sandbox.commit("Start").worktree("side");
+    stand_in(&sandbox, ".venv/bin/ruff", "printf own");
     assert_eq!(formatted(&sandbox, "src/a.py", "x"), "own");
     let file = sandbox.write(worktree.join("a.py"), "x");
     sandbox.run("hook-format").cwd(&worktree).send(payload::write(&file, "x").succeeded(""));
@@ -63,7 +73,7 @@ fn the_projects_own_copy_comes_first_also_in_a_worktree() {
 #[test]
 fn what_is_ignored_secret_or_not_the_projects_is_left_alone() {
     let sandbox = python();
-    sandbox.git_init().options(json!({"format": {"skip": ["vendor/"]}}));
+    sandbox.options(json!({"format": {"skip": ["vendor/"]}}));
     sandbox.write(".gitignore", "build/\n");
     sandbox.write(".prettierrc", "");
     symlink(sandbox.write("~/elsewhere.py", ""), sandbox.path("link.py")).unwrap();
@@ -74,14 +84,18 @@ fn what_is_ignored_secret_or_not_the_projects_is_left_alone() {
 }
 
 #[test]
-fn a_file_keeps_its_mode_and_a_link_stays_one() {
+fn a_file_keeps_its_mode_and_its_links() {
     let sandbox = python();
     fs::set_permissions(sandbox.write("run.py", ""), Permissions::from_mode(0o750)).unwrap();
     symlink("run.py", sandbox.path("link.py")).unwrap();
+    fs::hard_link(sandbox.path("run.py"), sandbox.path("same.py")).unwrap();
     assert_eq!(formatted(&sandbox, "link.py", "x"), "ruff");
+    assert_eq!(formatted(&sandbox, "link.py", "longer than that"), "ruff");
+    assert_eq!(sandbox.read("same.py"), "ruff");
     assert!(sandbox.path("link.py").is_symlink());
     assert_eq!(fs::metadata(sandbox.path("run.py")).unwrap().permissions().mode() & 0o777, 0o750);
-    assert_eq!(sandbox.files(".").len(), 2);
+    assert_eq!(sandbox.git(&["status", "--porcelain"]).lines().count(), 4);
+    assert_eq!(fs::read_dir(sandbox.temp()).unwrap().count(), 0);
 }
 
 #[test]
@@ -100,7 +114,7 @@ fn a_command_formats_what_it_wrote_and_nothing_else() {
         old.set_modified(SystemTime::UNIX_EPOCH).unwrap();
         for call in [payload::bash(command).succeeded(""), payload::bash(command).failed("Exit code 1")] {
             sandbox.write("a.py", "x");
-            sandbox.run("hook-format").send(call);
+            sandbox.run("hook-format").arg("--always").send(call);
             assert_eq!(sandbox.read("a.py") == "ruff", is_formatted, "{command}");
         }
         assert_eq!(sandbox.read("old.py"), "x");
@@ -123,10 +137,10 @@ fn a_failed_edit_formats_nothing() {
 #[test]
 fn an_edit_made_meanwhile_and_an_empty_answer_cost_nothing() {
     let sandbox = python();
-    sandbox.script(".venv/bin/ruff", "printf newer > a.py; printf stale");
+    stand_in(&sandbox, ".venv/bin/ruff", r#"printf newer > "$CLAUDE_PROJECT_DIR/a.py"; printf stale"#);
     assert!(write(&sandbox, "a.py", "x").silent());
     assert_eq!(sandbox.read("a.py"), "newer");
-    sandbox.script(".venv/bin/ruff", "true");
+    stand_in(&sandbox, ".venv/bin/ruff", "true");
     assert_eq!(formatted(&sandbox, "a.py", "x"), "x");
 }
 
@@ -171,6 +185,8 @@ fn broken_settings_are_reported_with_their_line_if_they_seem_to_name_a_formatter
         ("pyproject.toml", "[tool.black]\nline-length = \n", "a.py"),
         ("package.json", "{\n\"prettier\": {},\n}", "a.ts"),
         ("Cargo.toml", "[package]\nedition = 2024\"\n", "src/a.rs"),
+        (".pre-commit-config.yaml", "repos:\n- hooks: [{id: black]\n", "a.py"),
+        (".pre-commit-config.yaml", "repos:\n- hooks: [{id: black, exclude: '(?<=a)b'}]", "a.py"),
         ("package.json", "{\"name\": ", "a.ts"),
     ] {
         let sandbox = with_formatters();
@@ -186,6 +202,10 @@ fn broken_settings_are_reported_with_their_line_if_they_seem_to_name_a_formatter
         [PROJECT]/package.json:3: trailing comma
         hook-format: rustfmt could not parse or format src/a.rs, and left it as it is:
         [PROJECT]/Cargo.toml:2: missing opening quote, expected `"`
+        hook-format: black could not parse or format a.py, and left it as it is:
+        [PROJECT]/.pre-commit-config.yaml:2: mismatched bracket '{' closed by ']' at line 2, column 11
+        hook-format: black could not parse or format a.py, and left it as it is:
+        [PROJECT]/.pre-commit-config.yaml: the pattern `(?<=a)b` is not supported
 
     "#]]
     .assert_eq(&told);
@@ -195,11 +215,16 @@ fn broken_settings_are_reported_with_their_line_if_they_seem_to_name_a_formatter
 fn what_a_formatter_would_damage_is_left_alone() {
     let sandbox = with_formatters();
     sandbox.write(".prettierrc", "");
-    assert_eq!(formatted(&sandbox, "chart.yaml", "a: {{ x }}"), "a: {{ x }}");
-    assert_eq!(formatted(&sandbox, "plain.yaml", "a:  x"), "prettier");
+    assert_eq!(formatted(&sandbox, "a.md", "```yaml\na: {{ x }}\n```"), "```yaml\na: {{ x }}\n```");
     for bytes in [&b"caf\xe9"[..], b"\xff\xfea\0", b"a\0b\0"] {
         let file = sandbox.write("a.md", bytes);
-        assert!(sandbox.run("hook-format").send(payload::bash("sed -i 1d a.md").succeeded("")).silent());
+        assert!(
+            sandbox
+                .run("hook-format")
+                .arg("--always")
+                .send(payload::bash("sed -i 1d a.md").succeeded(""))
+                .silent()
+        );
         assert_eq!(fs::read(file).unwrap(), bytes);
     }
 }
@@ -208,7 +233,7 @@ fn what_a_formatter_would_damage_is_left_alone() {
 fn a_file_in_another_work_tree_is_formatted_as_from_there() {
     let sandbox = python();
     sandbox.options(json!({"format": {"skip": ["/gen"]}}));
-    sandbox.git_init().commit("Start").git(&["worktree", "add", "--quiet", "inside"]);
+    sandbox.commit("Start").git(&["worktree", "add", "--quiet", "inside"]);
     assert_eq!(formatted(&sandbox, "inside/gen/a.py", "x"), "x");
     assert_eq!(formatted(&sandbox, sandbox.worktree("side").join("a.py").to_str().unwrap(), "x"), "ruff");
 }

@@ -46,3 +46,31 @@ fn formatting_brings_no_secret_before_the_model() {
     let session = sandbox.wire("hook-format").client().run(edits);
     assert!(!session.sent(&token::github()) && sandbox.read("a.py").ends_with("x=2\n"), "{session}");
 }
+
+#[test]
+#[ignore = "needs the client and ruff"]
+fn only_what_was_formatted_is_formatted_again_by_any_route() {
+    let sandbox = Sandbox::new();
+    sandbox.install_tool("ruff");
+    sandbox.write("ruff.toml", "");
+    let filler = "# Filler\n".repeat(30_000);
+    let (large, large_after) = (format!("x = 1\n{filler}"), format!("x = 2\n{filler}"));
+    let cases = [
+        ("edit.py", "x = 1\ny=1\n", "x=2\ny=1\n"),
+        ("write.py", "x=1\n", "x=2\n"),
+        ("shell.py", "x = 1\ny=1\n", "x=2\ny=1\n"),
+        ("tidy_shell.py", "x = 1\n", "x = 2\n"),
+        ("tidy_write.py", "x = 1\n", "x = 2\n"),
+        ("crlf.py", "x = 1\r\ny = 1\r\n", "x = 2\r\ny = 1\r\n"),
+        ("large.py", &large, &large_after),
+    ];
+    cases.iter().for_each(|(name, before, _)| drop(sandbox.write(name, before)));
+    let edits = ["edit.py", "crlf.py", "large.py"].map(|name| turn::edit(name, "x = 1", "x=2"));
+    let writes = ["write.py", "tidy_write.py"].map(|name| turn::write(name, "x=2\n"));
+    let shell = turn::bash("sed -i.bak 's/x = 1/x=2/' shell.py tidy_shell.py");
+    let session = sandbox.wire("hook-format").client().run(edits.into_iter().chain(writes).chain([shell]));
+    assert!(session.results().iter().all(|result| !result.is_error), "{session}");
+    for (name, _, after) in cases {
+        assert!(sandbox.read(name) == after, "{name}");
+    }
+}

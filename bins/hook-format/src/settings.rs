@@ -1,0 +1,86 @@
+//! Finding and reading a project's settings files.
+
+use std::fs;
+use std::path::Path;
+
+use hookset::{Project, Result, Value, anyhow, text};
+
+/// The top of the repository, or else of the project.
+pub(crate) fn top(project: &Project) -> &Path {
+    project.checkout().map_or(project.root(), |checkout| &checkout.top)
+}
+
+/// From the file's own folder up to the [`top`].
+pub(crate) fn folders_above<'a>(project: &'a Project, file: &'a Path) -> impl Iterator<Item = &'a Path> {
+    file.ancestors().skip(1).take_while(|folder| folder.starts_with(top(project)))
+}
+
+pub(crate) fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
+}
+
+pub(crate) fn name_of(file: &Path) -> &str {
+    file.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+pub(crate) fn extension_of(file: &Path) -> &str {
+    file.extension().and_then(|extension| extension.to_str()).unwrap_or_default()
+}
+
+/// The way from `folder` to `file`, with `/` between its parts.
+pub(crate) fn relative(file: &Path, folder: &Path) -> String {
+    text::portable(file.strip_prefix(folder).unwrap_or(file))
+}
+
+pub(crate) fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+}
+
+/// Whether `word` is in a list with spaces between its words, each of which may hold one `*`.
+pub(crate) fn among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|entry| match entry.split_once('*') {
+        Some((start, end)) => word.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => entry == word && !word.is_empty(),
+    })
+}
+
+/// A file's text, or none if it cannot be read.
+pub(crate) fn text_of(file: &Path) -> String {
+    text::read(file).ok().flatten().unwrap_or_default()
+}
+
+/// What a TOML, YAML or JSON file holds. Any other file, and a missing one, holds nothing.
+pub(crate) fn read(file: &Path) -> Result<Value> {
+    let extension = if name_of(file) == ".lintstagedrc" { "yaml" } else { extension_of(file) };
+    if !among(extension, "toml yaml yml json") {
+        return Ok(Value::Null);
+    }
+    let Some(text) = text::read(file)? else { return Ok(Value::Null) };
+    match extension {
+        "toml" => toml::from_str(&text).map_err(|error| {
+            let start = error.span().and_then(|span| text.get(span.start..)).unwrap_or(&text);
+            anyhow!("{}:{}: {}", file.display(), text::line_of(&text, start), error.message())
+        }),
+        "json" => serde_json::from_str(&text).map_err(|error| anyhow!(text::json_error(file, &error))),
+        _ => serde_saphyr::from_str_with_options(&text, lenient()).map_err(|error| {
+            let line = error.location().map_or(1, |location| location.line());
+            anyhow!("{}:{line}: {}", file.display(), error.without_snippet())
+        }),
+    }
+}
+
+/// pre-commit takes a key twice.
+fn lenient() -> serde_saphyr::Options {
+    serde_saphyr::options! { duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins }
+}
+
+/// The items of a list, or a single one, as text.
+pub(crate) fn strings(value: &Value) -> Vec<String> {
+    match value {
+        Value::Null => Vec::new(),
+        Value::String(text) => vec![text.clone()],
+        Value::Array(items) => items.iter().flat_map(strings).collect(),
+        other => vec![other.to_string()],
+    }
+}
