@@ -6,11 +6,12 @@ use std::path::Path;
 use hookset::client::{self, TOOLS};
 use hookset::{Ability, Project, text};
 
-use crate::judge::fields::{EFFECTS, OF_A_COMMAND, SYNONYMS};
-use crate::rules::files::{self, Search};
-use crate::rules::{Action, Condition, Matcher, Problem, Rule, RuleSet, Scope, suggestion};
+use crate::fields::{EFFECTS, OF_A_COMMAND, SYNONYMS};
+use crate::rules::files::{self, FileSearch};
+use crate::rules::{Action, Condition, Matcher, Problem, Rule, RuleScope, RuleSet, suggestion};
 use crate::script::{Locator, Script};
-use crate::wiring::{self, Wired, Wiring};
+use crate::settings::{OurEntry, Settings};
+use crate::{entries, prompt};
 
 const COMMON_FIELDS: &str = "hook_event_name session_id transcript_path cwd prompt_id permission_mode agent_id \
                              agent_type model effort context_window branch";
@@ -27,7 +28,7 @@ pub(crate) enum Depth {
 pub(crate) fn problems(project: &Project, rules: &RuleSet, depth: Depth) -> Vec<Problem> {
     let locator = Locator { project, trusted: rules.trusted };
     let mut problems = of_rules(rules, locator, depth);
-    problems.extend(unwired(rules, locator));
+    problems.extend(missing_entries(rules, locator));
     if depth == Depth::Full {
         let idle = "this switches off no rule, since none has its name";
         let untrusted = "it cannot override your own rule, since the project is not trusted";
@@ -35,10 +36,10 @@ pub(crate) fn problems(project: &Project, rules: &RuleSet, depth: Depth) -> Vec<
             problems
                 .extend(entries.iter().map(|(name, place)| Problem::new(place, cause).of_rule(name).note()));
         }
-        if rules.trusted && Wiring::find(project).distrusts {
+        if rules.trusted && Settings::find(project).distrusts {
             let cause = "in a session it does not run, since the project is not trusted; see `hookctl trust`";
             let scripts =
-                rules.enabled().filter(|rule| rule.scope() == Scope::Project && rule.run().is_some());
+                rules.enabled().filter(|rule| rule.scope() == RuleScope::Project && rule.run().is_some());
             problems.extend(scripts.map(|rule| Problem::in_rule(rule, rule.place.line, cause).note()));
         }
         let read = rules.files.iter().map(|file| file.path.as_path()).collect();
@@ -49,7 +50,7 @@ pub(crate) fn problems(project: &Project, rules: &RuleSet, depth: Depth) -> Vec<
     problems
 }
 
-/// All but the wiring.
+/// All but missing settings entries.
 pub(crate) fn of_rules(rules: &RuleSet, locator: Locator, depth: Depth) -> Vec<Problem> {
     let mut problems = rules.problems.clone();
     for rule in rules.enabled() {
@@ -72,16 +73,16 @@ pub(crate) fn of_rules(rules: &RuleSet, locator: Locator, depth: Depth) -> Vec<P
 fn on_event(rule: &Rule) -> Option<String> {
     let event = rule.event;
     let cause = match rule.action {
-        _ if !wiring::can_be_wired(event) => {
+        _ if !entries::can_be_registered(event) => {
             "is never wired, because a hook there replaces the client's own worktrees"
         }
-        Action::Deny if rule.judged_prompt().is_some() && wiring::prompt_entry(rule).is_none() => {
+        Action::Deny if rule.judged_prompt().is_some() && prompt::entry(rule).is_none() => {
             "is not an event on which the client lets a model judge"
         }
         Action::Deny if rule.judged_prompt().is_some() && !rule.when.is_empty() => {
             "is judged by the model each time, so `when` has no effect"
         }
-        Action::Deny if !wiring::can_deny(event) => "cannot be denied, so the message is only shown to you",
+        Action::Deny if !entries::can_deny(event) => "cannot be denied, so the message is only shown to you",
         Action::Ask if !event.can(Ability::Ask) && !event.can(Ability::Grant) => {
             "cannot ask, so the message is only shown to you"
         }
@@ -185,62 +186,62 @@ fn script(rule: &Rule, locator: Locator, depth: Depth) -> Option<Problem> {
     Some(Problem::in_rule(rule, run.line, cause.unwrap_or_else(|error| Some(format!("{error:#}")))?))
 }
 
-pub(crate) fn unwired(rules: &RuleSet, locator: Locator) -> Vec<Problem> {
-    let wiring = Wiring::find(locator.project);
+pub(crate) fn missing_entries(rules: &RuleSet, locator: Locator) -> Vec<Problem> {
+    let settings = Settings::find(locator.project);
     // With no entry in sight, the client may have been given one by `--settings` or `--plugin-dir`.
-    let in_sight = wiring.commands().next().is_some();
+    let in_sight = settings.commands().next().is_some();
     let (mut problems, mut prompts, mut noted) = (Vec::new(), Vec::new(), BTreeSet::new());
-    for rule in rules.enabled().filter(|rule| wiring::can_be_wired(rule.event)) {
+    for rule in rules.enabled().filter(|rule| entries::can_be_registered(rule.event)) {
         let problem =
             |cause: String| Problem::in_rule(rule, rule.event_line, format!("{cause}; {ADD_AGAIN}"));
         if rule.judged_prompt().is_some() {
-            let Some(entry) = wiring::prompt_entry(rule) else { continue };
-            let is_it = |wired: &&Wired| {
-                (wired.event.as_str(), &wired.matcher, &wired.prompt)
+            let Some(entry) = prompt::entry(rule) else { continue };
+            let is_it = |ours: &&OurEntry| {
+                (ours.event.as_str(), &ours.matcher, &ours.prompt)
                     == (entry.event, &entry.matcher, &entry.prompt)
             };
-            let found: Vec<&Wired> = wiring.entries.iter().filter(is_it).collect();
+            let found: Vec<&OurEntry> = settings.entries.iter().filter(is_it).collect();
             if found.is_empty() && !rules.needs_trust(rule) {
                 problems
                     .push(problem("no model judges it until the settings have its present prompt".into()));
             }
-            prompts.extend(found.into_iter().map(|wired| &wired.prompt));
+            prompts.extend(found.into_iter().map(|ours| &ours.prompt));
             continue;
         }
-        let event = wiring::event_needed(rule, locator);
-        let entries: Vec<&Wired> = wiring.commands().filter(|entry| entry.event == event).collect();
+        let event = entries::event_needed(rule, locator);
+        let present: Vec<&OurEntry> = settings.commands().filter(|entry| entry.event == event).collect();
         if !in_sight {
             let cause = format!("{event} is not wired in any settings file");
             problems.extend(noted.insert(event).then(|| problem(cause).note()));
-        } else if entries.is_empty() {
+        } else if present.is_empty() {
             problems.push(problem(format!("{event} is not wired")));
-        } else if let Some(wired) = narrower(&entries, rule, event) {
-            problems.push(problem(format!("{event} is wired only for `{wired}`")));
+        } else if let Some(matchers) = narrower(&present, rule, event) {
+            problems.push(problem(format!("{event} is wired only for `{matchers}`")));
         }
     }
     let stale =
-        wiring.entries.iter().filter(|wired| wired.prompt.is_some() && !prompts.contains(&&wired.prompt));
+        settings.entries.iter().filter(|ours| ours.prompt.is_some() && !prompts.contains(&&ours.prompt));
     let cause = format!("a model still judges a prompt that no rule here has; {ADD_AGAIN}");
-    problems.extend(stale.map(|wired| Problem::new(&wired.place, &cause)));
+    problems.extend(stale.map(|ours| Problem::new(&ours.place, &cause)));
     problems
 }
 
 /// The entries' matchers, if they certainly miss something that `rule` needs.
-fn narrower(entries: &[&Wired], rule: &Rule, event: &str) -> Option<String> {
-    let wired: Option<Vec<&str>> = entries.iter().map(|entry| entry.matcher.as_deref()).collect();
-    let wired = wired.filter(|_| rule.event.matches_on.is_some())?.join("|");
-    let list = Matcher::parse(&wired).ok().filter(|list| list.names().is_some())?;
+fn narrower(entries: &[&OurEntry], rule: &Rule, event: &str) -> Option<String> {
+    let matchers: Option<Vec<&str>> = entries.iter().map(|entry| entry.matcher.as_deref()).collect();
+    let matchers = matchers.filter(|_| rule.event.matches_on.is_some())?.join("|");
+    let list = Matcher::parse(&matchers).ok().filter(|list| list.names().is_some())?;
     let covered = match rule.matcher.names() {
         _ if event != rule.event.name => list.takes("compact", &[]),
         Some(mut names) => names.all(|name| list.takes(name, &[]) || client::is_retired_tool(name)),
         None => false,
     };
-    (!covered).then_some(wired)
+    (!covered).then_some(matchers)
 }
 
 fn unread_files(folder: &Path, read: &BTreeSet<&Path>, levels: u8, problems: &mut Vec<Problem>) {
     for (name, is_folder) in
-        Search::default().entries(folder).into_iter().filter(|(name, _)| !name.starts_with('.'))
+        FileSearch::default().entries(folder).into_iter().filter(|(name, _)| !name.starts_with('.'))
     {
         let path = folder.join(&name);
         if is_folder && levels > 0 {

@@ -2,23 +2,32 @@
 
 mod audit;
 mod commands;
+mod entries;
+mod fields;
 mod judge;
 mod pattern;
+mod plugin;
+mod prompt;
 mod rules;
 mod script;
-mod wiring;
+mod settings;
 
+use std::cell::RefCell;
+use std::io::{self, Write};
 use std::process::ExitCode;
+use std::rc::Rc;
 
 use commands::{check, convert, field, list, pack};
 
 fn main() -> ExitCode {
-    hookset::hook!()
+    let log = Rc::new(RefCell::new(String::new()));
+    let handlers_log = log.clone();
+    let code = hookset::hook!()
         .example(r#"{"tool_name":"Bash","tool_input":{"command":"git push"}}"#)
-        .on(judge::answer)
-        .events(&wiring::ALWAYS)
-        .timeout(wiring::TIMEOUT)
-        .manifest(wiring::manifest)
+        .on(move |call| judge::answer(&call, &mut handlers_log.borrow_mut()))
+        .events(&entries::ALWAYS)
+        .timeout(entries::TIMEOUT)
+        .manifest(entries::manifest)
         .describe(check::describe)
         .command("list", "Show the rules that hold here", list::run)
         .command("check", "Report every rule that cannot work, with file and line", check::run)
@@ -30,5 +39,10 @@ fn main() -> ExitCode {
         .command("pack update [NAME]", "Fetch one pack again, or all", pack::update)
         .command("pack remove NAME", "Remove a pack", pack::remove)
         .command("pack list", "Show the installed packs", pack::list)
-        .run()
+        .run();
+    // Otherwise stderr carries the reason for the block, and nothing else.
+    if code == ExitCode::SUCCESS {
+        _ = io::stderr().write_all(log.borrow().as_bytes());
+    }
+    code
 }

@@ -28,7 +28,7 @@ pub(crate) fn run(run: Invocation, out: &mut dyn Write) -> Result<ExitCode> {
     Ok(if faults == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
-/// Without the wiring, which is the set-up tool's own subject.
+/// Without the settings entries, which are the set-up tool's own subject.
 pub(crate) fn describe(project: &Project, _: &(), description: &mut Description) -> Result<()> {
     let rules = RuleSet::load(project);
     let problems = audit::of_rules(&rules, Locator { project, trusted: rules.trusted }, Depth::Full);

@@ -10,8 +10,9 @@ use hookset::client::{EventFacts, SettingsLayer};
 use hookset::{Context, Invocation, Result, Value, anyhow, bail, ensure, json, text};
 
 use super::{count, write_quoted};
+use crate::entries;
 use crate::rules::{Matcher, RuleSet, files};
-use crate::wiring;
+use crate::settings::{hooks_in, starts};
 
 hookset::choice! {
     #[derive(Default)]
@@ -51,7 +52,7 @@ pub(crate) fn run(run: Invocation<(), Flags>, out: &mut dyn Write) -> Result<Exi
     };
 
     let (mut converted, mut skipped) = (0, 0);
-    for (slug, (event, group, hook)) in slugs(&settings).into_iter().zip(wiring::hooks_in(&settings)) {
+    for (slug, (event, group, hook)) in slugs(&settings).into_iter().zip(hooks_in(&settings)) {
         let name = if is_taken(&slug) { format!("{slug}-{}", scope.word()) } else { slug.clone() };
         let path = folder.join(format!("{slug}.yaml"));
         let rule = rule(&name, event, group, hook).and_then(|rule| {
@@ -97,7 +98,7 @@ fn slugs(settings: &Value) -> Vec<String> {
             words.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
         text::head(&words.join("-"), 100).to_owned()
     };
-    let slugs: Vec<String> = wiring::hooks_in(settings).map(slug).collect();
+    let slugs: Vec<String> = hooks_in(settings).map(slug).collect();
     let mut seen = BTreeMap::new();
     let numbered = slugs.iter().map(|slug| {
         let number = *seen.entry(slug).and_modify(|number| *number += 1).or_insert(1);
@@ -110,10 +111,10 @@ fn slugs(settings: &Value) -> Vec<String> {
 /// The rule's file, or why there is none.
 fn rule(name: &str, event: &str, group: &Value, hook: &Value) -> Result<String> {
     let facts = EventFacts::named(event).context("the client has no such event")?;
-    ensure!(wiring::can_be_wired(facts), "rules do not make or remove worktrees");
+    ensure!(entries::can_be_registered(facts), "rules do not make or remove worktrees");
     let kind = hook["type"].as_str().context("it has no `type`")?;
     ensure!(kind == "command", "it is of type `{kind}`, which only the client runs");
-    ensure!(!wiring::starts(hook, "hook-rules") && !wiring::starts(hook, "hooksmith"), "it runs the rules");
+    ensure!(!starts(hook, "hook-rules") && !starts(hook, "hooksmith"), "it runs the rules");
     for key in ["if", "async", "asyncRewake", "onFailure"] {
         ensure!(matches!(hook[key], Value::Null | Value::Bool(false)), "a rule has nothing like its `{key}`");
     }
@@ -127,7 +128,7 @@ fn rule(name: &str, event: &str, group: &Value, hook: &Value) -> Result<String> 
             given.as_f64().filter(|seconds| *seconds > 0.0).context("its `timeout` is no number above 0")?
         }
     };
-    let action = if wiring::can_deny(facts) && !facts.takes_plain_context() { "deny" } else { "context" };
+    let action = if entries::can_deny(facts) && !facts.takes_plain_context() { "deny" } else { "context" };
     let (on, run) = (scalar(format!("{event} {matcher}").trim_end()), scalar(&command));
     Ok(format!(
         "rules:\n  - name: {name}\n    on: {on}\n    run: {run}\n    native: true\n    timeout: {timeout}\n    {action}: true\n"

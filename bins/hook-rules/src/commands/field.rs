@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use hookset::events::AnyEvent;
 use hookset::{Event, Invocation, PAYLOAD_LIMIT, Result, text};
 
-use crate::judge::fields::Fields;
+use crate::fields::Fields;
 
 pub(crate) fn run(run: Invocation, out: &mut dyn Write) -> Result<ExitCode> {
     let mut payload = Vec::new();

@@ -7,7 +7,7 @@ use hookset::{Invocation, Result};
 use serde::Serialize;
 
 use super::{count, write_table};
-use crate::rules::{Place, RuleSet};
+use crate::rules::{FileLine, RuleSet};
 
 hookset::choice! {
     #[derive(Default)]
@@ -43,7 +43,7 @@ struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    fn at(name: &'a str, place: &Place) -> Self {
+    fn at(name: &'a str, place: &FileLine) -> Self {
         let (scope, file) = (place.source.scope.word(), place.source.path.display().to_string());
         Self { name, scope, file, line: place.line, ..Self::default() }
     }

@@ -8,12 +8,7 @@ pub(crate) mod pack;
 
 use std::io::{self, Write};
 
-use hookset::text;
-
-/// `3 rules`, `1 rule`.
-fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
+use hookset::text::{self, count};
 
 fn write_table(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result<()> {
     let rows: Vec<Vec<String>> =

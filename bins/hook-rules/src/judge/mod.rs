@@ -1,84 +1,71 @@
 //! The hook: every rule that fits a call is judged, and the answers are added up.
 
-mod branches;
-pub(crate) mod compaction;
-pub(crate) mod fields;
+mod answers;
+mod compaction;
 mod notices;
-mod output;
-mod paths;
+mod script_reply;
 mod stop;
-mod verdict;
 
 use std::cell::LazyCell;
 use std::env;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use fields::Fields;
+use answers::Answers;
 use hookset::events::AnyEvent;
 use hookset::{Answer, Reply, Result, client, text, turn};
-use verdict::Verdict;
 
-use crate::rules::{Action, Mechanism, Rule, RuleSet, Run};
+use crate::fields::Fields;
+use crate::rules::{Action, Mechanism, Rule, RuleSet, RunKey};
 use crate::script::{self, Locator};
-use crate::wiring;
+use crate::{entries, plugin, prompt, settings};
 
 /// All scripts of one call share this, so that the client's timeout never takes a denial with it.
-const TIME_FOR_SCRIPTS: Duration = Duration::from_secs(wiring::TIMEOUT - 10);
+const TIME_FOR_SCRIPTS: Duration = Duration::from_secs(entries::TIMEOUT - 10);
 
 /// The most characters of a prompt or a tool's input that a `prompt` rule quotes.
 const LONGEST_QUOTE: usize = 2000;
 
-pub(crate) fn answer(call: AnyEvent) -> Answer<AnyEvent> {
+/// `log` gets what the scripts and `HOOKSMITH_DEBUG` have for stderr.
+pub(crate) fn answer(call: &AnyEvent, log: &mut String) -> Answer<AnyEvent> {
     // The plugin and a settings entry can both be at work.
-    let gate = || if wiring::plugin_root().is_some() { "hook-rules plugin" } else { "hook-rules" };
+    let gate = || if plugin::hooks_file().is_some() { "hook-rules plugin" } else { "hook-rules" };
     if call.hook_event_name == "Stop" {
-        return turn::judge(&call, gate(), || judge(&call, &RuleSet::load(call.project())));
+        return turn::judge(call, gate(), || apply_rules(call, &RuleSet::load(call.project()), log));
     }
     let rules = RuleSet::load(call.project());
     let precedes_turn = matches!(call.hook_event_name.as_str(), "SessionStart" | "UserPromptSubmit");
     if precedes_turn && rules.enabled().any(|rule| rule.event.name == "Stop") {
-        turn::register(&call, gate());
+        turn::register(call, gate());
     }
-    let answer = judge(&call, &rules);
-    // The process is about to end, so freeing each rule would be time lost.
-    std::mem::forget(rules);
-    answer
+    apply_rules(call, &rules, log)
 }
 
-fn judge(call: &AnyEvent, rules: &RuleSet) -> Answer<AnyEvent> {
+fn apply_rules(call: &AnyEvent, rules: &RuleSet, log: &mut String) -> Answer<AnyEvent> {
     let event = call.hook_event_name.as_str();
     // A compaction ends as a subagent without a type, which no rule about subagents means.
     if event == "SubagentStop" && call.agent_type.as_deref() == Some("") {
         return Ok(Reply::pass());
     }
     let locator = Locator { project: call.project(), trusted: rules.trusted };
-    let mut trial = Trial {
-        call,
-        locator,
-        fields: Fields::of(call)?,
-        verdict: Verdict::on(call),
-        started: Instant::now(),
-    };
+    let (fields, answers) = (Fields::of(call)?, Answers::on(call));
+    let mut judge = Judge { call, locator, fields, answers, started: Instant::now() };
     let subject = subject(call)?;
     let aliases: Vec<&str> = client::tool_aliases(subject.as_deref().unwrap_or_default()).collect();
     let after_compaction = event == "SessionStart" && subject.as_deref() == Some("compact");
     let fits = |rule: &&Rule| match rule.event.name == event {
-        true => {
-            subject.as_ref().is_none_or(|subject| rule.matcher.takes(subject, &aliases))
-                && !compaction::runs_at_start(rule, locator)
-        }
-        false => after_compaction && compaction::runs_at_start(rule, locator),
-    };
-    let is_second = LazyCell::new(|| wiring::is_plugin_beside_settings(call.project(), event));
+        true => subject.as_ref().is_none_or(|subject| rule.matcher.takes(subject, &aliases)),
+        false => after_compaction,
+    } && entries::event_needed(rule, locator) == event;
+    let is_second = LazyCell::new(|| settings::is_plugin_beside_settings(call.project(), event));
     let debug = env::var_os("HOOKSMITH_DEBUG").is_some_and(|value| value == "1");
     let (mut judged, mut skipped_script) = (false, false);
     for rule in rules.enabled().filter(fits).filter(|rule| rule.judged_prompt().is_none()) {
         judged = true;
-        let holds = trial.conditions_hold(rule);
+        let holds = judge.conditions_hold(rule);
         if debug {
             let outcome = if holds { "applies" } else { "does not match" };
-            trial.verdict.log += &format!("{}{} ({}) {outcome}\n", script::LOG_PREFIX, rule.name, rule.place);
+            judge.answers.log += &format!("{}{} ({}) {outcome}\n", script::LOG_PREFIX, rule.name, rule.place);
         }
         // An objection given twice does no harm, unlike a script run twice or context given twice.
         let repeatable = rule.run().is_none() && rule.action != Action::Context;
@@ -86,20 +73,21 @@ fn judge(call: &AnyEvent, rules: &RuleSet) -> Answer<AnyEvent> {
             () if !holds => {}
             () if rules.needs_trust(rule) => skipped_script = true,
             () if !repeatable && *is_second => {}
-            () => trial.act(rule),
+            () => judge.act(rule),
         }
     }
 
-    let mut verdict = trial.verdict;
+    let mut answers = judge.answers;
     if judged && matches!(event, "Stop" | "SubagentStop" | "TeammateIdle") {
-        stop::limit_blocks(call, &mut verdict);
+        stop::limit_blocks(call, &mut answers);
     }
-    compaction::carry_context(call, rules, &mut verdict);
+    compaction::carry_context(call, rules, &mut answers);
     if event != "SessionStart" || !*is_second {
-        notices::tell_problems(call, rules, &mut verdict);
+        notices::tell_problems(call, rules, &mut answers);
     }
-    notices::tell_untrusted(call, rules, skipped_script, &mut verdict);
-    Ok(verdict.into_reply())
+    notices::tell_untrusted(call, rules, skipped_script, &mut answers);
+    *log = std::mem::take(&mut answers.log);
+    Ok(answers.into_reply())
 }
 
 /// What a rule's matcher is compared with: the tool's name, or whatever the client compares.
@@ -111,51 +99,51 @@ fn subject(call: &AnyEvent) -> Result<Option<String>> {
     Ok(if field == "file_path" { subject.map(name_of) } else { subject })
 }
 
-struct Trial<'a> {
+struct Judge<'a> {
     call: &'a AnyEvent,
     locator: Locator<'a>,
     fields: Fields<'a>,
-    verdict: Verdict<'a>,
+    answers: Answers<'a>,
     started: Instant,
 }
 
-impl Trial<'_> {
+impl Judge<'_> {
     fn conditions_hold(&mut self, rule: &Rule) -> bool {
         self.fields.satisfy(rule).unwrap_or_else(|error| {
-            self.verdict.fail_closed(rule, &format!("{error:#}"));
+            self.answers.fail_closed(rule, &format!("{error:#}"));
             false
         })
     }
 
     fn act(&mut self, rule: &Rule) {
         let done = match &rule.mechanism {
-            Mechanism::Match(_) => return self.verdict.add(rule, rule.action, None),
+            Mechanism::Match(_) => return self.answers.add(rule, rule.action, None),
             Mechanism::Prompt(text) => self.prompt(rule, text),
             Mechanism::Run(run) => self.run(rule, run),
         };
         if let Err(error) = done {
-            self.verdict.fail_closed(rule, &format!("{error:#}"));
+            self.answers.fail_closed(rule, &format!("{error:#}"));
         }
     }
 
     fn prompt(&mut self, rule: &Rule, text: &str) -> Result<()> {
-        let quote = |text: &str| text::clip(&self.verdict.redact(text), LONGEST_QUOTE).into_owned();
+        let quote = |text: &str| text::clip(&self.answers.redact(text), LONGEST_QUOTE).into_owned();
         let mut message = text.to_owned();
         if text.contains("USER_PROMPT") {
-            message = wiring::fill_user_prompt(text, &quote(&self.fields.values("user_prompt")?.concat()));
+            message = prompt::fill_user_prompt(text, &quote(&self.fields.values("user_prompt")?.concat()));
         }
         if let (Action::Ask, Some(input)) = (rule.action, self.call.raw_field("tool_input")) {
             message += &format!("\n\nTool input:\n{}", quote(input));
         }
-        self.verdict.add(rule, rule.action, Some(&message));
+        self.answers.add(rule, rule.action, Some(&message));
         Ok(())
     }
 
-    fn run(&mut self, rule: &Rule, run: &Run) -> Result<()> {
+    fn run(&mut self, rule: &Rule, run: &RunKey) -> Result<()> {
         let script = self.locator.locate(rule, run)?;
         let timeout = run.timeout.min(TIME_FOR_SCRIPTS.saturating_sub(self.started.elapsed()));
         let finished = script::run(self.call, rule, run, &script, timeout)?;
-        output::understand(&mut self.verdict, rule, run, &script, &finished);
+        script_reply::apply(&mut self.answers, rule, run, &script, &finished);
         Ok(())
     }
 }

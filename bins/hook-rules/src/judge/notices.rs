@@ -4,21 +4,21 @@ use std::collections::BTreeSet;
 
 use hookset::{Call, Scope, fingerprint};
 
-use super::verdict::Verdict;
+use super::answers::Answers;
 use crate::rules::RuleSet;
 use crate::script::Locator;
-use crate::{audit, wiring};
+use crate::{audit, entries};
 
 const MOST_SHOWN: usize = 20;
 
 /// At session start all problems. Later, each new one that costs next to nothing to find.
-pub(super) fn tell_problems(call: &Call, rules: &RuleSet, verdict: &mut Verdict) {
+pub(super) fn tell_problems(call: &Call, rules: &RuleSet, answers: &mut Answers) {
     let starting = call.hook_event_name == "SessionStart";
     let mut problems = match call.hook_event_name.as_str() {
         "SessionStart" => audit::problems(call.project(), rules, audit::Depth::SessionStart),
-        "UserPromptSubmit" if rules.enabled().any(wiring::needs_own_entry) => {
+        "UserPromptSubmit" if rules.enabled().any(entries::needs_own_entry) => {
             let locator = Locator { project: call.project(), trusted: rules.trusted };
-            [rules.problems.clone(), audit::unwired(rules, locator)].concat()
+            [rules.problems.clone(), audit::missing_entries(rules, locator)].concat()
         }
         _ => rules.problems.clone(),
     };
@@ -40,16 +40,16 @@ pub(super) fn tell_problems(call: &Call, rules: &RuleSet, verdict: &mut Verdict)
             lines.join("\n")
         );
         // A headless client shows no message at session start, so the agent is told too.
-        verdict.contexts.extend(starting.then(|| listing.clone()));
-        verdict.notices.push(listing);
+        answers.contexts.extend(starting.then(|| listing.clone()));
+        answers.notices.push(listing);
     }
 }
 
 /// Once in a session, where something of the project's was left out.
-pub(super) fn tell_untrusted(call: &Call, rules: &RuleSet, skipped_script: bool, verdict: &mut Verdict) {
+pub(super) fn tell_untrusted(call: &Call, rules: &RuleSet, skipped_script: bool, answers: &mut Answers) {
     let starting = call.hook_event_name == "SessionStart";
     let scripts = skipped_script || starting && rules.enabled().any(|rule| rules.needs_trust(rule));
     if scripts || !rules.withheld.is_empty() {
-        verdict.notices.extend(call.untrusted_notice("hook-rules", "a script or an override in its rules"));
+        answers.notices.extend(call.untrusted_notice("hook-rules", "a script or an override in its rules"));
     }
 }

@@ -2,14 +2,14 @@
 
 use hookset::{Call, Scope};
 
-use super::verdict::Verdict;
+use super::answers::Answers;
 
 const MOST_BLOCKS: u32 = 3;
 
-pub(super) fn limit_blocks(call: &Call, verdict: &mut Verdict) {
+pub(super) fn limit_blocks(call: &Call, answers: &mut Answers) {
     // A teammate's payload does not say whether it was held back before.
     let again = call.raw_field("stop_hook_active").map(|again| again == "true");
-    let blocks = !verdict.denials.is_empty();
+    let blocks = !answers.denials.is_empty();
     let teammate = call.raw_field("teammate_name").unwrap_or_default();
     let name = format!("rules-stops-{:x}", hookset::fingerprint(teammate.as_bytes()));
     let counted = call.state(&name, Scope::Agent).update(|count: &mut u32| {
@@ -21,9 +21,9 @@ pub(super) fn limit_blocks(call: &Call, verdict: &mut Verdict) {
     });
     // With no place for the count, nothing else would bound the loop.
     if blocks && !counted.unwrap_or(again == Some(false)) {
-        verdict
+        answers
             .notices
             .push("hook-rules: the agent was held back often enough, so it stops despite this:".into());
-        verdict.notices.append(&mut verdict.denials);
+        answers.notices.append(&mut answers.denials);
     }
 }

@@ -10,12 +10,12 @@ use regex_automata::meta::Regex;
 use regex_automata::nfa::thompson::WhichCaptures;
 use regex_syntax::hir::{Class, ClassUnicode, ClassUnicodeRange, Hir, Look, Repetition};
 
-use super::{Anchor, Node, Set};
+use super::{Anchor, Expr, Set};
 
 /// From this many bytes on, building the faster engines pays.
 const LONG: usize = 512;
 
-pub(super) fn for_values(root: &Node, values: &[&str]) -> Result<Regex> {
+pub(super) fn for_values(root: &Expr, values: &[&str]) -> Result<Regex> {
     let mut beyond_ascii = BTreeSet::new();
     for value in values.iter().filter(|value| !value.is_ascii()) {
         beyond_ascii.extend(value.chars().filter(|c| !c.is_ascii()));
@@ -27,15 +27,15 @@ pub(super) fn for_values(root: &Node, values: &[&str]) -> Result<Regex> {
     built.map_err(|_| anyhow!("the pattern is larger than the limit of 10 MiB once its counts are spelt out"))
 }
 
-fn translate(node: &Node, alphabet: &[char]) -> Hir {
-    let all = |nodes: &[Node]| nodes.iter().map(|node| translate(node, alphabet)).collect();
+fn translate(node: &Expr, alphabet: &[char]) -> Hir {
+    let all = |nodes: &[Expr]| nodes.iter().map(|node| translate(node, alphabet)).collect();
     match node {
-        Node::Text(text) => Hir::literal(text.as_bytes()),
-        Node::Set(set) => class(set, alphabet),
-        Node::Anchor(anchor) => Hir::look(look(*anchor, alphabet.last().is_some_and(char::is_ascii))),
-        Node::Sequence(nodes) => Hir::concat(all(nodes)),
-        Node::Choice(nodes) => Hir::alternation(all(nodes)),
-        Node::Repeat { least, most, node } => {
+        Expr::Text(text) => Hir::literal(text.as_bytes()),
+        Expr::Set(set) => class(set, alphabet),
+        Expr::Anchor(anchor) => Hir::look(look(*anchor, alphabet.last().is_some_and(char::is_ascii))),
+        Expr::Sequence(nodes) => Hir::concat(all(nodes)),
+        Expr::Choice(nodes) => Hir::alternation(all(nodes)),
+        Expr::Repeat { least, most, node } => {
             let sub = translate(node, alphabet).into();
             Hir::repetition(Repetition { min: *least, max: *most, greedy: true, sub })
         }

@@ -11,19 +11,19 @@ use memchr::memmem;
 
 #[derive(Debug)]
 pub(crate) struct Pattern {
-    root: Node,
+    root: Expr,
     /// A letter after a backslash that is special in other dialects and plain here, as in `\d`.
     pub(crate) plain_escape: Option<char>,
 }
 
 #[derive(Debug)]
-enum Node {
+enum Expr {
     Text(String),
     Set(Set),
     Anchor(Anchor),
-    Sequence(Vec<Node>),
-    Choice(Vec<Node>),
-    Repeat { least: u32, most: Option<u32>, node: Box<Node> },
+    Sequence(Vec<Expr>),
+    Choice(Vec<Expr>),
+    Repeat { least: u32, most: Option<u32>, node: Box<Expr> },
 }
 
 #[derive(Debug)]
@@ -55,7 +55,7 @@ impl Pattern {
 
     /// The same pattern, which must now match all of a value.
     pub(crate) fn whole(self) -> Self {
-        let root = Node::Sequence(vec![Node::Anchor(Anchor::Start), self.root, Node::Anchor(Anchor::End)]);
+        let root = Expr::Sequence(vec![Expr::Anchor(Anchor::Start), self.root, Expr::Anchor(Anchor::End)]);
         Self { root, ..self }
     }
 
@@ -66,7 +66,7 @@ impl Pattern {
             .map(AsRef::as_ref)
             .filter(|value| self.root.earliest_end(value, 0).is_some())
             .collect();
-        if candidates.is_empty() || matches!(self.root, Node::Text(_)) {
+        if candidates.is_empty() || matches!(self.root, Expr::Text(_)) {
             return Ok(candidates.first().copied());
         }
         let regex = compile::for_values(&self.root, &candidates)?;
@@ -79,7 +79,7 @@ impl Pattern {
     }
 }
 
-impl Node {
+impl Expr {
     /// Where a match from `start` on would end at the earliest, if any gaps were allowed between its
     /// parts. With `None` there is certainly no match.
     fn earliest_end(&self, value: &str, start: usize) -> Option<usize> {

@@ -2,7 +2,7 @@
 
 use hookset::{Context, Result, bail, ensure};
 
-use super::{Anchor, Member, Node, Pattern, Set};
+use super::{Anchor, Expr, Member, Pattern, Set};
 
 const DEEPEST: usize = 64;
 const MOST_REPEATS: u32 = 32_767;
@@ -30,7 +30,7 @@ impl Parser<'_> {
         self.rest.strip_prefix(prefix).map(|rest| self.rest = rest).is_some()
     }
 
-    fn choice(&mut self, depth: usize) -> Result<Node> {
+    fn choice(&mut self, depth: usize) -> Result<Expr> {
         ensure!(depth <= DEEPEST, "groups are nested deeper than the limit of {DEEPEST}");
         let first = self.sequence(depth)?;
         if !self.rest.starts_with('|') {
@@ -40,30 +40,30 @@ impl Parser<'_> {
         while self.eat('|') {
             branches.push(self.sequence(depth)?);
         }
-        Ok(Node::Choice(branches))
+        Ok(Expr::Choice(branches))
     }
 
-    fn sequence(&mut self, depth: usize) -> Result<Node> {
+    fn sequence(&mut self, depth: usize) -> Result<Expr> {
         let mut nodes = Vec::new();
         // A `)` that closes nothing is an ordinary character.
         while !(self.rest.is_empty() || self.rest.starts_with('|') || depth > 0 && self.rest.starts_with(')'))
         {
             let is_group = self.rest.starts_with('(');
             let node = match self.atom(depth)? {
-                anchor @ Node::Anchor(_) if !is_group => anchor,
+                anchor @ Expr::Anchor(_) if !is_group => anchor,
                 atom => self.repeats(atom)?,
             };
             match (nodes.last_mut(), node) {
-                (Some(Node::Text(text)), Node::Text(more)) => text.push_str(&more),
+                (Some(Expr::Text(text)), Expr::Text(more)) => text.push_str(&more),
                 (_, node) => nodes.push(node),
             }
         }
-        Ok(if nodes.len() == 1 { nodes.remove(0) } else { Node::Sequence(nodes) })
+        Ok(if nodes.len() == 1 { nodes.remove(0) } else { Expr::Sequence(nodes) })
     }
 
-    fn atom(&mut self, depth: usize) -> Result<Node> {
+    fn atom(&mut self, depth: usize) -> Result<Expr> {
         if let Some(text) = self.plain_run() {
-            return Ok(Node::Text(text));
+            return Ok(Expr::Text(text));
         }
         Ok(match self.next().context("the pattern ends early")? {
             '(' => {
@@ -74,11 +74,11 @@ impl Parser<'_> {
             }
             '[' => self.bracket()?,
             '\\' => self.escape()?,
-            '.' => Node::Set(Set { negated: true, members: Vec::new() }),
-            '^' => Node::Anchor(Anchor::Start),
-            '$' => Node::Anchor(Anchor::End),
+            '.' => Expr::Set(Set { negated: true, members: Vec::new() }),
+            '^' => Expr::Anchor(Anchor::Start),
+            '$' => Expr::Anchor(Anchor::End),
             sign @ ('*' | '+' | '?' | '{') => bail!("`{sign}` has nothing to repeat"),
-            plain => Node::Text(plain.into()),
+            plain => Expr::Text(plain.into()),
         })
     }
 
@@ -96,7 +96,7 @@ impl Parser<'_> {
         (end > 0).then(|| run.into())
     }
 
-    fn repeats(&mut self, mut node: Node) -> Result<Node> {
+    fn repeats(&mut self, mut node: Expr) -> Result<Expr> {
         for _ in 0..4 {
             let (least, most) = match self.rest.as_bytes().first() {
                 Some(b'*') => (0, None),
@@ -106,7 +106,7 @@ impl Parser<'_> {
                 _ => return Ok(node),
             };
             self.next();
-            node = Node::Repeat { least, most, node: node.into() };
+            node = Expr::Repeat { least, most, node: node.into() };
         }
         bail!("more than three repeats in a row")
     }
@@ -130,26 +130,26 @@ impl Parser<'_> {
         Ok((least, most))
     }
 
-    fn escape(&mut self) -> Result<Node> {
-        let set = |negated, class| Node::Set(Set { negated, members: vec![Member::Class(class)] });
+    fn escape(&mut self) -> Result<Expr> {
+        let set = |negated, class| Expr::Set(Set { negated, members: vec![Member::Class(class)] });
         Ok(match self.next().context("the pattern ends in a backslash")? {
             letter @ ('w' | 'W') => set(letter == 'W', |c| c.is_alphanumeric() || c == '_'),
             letter @ ('s' | 'S') => set(letter == 'S', is_space),
-            'b' => Node::Anchor(Anchor::WordEdge),
-            'B' => Node::Anchor(Anchor::NoWordEdge),
-            '<' => Node::Anchor(Anchor::WordStart),
-            '>' => Node::Anchor(Anchor::WordEnd),
-            '`' => Node::Anchor(Anchor::Start),
-            '\'' => Node::Anchor(Anchor::End),
+            'b' => Expr::Anchor(Anchor::WordEdge),
+            'B' => Expr::Anchor(Anchor::NoWordEdge),
+            '<' => Expr::Anchor(Anchor::WordStart),
+            '>' => Expr::Anchor(Anchor::WordEnd),
+            '`' => Expr::Anchor(Anchor::Start),
+            '\'' => Expr::Anchor(Anchor::End),
             digit @ '1'..='9' => bail!("POSIX extended patterns have no back-references such as `\\{digit}`"),
             plain => {
                 self.plain_escape = self.plain_escape.or(Some(plain).filter(char::is_ascii_alphabetic));
-                Node::Text(plain.into())
+                Expr::Text(plain.into())
             }
         })
     }
 
-    fn bracket(&mut self) -> Result<Node> {
+    fn bracket(&mut self) -> Result<Expr> {
         let negated = self.eat('^');
         let mut members = Vec::new();
         while members.is_empty() || !self.eat(']') {
@@ -165,7 +165,7 @@ impl Parser<'_> {
             }
             members.push(member);
         }
-        Ok(Node::Set(Set { negated, members }))
+        Ok(Expr::Set(Set { negated, members }))
     }
 
     fn starts_range(&self) -> bool {

@@ -6,7 +6,7 @@ use std::{env, fs, io};
 use hookset::{Context, Project, Result};
 
 use super::problem::Problem;
-use super::rule::{Scope, Source};
+use super::rule::{RuleFile, RuleScope};
 
 const PROJECT_BASE: &str = ".hooksmith";
 
@@ -47,22 +47,22 @@ fn moved_base(name: &str) -> Option<PathBuf> {
 
 /// A search for rule files.
 #[derive(Default)]
-pub(crate) struct Search {
-    pub(crate) sources: Vec<Source>,
+pub(crate) struct FileSearch {
+    pub(crate) sources: Vec<RuleFile>,
     pub(crate) problems: Vec<Problem>,
 }
 
-impl Search {
+impl FileSearch {
     pub(super) fn project(&mut self, project: &Project) {
         let own = project_base(project);
         let first = self.sources.len();
-        self.base(&own, Scope::Project);
+        self.base(&own, RuleScope::Project);
         // A linked worktree has no untracked files, so what it lacks comes from the main checkout.
         let Some((main, relative)) = project.main_root().zip(own.strip_prefix(project.root()).ok()) else {
             return;
         };
         let last = self.sources.len();
-        self.base(&main.join(relative), Scope::Project);
+        self.base(&main.join(relative), RuleScope::Project);
         for source in self.sources.split_off(last) {
             let inner = source.path.strip_prefix(&source.base);
             if !self.sources[first..last].iter().any(|own| own.path.strip_prefix(&own.base) == inner) {
@@ -73,7 +73,7 @@ impl Search {
 
     pub(super) fn user(&mut self) {
         if let Ok(base) = user_base() {
-            self.base(&base, Scope::User);
+            self.base(&base, RuleScope::User);
         }
         for (_, folder) in packs_folder().map(|packs| self.packs(&packs)).unwrap_or_default() {
             self.pack(&folder);
@@ -95,34 +95,34 @@ impl Search {
     }
 
     pub(crate) fn pack(&mut self, folder: &Path) {
-        self.two_levels(folder, folder, Scope::Pack);
+        self.two_levels(folder, folder, RuleScope::Pack);
     }
 
-    fn base(&mut self, base: &Path, scope: Scope) {
+    fn base(&mut self, base: &Path, scope: RuleScope) {
         let entries = self.entries(base);
         let has = |name: &&str| entries.iter().any(|(entry, _)| entry == name);
         for name in ["hooksmith.yaml", "hooksmith.yml"].into_iter().filter(has) {
-            self.sources.push(Source { path: base.join(name), base: base.into(), scope });
+            self.sources.push(RuleFile { path: base.join(name), base: base.into(), scope });
         }
         if has(&"hooks") {
             self.two_levels(&base.join("hooks"), base, scope);
         }
     }
 
-    fn two_levels(&mut self, folder: &Path, base: &Path, scope: Scope) {
+    fn two_levels(&mut self, folder: &Path, base: &Path, scope: RuleScope) {
         for inner in self.files_in(folder, base, scope) {
             self.files_in(&inner, base, scope);
         }
     }
 
     /// Takes the rule files in `folder`, and returns its folders.
-    fn files_in(&mut self, folder: &Path, base: &Path, scope: Scope) -> Vec<PathBuf> {
+    fn files_in(&mut self, folder: &Path, base: &Path, scope: RuleScope) -> Vec<PathBuf> {
         let mut folders = Vec::new();
         for (name, is_folder) in self.entries(folder).into_iter().filter(|(name, _)| !name.starts_with('.')) {
             if is_folder {
                 folders.push(folder.join(name));
             } else if is_yaml(&name) {
-                self.sources.push(Source { path: folder.join(name), base: base.into(), scope });
+                self.sources.push(RuleFile { path: folder.join(name), base: base.into(), scope });
             }
         }
         folders

@@ -5,8 +5,8 @@ use std::time::Duration;
 use hookset::client::{EVENTS, EventFacts};
 
 use super::problem::{Problem, suggestion};
-use super::rule::{Action, Condition, Matcher, Mechanism, Place, Rule, Run};
-use super::yaml::{Node, Value};
+use super::rule::{Action, Condition, FileLine, Matcher, Mechanism, Rule, RunKey};
+use super::yaml::{Content, Node};
 use crate::pattern::Pattern;
 
 const KEYS: [&str; 13] = [
@@ -30,7 +30,7 @@ const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 /// One item of the `rules` list.
 pub(super) struct Keys<'a> {
     pub(super) entries: Vec<(&'a Node<'a>, &'a Node<'a>)>,
-    pub(super) place: Place,
+    pub(super) place: FileLine,
 }
 
 impl Keys<'_> {
@@ -107,7 +107,7 @@ impl Keys<'_> {
         if let Some((value, line)) = self.text("run")? {
             let timeout = self.timeout().ok().flatten().unwrap_or(DEFAULT_TIMEOUT);
             let native = self.switch("native")? == Some(true);
-            return Ok(Some(Mechanism::Run(Run { value: value.trim().into(), line, timeout, native })));
+            return Ok(Some(Mechanism::Run(RunKey { value: value.trim().into(), line, timeout, native })));
         }
         Ok(self.text("prompt")?.map(|(text, _)| Mechanism::Prompt(text.trim().into())))
     }
@@ -125,7 +125,7 @@ impl Keys<'_> {
     fn when(&self) -> Result<Vec<Condition>, Problem> {
         let read = |(text, line)| self.condition("when", text, line);
         match self.get("when").map(|node| &node.value) {
-            Some(Value::List(items)) => {
+            Some(Content::List(items)) => {
                 items.iter().map(|item| read((item.text().unwrap_or(""), item.line))).collect()
             }
             _ => self.text("when")?.into_iter().map(read).collect(),

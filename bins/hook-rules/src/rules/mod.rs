@@ -9,34 +9,34 @@ mod yaml;
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
+use std::rc::Rc;
 
-use files::Search;
+use files::FileSearch;
 use hookset::Project;
 pub(crate) use problem::{Problem, suggestion};
-use read::{Entry, Found};
-pub(crate) use rule::{Action, Condition, Matcher, Mechanism, Place, Rule, Run, Scope, Source};
+use read::{Found, Item};
+pub(crate) use rule::{Action, Condition, FileLine, Matcher, Mechanism, Rule, RuleFile, RuleScope, RunKey};
 
-use crate::wiring;
+use crate::plugin;
 
 #[derive(Default)]
 pub(crate) struct RuleSet {
     /// One rule for each name, disabled ones too, in the order in which they run.
     pub(crate) rules: Vec<Rule>,
     /// Entries that switch off a name which no rule has.
-    pub(crate) idle_switches: Vec<(String, Place)>,
+    pub(crate) idle_switches: Vec<(String, FileLine)>,
     pub(crate) problems: Vec<Problem>,
-    pub(crate) files: Vec<Arc<Source>>,
+    pub(crate) files: Vec<Rc<RuleFile>>,
     /// Whether what the project supplies may be run, and may override the user's rules.
     pub(crate) trusted: bool,
     /// The project's overrides that were passed over for lack of trust.
-    pub(crate) withheld: Vec<(String, Place)>,
+    pub(crate) withheld: Vec<(String, FileLine)>,
 }
 
 impl RuleSet {
     pub(crate) fn load(project: &Project) -> Self {
-        let trusted = wiring::is_trusted(project);
-        let mut search = Search::default();
+        let trusted = plugin::trusts(project);
+        let mut search = FileSearch::default();
         search.project(project);
         let of_project = search.sources.len();
         search.user();
@@ -48,7 +48,7 @@ impl RuleSet {
     }
 
     pub(crate) fn of_pack(folder: &Path) -> Self {
-        let mut search = Search::default();
+        let mut search = FileSearch::default();
         search.pack(folder);
         Self::read(search, true)
     }
@@ -60,28 +60,27 @@ impl RuleSet {
     /// Whether the rule would run something that an untrusted project supplies.
     pub(crate) fn needs_trust(&self, rule: &Rule) -> bool {
         !self.trusted
-            && rule.scope() == Scope::Project
+            && rule.scope() == RuleScope::Project
             && (rule.run().is_some() || rule.judged_prompt().is_some())
     }
 
-    fn read(search: Search, trusted: bool) -> Self {
-        let files: Vec<_> = search.sources.into_iter().map(Arc::new).collect();
-        let found = Found::in_files(&files);
-        let mut problems = search.problems;
-        problems.extend(found.problems);
-        let mut set = Self { problems, files, trusted, ..Self::default() };
+    fn read(search: FileSearch, trusted: bool) -> Self {
+        let files: Vec<_> = search.sources.into_iter().map(Rc::new).collect();
+        let mut found = Found { entries: Vec::new(), problems: search.problems };
+        files.iter().for_each(|file| found.read(file.clone()));
+        let mut set = Self { problems: found.problems, files, trusted, ..Self::default() };
         let fates = set.settle(&found.entries);
         let keep = |(entry, fate)| match (entry, fate) {
-            (Entry::Rule(rule), Fate::Holds) => Some(rule),
-            (Entry::Rule(rule), Fate::Off(switch)) => Some(Rule { disabled_by: Some(switch), ..rule }),
+            (Item::Rule(rule), Fate::Holds) => Some(rule),
+            (Item::Rule(rule), Fate::Off(switch)) => Some(Rule { disabled_by: Some(switch), ..rule }),
             _ => None,
         };
         set.rules = found.entries.into_iter().zip(fates).filter_map(keep).collect();
         set
     }
 
-    fn settle(&mut self, entries: &[Entry]) -> Vec<Fate> {
-        let mut first: HashMap<&str, &Entry> = HashMap::with_capacity(entries.len());
+    fn settle(&mut self, entries: &[Item]) -> Vec<Fate> {
+        let mut first: HashMap<&str, &Item> = HashMap::with_capacity(entries.len());
         let mut shown = HashMap::new();
         let mut fates = Vec::with_capacity(entries.len());
         for entry in entries {
@@ -95,24 +94,24 @@ impl RuleSet {
                 continue;
             }
             let ((winning_name, winning_place), scope) = (winner.key(), place.source.scope);
-            if scope == Scope::Project && winning_place.source.scope != scope {
+            if scope == RuleScope::Project && winning_place.source.scope != scope {
                 self.withheld.push((name.into(), place.clone()));
             } else if winning_place.source.scope == scope && !winner.is_off() {
                 let problem = Problem::new(
                     place,
                     format_args!("it is hidden by the rule of this name at {winning_place}"),
                 );
-                let problem = if scope == Scope::Pack { problem.note() } else { problem };
+                let problem = if scope == RuleScope::Pack { problem.note() } else { problem };
                 self.problems.push(problem.of_rule(name));
             }
             // A bare switch is listed as the rule that it switches off.
-            let is_bare = matches!(winner, Entry::Off { .. }) || winning_name != name;
+            let is_bare = matches!(winner, Item::Off { .. }) || winning_name != name;
             let stands_in =
-                is_bare && matches!(entry, Entry::Rule(_)) && shown.insert(name, winning_name).is_none();
+                is_bare && matches!(entry, Item::Rule(_)) && shown.insert(name, winning_name).is_none();
             fates.push(if stands_in { Fate::Off(winning_place.clone()) } else { Fate::Hidden });
         }
         for (entry, fate) in entries.iter().zip(&fates) {
-            if let (Entry::Off { name, place }, Fate::Holds) = (entry, fate)
+            if let (Item::Off { name, place }, Fate::Holds) = (entry, fate)
                 && !shown.values().any(|switch| switch == name)
             {
                 self.idle_switches.push((name.clone(), place.clone()));
@@ -124,12 +123,12 @@ impl RuleSet {
 
 enum Fate {
     Holds,
-    Off(Place),
+    Off(FileLine),
     Hidden,
 }
 
-impl Entry {
-    fn key(&self) -> (&str, &Place) {
+impl Item {
+    fn key(&self) -> (&str, &FileLine) {
         match self {
             Self::Rule(Rule { name, place, .. }) | Self::Off { name, place } => (name, place),
         }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use hookset::text;
 
-use super::rule::Place;
+use super::rule::{FileLine, Rule};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Problem {
@@ -21,8 +21,8 @@ impl Problem {
         Self { place: place.to_string(), rule: None, cause: cause.to_string(), is_note: false }
     }
 
-    pub(crate) fn in_rule(rule: &super::Rule, line: usize, cause: impl fmt::Display) -> Self {
-        Self::new(&Place::at(&rule.place, line), cause).of_rule(&rule.name)
+    pub(crate) fn in_rule(rule: &Rule, line: usize, cause: impl fmt::Display) -> Self {
+        Self::new(&FileLine::at(&rule.place, line), cause).of_rule(&rule.name)
     }
 
     pub(crate) fn of_rule(self, name: &str) -> Self {

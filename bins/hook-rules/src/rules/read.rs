@@ -1,67 +1,35 @@
 //! From files to their rules, and to what is wrong with them.
 
 use std::borrow::Cow;
-use std::sync::Arc;
-use std::thread;
+use std::rc::Rc;
 
 use hookset::text;
 
 use super::keys::Keys;
 use super::problem::Problem;
-use super::rule::{Place, Rule, Scope, Source};
-use super::yaml::{self, Node, Value};
+use super::rule::{FileLine, Rule, RuleFile, RuleScope};
+use super::yaml::{self, Content, Node};
 
 const MOST_SYNTAX_ERRORS: usize = 10;
-const FILES_FOR_A_THREAD: usize = 64;
 
 /// What the files hold, in their order.
-#[derive(Default)]
 pub(super) struct Found {
-    pub(super) entries: Vec<Entry>,
+    pub(super) entries: Vec<Item>,
     pub(super) problems: Vec<Problem>,
 }
 
-pub(super) enum Entry {
+pub(super) enum Item {
     Rule(Rule),
     /// `enabled: false` without a whole rule.
     Off {
         name: String,
-        place: Place,
+        place: FileLine,
     },
 }
 
 impl Found {
-    /// Hundreds of files are read on several threads.
-    pub(super) fn in_files(sources: &[Arc<Source>]) -> Self {
-        let read_all = |sources: &[Arc<Source>]| {
-            let mut found = Self::default();
-            sources.iter().for_each(|source| found.read(source.clone()));
-            found
-        };
-        let shares = sources.len() / FILES_FOR_A_THREAD;
-        if shares < 2 {
-            return read_all(sources);
-        }
-        let share =
-            sources.len().div_ceil(thread::available_parallelism().map_or(1, usize::from).min(shares));
-        let (first, rest) = sources.split_at(share);
-        thread::scope(|scope| {
-            let start = |files| {
-                thread::Builder::new().spawn_scoped(scope, move || read_all(files)).map_err(|_| files)
-            };
-            let threads: Vec<_> = rest.chunks(share).map(start).collect();
-            let mut found = read_all(first);
-            for thread in threads {
-                let more = thread.map_or_else(read_all, |thread| thread.join().unwrap_or_default());
-                found.entries.extend(more.entries);
-                found.problems.extend(more.problems);
-            }
-            found
-        })
-    }
-
-    fn read(&mut self, source: Arc<Source>) {
-        let top = Place { source, line: 1 };
+    pub(super) fn read(&mut self, source: Rc<RuleFile>) {
+        let top = FileLine { source, line: 1 };
         let file = match text::read(&top.source.path) {
             Ok(Some(file)) => file,
             Ok(None) => return self.problems.push(Problem::new(&top, "this link leads to no file")),
@@ -82,18 +50,18 @@ impl Found {
         }
     }
 
-    fn document(&mut self, document: &Node, top: &Place) {
+    fn document(&mut self, document: &Node, top: &FileLine) {
         let entries = document.entries();
         let named =
             |name| entries.iter().filter(move |(key, _)| key.text() == Some(name)).map(|(_, value)| *value);
         // Two files that were joined have two lists.
         for list in named("rules") {
             match &list.value {
-                Value::List(items) => {
+                Content::List(items) => {
                     self.entries.reserve(items.len());
                     items.iter().for_each(|item| self.item(item, top.at(item.line)));
                 }
-                Value::Null => {}
+                Content::Null => {}
                 _ => self.problems.push(Problem::new(
                     &top.at(list.line),
                     "`rules` must be a list, each rule starting with `- name:`",
@@ -101,18 +69,18 @@ impl Found {
             }
         }
         let cause = match (named("rules").next(), &document.value) {
-            (Some(_), _) | (_, Value::Null) => return,
+            (Some(_), _) | (_, Content::Null) => return,
             _ if named("mechanism").next().is_some() => {
                 "this is hooksmith's first format: write a `rules:` list"
             }
             // A pack's repository can hold YAML for other purposes.
-            _ if top.source.scope == Scope::Pack => return,
+            _ if top.source.scope == RuleScope::Pack => return,
             _ => "expected a `rules:` list",
         };
         self.problems.push(Problem::new(&top.at(document.line), cause));
     }
 
-    fn item(&mut self, item: &Node, place: Place) {
+    fn item(&mut self, item: &Node, place: FileLine) {
         let keys = Keys { entries: item.entries(), place };
         let Some(name) = keys.get("name").and_then(Node::text).filter(|name| !name.is_empty()) else {
             return self.problems.push(Problem::new(&keys.place, "a rule needs a `name`"));
@@ -123,14 +91,12 @@ impl Found {
             None
         });
         match (keys.rule(name), enabled == Some(false)) {
-            (Ok(rule), true) => {
-                self.entries.push(Entry::Rule(Rule { disabled_by: Some(keys.place), ..rule }))
-            }
-            (Err(_), true) => self.entries.push(Entry::Off { name: name.into(), place: keys.place }),
+            (Ok(rule), true) => self.entries.push(Item::Rule(Rule { disabled_by: Some(keys.place), ..rule })),
+            (Err(_), true) => self.entries.push(Item::Off { name: name.into(), place: keys.place }),
             (rule, false) => {
                 self.problems.extend(keys.ignored().into_iter().map(named));
                 match rule {
-                    Ok(rule) => self.entries.push(Entry::Rule(rule)),
+                    Ok(rule) => self.entries.push(Item::Rule(rule)),
                     Err(problem) => self.problems.push(named(problem)),
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::rc::Rc;
 use std::time::Duration;
 
 use hookset::Result;
@@ -13,9 +13,9 @@ use crate::pattern::Pattern;
 #[derive(Debug)]
 pub(crate) struct Rule {
     pub(crate) name: String,
-    pub(crate) place: Place,
+    pub(crate) place: FileLine,
     /// The entry that switches the rule off: the rule itself, or one of its name that outranks it.
-    pub(crate) disabled_by: Option<Place>,
+    pub(crate) disabled_by: Option<FileLine>,
     pub(crate) event: &'static EventFacts,
     /// The line of `on`.
     pub(crate) event_line: usize,
@@ -30,7 +30,7 @@ pub(crate) struct Rule {
 #[derive(Debug)]
 pub(crate) enum Mechanism {
     Match(Condition),
-    Run(Run),
+    Run(RunKey),
     Prompt(String),
 }
 
@@ -42,8 +42,9 @@ pub(crate) struct Condition {
     pub(crate) line: usize,
 }
 
+/// `run`, and the keys that go with it.
 #[derive(Debug)]
-pub(crate) struct Run {
+pub(crate) struct RunKey {
     /// A file's name, or code.
     pub(crate) value: String,
     pub(crate) line: usize,
@@ -60,25 +61,26 @@ hookset::choice! {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Scope {
-    Project,
-    User,
-    Pack,
+hookset::choice! {
+    pub(crate) enum RuleScope {
+        Project = "project",
+        User = "user",
+        Pack = "pack",
+    }
 }
 
 /// A file of rules.
 #[derive(Debug)]
-pub(crate) struct Source {
+pub(crate) struct RuleFile {
     pub(crate) path: PathBuf,
     /// The top folder of its scope or pack.
     pub(crate) base: PathBuf,
-    pub(crate) scope: Scope,
+    pub(crate) scope: RuleScope,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Place {
-    pub(crate) source: Arc<Source>,
+pub(crate) struct FileLine {
+    pub(crate) source: Rc<RuleFile>,
     pub(crate) line: usize,
 }
 
@@ -91,7 +93,7 @@ pub(crate) struct Matcher {
 }
 
 impl Rule {
-    pub(crate) fn scope(&self) -> Scope {
+    pub(crate) fn scope(&self) -> RuleScope {
         self.place.source.scope
     }
 
@@ -103,7 +105,7 @@ impl Rule {
         self.when.iter().chain(own)
     }
 
-    pub(crate) fn run(&self) -> Option<&Run> {
+    pub(crate) fn run(&self) -> Option<&RunKey> {
         match &self.mechanism {
             Mechanism::Run(run) => Some(run),
             _ => None,
@@ -129,23 +131,13 @@ impl Mechanism {
     }
 }
 
-impl Scope {
-    pub(crate) fn word(self) -> &'static str {
-        match self {
-            Self::Project => "project",
-            Self::User => "user",
-            Self::Pack => "pack",
-        }
-    }
-}
-
-impl Place {
+impl FileLine {
     pub(crate) fn at(&self, line: usize) -> Self {
         Self { source: self.source.clone(), line }
     }
 }
 
-impl fmt::Display for Place {
+impl fmt::Display for FileLine {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(f, "{}:{}", self.source.path.display(), self.line)
     }

@@ -12,11 +12,11 @@ const MOST_COPIED: usize = 16 << 20;
 #[derive(Clone, Debug)]
 pub(super) struct Node<'a> {
     pub(super) line: usize,
-    pub(super) value: Value<'a>,
+    pub(super) value: Content<'a>,
 }
 
 #[derive(Clone, Debug)]
-pub(super) enum Value<'a> {
+pub(super) enum Content<'a> {
     Null,
     /// Any other scalar, as written.
     Text(Cow<'a, str>),
@@ -26,7 +26,7 @@ pub(super) enum Value<'a> {
 }
 
 #[derive(Debug)]
-pub(super) struct Error {
+pub(super) struct SyntaxError {
     pub(super) line: usize,
     pub(super) cause: String,
 }
@@ -34,7 +34,7 @@ pub(super) struct Error {
 impl<'a> Node<'a> {
     pub(super) fn text(&self) -> Option<&str> {
         match &self.value {
-            Value::Text(text) => Some(text),
+            Content::Text(text) => Some(text),
             _ => None,
         }
     }
@@ -42,13 +42,13 @@ impl<'a> Node<'a> {
     /// A map's keys and values. Those that `<<` merges in come first, so that the last of a name counts.
     pub(super) fn entries(&self) -> Vec<(&Self, &Self)> {
         match &self.value {
-            Value::Map(nodes) => {
+            Content::Map(nodes) => {
                 let pairs = || nodes.chunks_exact(2).map(|pair| (&pair[0], &pair[1]));
                 let is_merge = |(key, _): &(&Self, &Self)| key.text() == Some("<<");
                 let mut entries = Vec::with_capacity(nodes.len() / 2);
                 for (_, merged) in pairs().filter(is_merge) {
                     match &merged.value {
-                        Value::List(maps) => entries.extend(maps.iter().rev().flat_map(Self::entries)),
+                        Content::List(maps) => entries.extend(maps.iter().rev().flat_map(Self::entries)),
                         _ => entries.extend(merged.entries()),
                     }
                 }
@@ -62,7 +62,7 @@ impl<'a> Node<'a> {
     /// Its size in memory, and its depth.
     fn measure(&self) -> (usize, usize) {
         match &self.value {
-            Value::List(nodes) | Value::Map(nodes) => {
+            Content::List(nodes) | Content::Map(nodes) => {
                 let parts = nodes.iter().map(Self::measure);
                 parts.fold((size_of::<Self>(), 1), |all, (size, depth)| (all.0 + size, all.1.max(depth + 1)))
             }
@@ -72,31 +72,31 @@ impl<'a> Node<'a> {
 }
 
 /// The documents in `text`.
-pub(super) fn parse(text: &str) -> Result<Vec<Node<'_>>, Error> {
+pub(super) fn parse(text: &str) -> Result<Vec<Node<'_>>, SyntaxError> {
     let mut documents = Vec::new();
     let mut open: Vec<(Node, usize)> = Vec::new();
     let mut anchors: BTreeMap<usize, Node> = BTreeMap::new();
     let mut copied = 0;
     for event in Parser::new_from_str(text) {
         let (event, span) =
-            event.map_err(|error| Error { line: error.marker().line(), cause: error.info() })?;
+            event.map_err(|error| SyntaxError { line: error.marker().line(), cause: error.info() })?;
         let line = span.start.line();
-        let past = |limit: &str| Err(Error { line, cause: format!("past the limit of {limit}") });
+        let past = |limit: &str| Err(SyntaxError { line, cause: format!("past the limit of {limit}") });
         let (node, anchor) = match event {
             Event::Scalar { value, style, anchor_id, .. } => {
                 let null = matches!(style, ScalarStyle::Plain { .. })
                     && matches!(&*value, "" | "~" | "null" | "Null" | "NULL");
-                (Node { line, value: if null { Value::Null } else { Value::Text(value) } }, anchor_id)
+                (Node { line, value: if null { Content::Null } else { Content::Text(value) } }, anchor_id)
             }
             Event::SequenceStart { .. } | Event::MappingStart { .. } if open.len() == DEEPEST => {
                 return past("64 levels");
             }
             Event::SequenceStart { anchor_id, .. } => {
-                open.push((Node { line, value: Value::List(Vec::new()) }, anchor_id));
+                open.push((Node { line, value: Content::List(Vec::new()) }, anchor_id));
                 continue;
             }
             Event::MappingStart { anchor_id, .. } => {
-                open.push((Node { line, value: Value::Map(Vec::with_capacity(8)) }, anchor_id));
+                open.push((Node { line, value: Content::Map(Vec::with_capacity(8)) }, anchor_id));
                 continue;
             }
             Event::SequenceEnd { .. } | Event::MappingEnd { .. } => match open.pop() {
@@ -104,7 +104,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Node<'_>>, Error> {
                 None => continue,
             },
             Event::Alias { anchor_id, .. } => {
-                let null = Node { line, value: Value::Null };
+                let null = Node { line, value: Content::Null };
                 let original = anchors.get(&anchor_id).unwrap_or(&null);
                 let (size, depth) = original.measure();
                 copied += size;
@@ -119,7 +119,7 @@ pub(super) fn parse(text: &str) -> Result<Vec<Node<'_>>, Error> {
             anchors.insert(anchor, node.clone());
         }
         match open.last_mut() {
-            Some((Node { value: Value::List(nodes) | Value::Map(nodes), .. }, _)) => nodes.push(node),
+            Some((Node { value: Content::List(nodes) | Content::Map(nodes), .. }, _)) => nodes.push(node),
             _ => documents.push(node),
         }
     }

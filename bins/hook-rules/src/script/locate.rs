@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use hookset::{Project, Result, bail};
 
-use crate::rules::{Rule, Run, Scope};
+use crate::rules::{Rule, RuleScope, RunKey};
 
 pub(crate) enum Script<'a> {
     Inline(&'a str),
@@ -20,7 +20,7 @@ pub(crate) struct Locator<'a> {
 }
 
 impl Locator<'_> {
-    pub(crate) fn locate<'a>(&self, rule: &Rule, run: &'a Run) -> Result<Script<'a>> {
+    pub(crate) fn locate<'a>(&self, rule: &Rule, run: &'a RunKey) -> Result<Script<'a>> {
         let value = run.value.as_str();
         if run.native || value.contains('\n') {
             return Ok(Script::Inline(value));
@@ -73,7 +73,7 @@ impl Locator<'_> {
         let beside = || folders.iter().map(|folder| folder.join(&name)).find(|path| path.is_file());
         let in_project = || Some(self.project.file(&name)).filter(|path| path.is_file());
         match source.scope {
-            Scope::Project => in_project().or_else(beside).or_else(|| {
+            RuleScope::Project => in_project().or_else(beside).or_else(|| {
                 // In a linked worktree, a script that only the main checkout has.
                 let relative =
                     |folder: &&Path| Some(folder.strip_prefix(self.project.root()).ok()?.join(&name));

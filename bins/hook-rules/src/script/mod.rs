@@ -15,7 +15,7 @@ use hookset::process::{self, Finished};
 use hookset::{Call, Context, Result, State, text};
 pub(crate) use locate::{Locator, Script};
 
-use crate::rules::{Rule, Run, Scope};
+use crate::rules::{Rule, RuleScope, RunKey};
 
 const HOOKLIB: &str = include_str!("hooklib.sh");
 
@@ -35,15 +35,15 @@ enum Form {
 pub(crate) fn run(
     call: &Call,
     rule: &Rule,
-    run: &Run,
+    run: &RunKey,
     script: &Script,
     timeout: Duration,
 ) -> Result<Finished> {
     let root = call.project().root();
     let mut command = if run.native { native(&run.value)? } else { command(script)? };
     // A project's rule is written for its root, wherever the agent has gone.
-    let at_root = rule.scope() == Scope::Project && !run.native || !call.cwd.is_dir();
-    command.current_dir(if at_root { root } else { &call.cwd }).env_remove(crate::wiring::PLUGIN_VARIABLE);
+    let at_root = rule.scope() == RuleScope::Project && !run.native || !call.cwd.is_dir();
+    command.current_dir(if at_root { root } else { &call.cwd }).env_remove(crate::plugin::ROOT_VARIABLE);
     if env::var_os("CLAUDE_PROJECT_DIR").is_none() {
         command.env("CLAUDE_PROJECT_DIR", root);
     }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use hookset::{Context, Project, Result, ensure, process, text};
 
-use super::origin::Origin;
+use super::source::PackSource;
 use super::starter;
 
 const MOST_FILES: usize = 10_000;
@@ -15,7 +15,7 @@ const MOST_BYTES: u64 = 64 << 20;
 const GIT_TIMEOUT: Duration = Duration::from_secs(300);
 
 /// Fills `target`, notes the commit in `origin`, and returns what was left out. `scratch` is for git.
-pub(super) fn fetch(origin: &mut Origin, scratch: &Path, target: &Path) -> Result<Vec<String>> {
+pub(super) fn fetch(origin: &mut PackSource, scratch: &Path, target: &Path) -> Result<Vec<String>> {
     fs::create_dir(target)?;
     if origin.repo.is_empty() {
         return starter::write(&origin.source, target).map(|()| Vec::new());
@@ -43,7 +43,7 @@ pub(super) fn fetch(origin: &mut Origin, scratch: &Path, target: &Path) -> Resul
     Ok(copier.left_out)
 }
 
-fn check_out(origin: &Origin, folder: &Path) -> Result<String> {
+fn check_out(origin: &PackSource, folder: &Path) -> Result<String> {
     let wanted = if origin.reference.is_empty() { "HEAD" } else { &origin.reference };
     git(folder, &["init", "--quiet", "--template="])?;
     let revision = match git(folder, &["fetch", "--quiet", "--depth=1", "--", &origin.repo, wanted]) {

@@ -1,7 +1,7 @@
 //! `hook-rules pack`
 
 mod fetch;
-mod origin;
+mod source;
 mod starter;
 mod store;
 
@@ -11,7 +11,7 @@ use std::process::ExitCode;
 
 use hookset::{Invocation, Project, Result, anyhow, ensure, text};
 use hookset_secrets::Redactor;
-use origin::Origin;
+use source::PackSource;
 use store::Store;
 
 use super::{count, write_quoted, write_table};
@@ -42,16 +42,17 @@ hookset::options! {
 
 pub(crate) fn install(run: Invocation<(), InstallFlags>, out: &mut dyn Write) -> Result<ExitCode> {
     let InstallFlags { name, path, shared: flags } = run.flags;
-    let origin = Origin::parse(&run.operands[0], flags.r#ref.clone(), path)?;
+    let origin = PackSource::parse(&run.operands[0], flags.r#ref.clone(), path)?;
     let name = name.unwrap_or_else(|| origin.default_name().into());
     let store = Store::open()?;
     ensure!(
         !store.place(&name)?.exists(),
         "the pack `{name}` is installed: update or remove it, or give --name"
     );
-    let job = Job { project: &run.project, store: &store, flags: &flags };
-    job.bring(&name, origin, out)
-        .map_err(|error| anyhow!("`{name}` was not installed: {}", job.hide(&error)))?;
+    let installer = Installer { project: &run.project, store: &store, flags: &flags };
+    installer
+        .install(&name, origin, out)
+        .map_err(|error| anyhow!("`{name}` was not installed: {}", installer.hide(&error)))?;
     Ok(ExitCode::SUCCESS)
 }
 
@@ -65,14 +66,14 @@ pub(crate) fn update(run: Invocation<(), Flags>, out: &mut dyn Write) -> Result<
     if packs.is_empty() {
         writeln!(out, "No packs are installed.")?;
     }
-    let job = Job { project: &run.project, store: &store, flags };
+    let installer = Installer { project: &run.project, store: &store, flags };
     let mut failures = Vec::new();
     for (name, place) in packs {
-        let pinned = |origin: Origin| origin.pinned(flags.r#ref.clone());
+        let pinned = |origin: PackSource| origin.pinned(flags.r#ref.clone());
         if let Err(error) =
-            Origin::read(&place).and_then(pinned).and_then(|origin| job.bring(&name, origin, out))
+            PackSource::read(&place).and_then(pinned).and_then(|origin| installer.install(&name, origin, out))
         {
-            failures.push(format!("`{name}` stays as it was: {}", job.hide(&error)));
+            failures.push(format!("`{name}` stays as it was: {}", installer.hide(&error)));
         }
     }
     ensure!(failures.is_empty(), "{}", failures.join("; "));
@@ -89,7 +90,7 @@ pub(crate) fn list(run: Invocation, out: &mut dyn Write) -> Result<ExitCode> {
     let redactor = Redactor::new(&run.project);
     let mut rows = vec![["NAME", "FILES", "RULES", "SOURCE", "REF", "DATE"].map(String::from).to_vec()];
     for (name, place) in Store::open()?.packs() {
-        let (rules, origin) = (RuleSet::of_pack(&place), Origin::read(&place).unwrap_or_default());
+        let (rules, origin) = (RuleSet::of_pack(&place), PackSource::read(&place).unwrap_or_default());
         let [files, rules] = [rules.files.len(), rules.rules.len()].map(|number| number.to_string());
         rows.push(vec![
             name,
@@ -107,18 +108,18 @@ pub(crate) fn list(run: Invocation, out: &mut dyn Write) -> Result<ExitCode> {
     Ok(ExitCode::SUCCESS)
 }
 
-struct Job<'a> {
+struct Installer<'a> {
     project: &'a Project,
     store: &'a Store,
     flags: &'a Flags,
 }
 
-impl Job<'_> {
+impl Installer<'_> {
     /// Installs or replaces the pack `name`.
-    fn bring(&self, name: &str, mut origin: Origin, out: &mut dyn Write) -> Result<()> {
-        let (place, workshop) = (self.store.place(name)?, self.store.workshop()?);
-        let new = workshop.path().join("pack");
-        let left_out = fetch::fetch(&mut origin, &workshop.path().join("git"), &new)?;
+    fn install(&self, name: &str, mut origin: PackSource, out: &mut dyn Write) -> Result<()> {
+        let (place, staging) = (self.store.place(name)?, self.store.staging()?);
+        let new = staging.path().join("pack");
+        let left_out = fetch::fetch(&mut origin, &staging.path().join("git"), &new)?;
         let rules = RuleSet::of_pack(&new);
         let faults = self.show(&rules, &new, out)?;
         for path in left_out {
@@ -149,7 +150,7 @@ impl Job<'_> {
         self.store.put(name, &new)?;
         writeln!(out, "{} {what}.", if is_update { "Updated" } else { "Installed" })?;
         let all = RuleSet::load(self.project);
-        if !audit::unwired(&all, self.locator()).is_empty() {
+        if !audit::missing_entries(&all, self.locator()).is_empty() {
             writeln!(
                 out,
                 "Not all rules are wired: run `hookctl add hook-rules`, unless you use the plugin."

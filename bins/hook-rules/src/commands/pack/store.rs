@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use hookset::{Context, Locked, Result, State, ensure};
 
-use crate::rules::files::{self, Search};
+use crate::rules::files::{self, FileSearch};
 
-/// How the names of workshops start, as that of no pack can.
-const WORKSHOP: &str = ".~";
+/// How the names of staging folders start, as that of no pack can.
+const STAGING: &str = ".~";
 
 pub(super) struct Store {
     folder: PathBuf,
@@ -20,8 +20,8 @@ impl Store {
     pub(super) fn open() -> Result<Self> {
         let folder = std::path::absolute(files::packs_folder()?)?;
         let lock = State::new("packs", &[&folder.to_string_lossy()]).lock().ok();
-        let is_left_over = |(name, _): &(String, bool)| lock.is_some() && name.starts_with(WORKSHOP);
-        for (name, _) in Search::default().entries(&folder).into_iter().filter(is_left_over) {
+        let is_left_over = |(name, _): &(String, bool)| lock.is_some() && name.starts_with(STAGING);
+        for (name, _) in FileSearch::default().entries(&folder).into_iter().filter(is_left_over) {
             _ = fs::remove_dir_all(folder.join(name));
         }
         let store = Self { folder, _lock: lock };
@@ -35,7 +35,7 @@ impl Store {
     }
 
     pub(super) fn packs(&self) -> Vec<(String, PathBuf)> {
-        Search::default().packs(&self.folder)
+        FileSearch::default().packs(&self.folder)
     }
 
     /// Where the pack of that name lies, or would.
@@ -53,9 +53,9 @@ impl Store {
     }
 
     /// A folder that rules are not read from, and that goes when it is dropped.
-    pub(super) fn workshop(&self) -> Result<tempfile::TempDir> {
+    pub(super) fn staging(&self) -> Result<tempfile::TempDir> {
         let made = fs::create_dir_all(&self.folder)
-            .and_then(|()| tempfile::TempDir::with_prefix_in(WORKSHOP, &self.folder));
+            .and_then(|()| tempfile::TempDir::with_prefix_in(STAGING, &self.folder));
         made.with_context(|| format!("cannot write in {}", self.folder.display()))
     }
 
@@ -73,8 +73,8 @@ impl Store {
 
     /// In one step, so that no half of a pack is ever in force.
     pub(super) fn remove(&self, name: &str) -> Result<()> {
-        let (place, workshop) = (self.installed(name)?, self.workshop()?);
+        let (place, staging) = (self.installed(name)?, self.staging()?);
         _ = fs::remove_dir_all(files::set_aside(&self.folder, name));
-        Ok(fs::rename(place, workshop.path().join(name))?)
+        Ok(fs::rename(place, staging.path().join(name))?)
     }
 }

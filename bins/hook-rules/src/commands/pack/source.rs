@@ -11,7 +11,7 @@ const INFO_FILE: &str = ".packinfo";
 
 /// What `.packinfo` records, in hooksmith's format with one more line for the ref.
 #[derive(Default)]
-pub(super) struct Origin {
+pub(super) struct PackSource {
     /// As the user gave it.
     pub(super) source: String,
     /// A git URL, a folder, or nothing for what is built in.
@@ -22,7 +22,7 @@ pub(super) struct Origin {
     pub(super) date: String,
 }
 
-impl Origin {
+impl PackSource {
     pub(super) fn parse(source: &str, reference: Option<String>, subpath: Option<String>) -> Result<Self> {
         let exists = |source: &str| Path::new(source).is_dir();
         let (place, pinned) = match source.rsplit_once('#') {

@@ -3,8 +3,8 @@
 use hookset::process::Finished;
 use hookset::{Ability, Value, text};
 
-use super::verdict::Verdict;
-use crate::rules::{Action, Rule, Run};
+use super::answers::Answers;
+use crate::rules::{Action, Rule, RunKey};
 use crate::script::{LOG_PREFIX, Script};
 
 /// The most characters of a script's output that are passed on.
@@ -14,27 +14,21 @@ const LONGEST: usize = 50_000;
 const REPLY_KEYS: [&str; 5] =
     ["hookSpecificOutput", "decision", "systemMessage", "continue", "suppressOutput"];
 
-pub(super) fn understand(
-    verdict: &mut Verdict,
-    rule: &Rule,
-    run: &Run,
-    script: &Script,
-    finished: &Finished,
-) {
+pub(super) fn apply(answers: &mut Answers, rule: &Rule, run: &RunKey, script: &Script, finished: &Finished) {
     let stdout = text::decode(&finished.stdout);
     let stdout = stdout.trim();
-    let stderr = quote(verdict, &text::decode(&finished.stderr));
+    let stderr = quote(answers, &text::decode(&finished.stderr));
     let complaints: Vec<&str> = stderr.lines().filter(|line| !line.starts_with(LOG_PREFIX)).collect();
-    verdict.log.push_str(&stderr);
+    answers.log.push_str(&stderr);
 
-    let denials = verdict.denials.len();
+    let denials = answers.denials.len();
     let (printed, reply) = split_reply(stdout);
     if let Some(reply) = &reply {
-        take_reply(verdict, rule, reply);
+        take_reply(answers, rule, reply);
     }
-    let has_denied = verdict.denials.len() > denials;
+    let has_denied = answers.denials.len() > denials;
     let message = if !has_denied && counts_as_message(rule, run, finished) { printed } else { "" };
-    let message = quote(verdict, message);
+    let message = quote(answers, message);
     match finished.code() {
         Some(2) if has_denied => {}
         // bash exits with 2 as well when it cannot read a script, which is no verdict.
@@ -43,28 +37,28 @@ pub(super) fn understand(
                 && stderr.contains(": line ")
                 && script.syntax_error().is_ok_and(|error| error.is_some()) =>
         {
-            verdict.fail_closed(
+            answers.fail_closed(
                 rule,
                 &format!("bash cannot read {script}: {}", complaints.first().unwrap_or(&"")),
             );
         }
         Some(2) => {
             let reason = Some(complaints.join("\n")).filter(|said| !said.trim().is_empty());
-            verdict.add(rule, Action::Deny, Some(&reason.unwrap_or(message)));
+            answers.add(rule, Action::Deny, Some(&reason.unwrap_or(message)));
         }
         code => {
             if !message.is_empty() {
-                verdict.add(rule, rule.action, Some(&message));
+                answers.add(rule, rule.action, Some(&message));
             }
             // bash goes on without a program that it lacks, and the script then finds nothing wrong.
             let lack = complaints.iter().find(|line| line.ends_with(": command not found"));
             match (code, complaints.last()) {
                 (None, _) if finished.status.is_none() => {
-                    verdict.fail_closed(rule, &format!("{script} timed out after {:?}", run.timeout));
+                    answers.fail_closed(rule, &format!("{script} timed out after {:?}", run.timeout));
                 }
-                (None, _) => verdict.fail_closed(rule, &format!("{script} was killed")),
+                (None, _) => answers.fail_closed(rule, &format!("{script} was killed")),
                 (Some(0), _) if lack.is_some() => {
-                    verdict.fail_closed(rule, &format!("{script} lacks a program: {}", lack.unwrap_or(&"")));
+                    answers.fail_closed(rule, &format!("{script} lacks a program: {}", lack.unwrap_or(&"")));
                 }
                 // A script that ends in a test which does not hold exits with 1.
                 (Some(0), _) | (Some(1), None) => {}
@@ -73,20 +67,20 @@ pub(super) fn understand(
                     let cause = format!("{script} exited with {code}{said}");
                     // That is how one of the client's own hooks warns.
                     let warns = run.native && code == 1 && lack.is_none();
-                    if warns { verdict.report(rule, &cause) } else { verdict.fail_closed(rule, &cause) }
+                    if warns { answers.report(rule, &cause) } else { answers.fail_closed(rule, &cause) }
                 }
             }
         }
     }
 }
 
-fn quote(verdict: &Verdict, text: &str) -> String {
+fn quote(answers: &Answers, text: &str) -> String {
     // Cut with room to spare before redacting, so that no secret is cut in two and then missed.
-    text::clip(&verdict.redact(text::head(text, 2 * LONGEST)), LONGEST).into_owned()
+    text::clip(&answers.redact(text::head(text, 2 * LONGEST)), LONGEST).into_owned()
 }
 
 /// The client takes plain output from its own hooks on a few events only.
-fn counts_as_message(rule: &Rule, run: &Run, finished: &Finished) -> bool {
+fn counts_as_message(rule: &Rule, run: &RunKey, finished: &Finished) -> bool {
     !run.native || finished.succeeded() && rule.event.takes_plain_context()
 }
 
@@ -118,37 +112,37 @@ fn decision(reply: &Value) -> Option<&str> {
         .find_map(Value::as_str)
 }
 
-fn take_reply(verdict: &mut Verdict, rule: &Rule, reply: &Value) {
+fn take_reply(answers: &mut Answers, rule: &Rule, reply: &Value) {
     let specific = &reply["hookSpecificOutput"];
     let said =
-        |values: &[&Value]| quote(verdict, values.iter().find_map(|value| value.as_str()).unwrap_or(""));
+        |values: &[&Value]| quote(answers, values.iter().find_map(|value| value.as_str()).unwrap_or(""));
     let reason =
         said(&[&specific["permissionDecisionReason"], &specific["decision"]["message"], &reply["reason"]]);
     let context = said(&[&specific["additionalContext"]]);
     let (notice, end) = (said(&[&reply["systemMessage"]]), said(&[&reply["stopReason"]]));
     match decision(reply) {
-        Some("deny" | "block") => verdict.add(rule, Action::Deny, Some(&reason)),
-        Some("ask") => verdict.add(rule, Action::Ask, Some(&reason)),
+        Some("deny" | "block") => answers.add(rule, Action::Deny, Some(&reason)),
+        Some("ask") => answers.add(rule, Action::Ask, Some(&reason)),
         // hooksmith's scripts give context together with `allow`, and do not mean to approve.
-        Some("allow" | "approve") if verdict.can(Ability::Allow) => {
+        Some("allow" | "approve") if answers.can(Ability::Allow) => {
             let is_meant = context.is_empty() || rule.run().is_some_and(|run| run.native);
-            verdict.approval = is_meant.then_some(reason).or(verdict.approval.take());
+            answers.approval = is_meant.then_some(reason).or(answers.approval.take());
         }
-        Some("approve") if !reason.is_empty() => verdict.add(rule, Action::Context, Some(&reason)),
+        Some("approve") if !reason.is_empty() => answers.add(rule, Action::Context, Some(&reason)),
         _ => {}
     }
     if !context.is_empty() {
-        verdict.add(rule, Action::Context, Some(&context));
+        answers.add(rule, Action::Context, Some(&context));
     }
-    verdict.notices.push(notice);
+    answers.notices.push(notice);
     if reply["continue"] == false {
-        verdict.end = Some(end);
+        answers.end = Some(end);
     }
     for (key, value) in specific.as_object().into_iter().flatten() {
         let taken = key.starts_with("permissionDecision") || key == "additionalContext" || value.is_null();
-        let carries = |ability: &&Ability| verdict.can(**ability) && ability.keys().any(|own| own == key);
+        let carries = |ability: &&Ability| answers.can(**ability) && ability.keys().any(|own| own == key);
         if let Some(ability) = rule.event.abilities.iter().find(carries).filter(|_| !taken) {
-            verdict.relayed.push((*ability, key.clone(), value.clone()));
+            answers.relayed.push((*ability, key.clone(), value.clone()));
         }
     }
 }

@@ -1,5 +1,8 @@
 //! What a rule sees of a call.
 
+mod branches;
+mod paths;
+
 use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -9,8 +12,7 @@ use hookset::effects::{self, Effects, Place, Run, Target};
 use hookset::events::{AnyEvent, PreToolUse};
 use hookset::{Result, Value, bail};
 
-use super::branches;
-use super::paths::{self, Touch};
+use self::paths::Touch;
 use crate::rules::{Condition, Rule};
 
 /// The fields that are worked out from what a call does. Each has any number of values.
@@ -54,9 +56,9 @@ impl<'a> Fields<'a> {
     }
 
     /// Whether all of the rule's conditions hold. It fails if that cannot be told.
-    pub(super) fn satisfy(&self, rule: &Rule) -> Result<bool> {
+    pub(crate) fn satisfy(&self, rule: &Rule) -> Result<bool> {
         for condition in rule.conditions() {
-            if !holds(condition, &self.values(&condition.field)?)? {
+            if condition.pattern.find(&self.values(&condition.field)?)?.is_none() {
                 return self.unless_past_a_limit(condition);
             }
         }
@@ -70,13 +72,10 @@ impl<'a> Fields<'a> {
         };
         let runs = self.effects()?.runs.len();
         let tied = || rule.conditions().filter(|one| one.field == "runs" || self.is_of_a_command(&one.field));
-        'runs: for index in 0..runs {
-            for condition in tied() {
-                if !holds(condition, &self.of_commands(&condition.field, index..index + 1)?)? {
-                    continue 'runs;
-                }
+        for index in 0..runs {
+            if all_hold(tied(), |field| self.of_commands(field, index..index + 1))? {
+                return Ok(true);
             }
-            return Ok(true);
         }
         Ok(runs == 0 || self.unless_past_a_limit(first)?)
     }
@@ -87,17 +86,12 @@ impl<'a> Fields<'a> {
         if on("writes").next().is_none() || on("content").next().is_none() || self.written()?.is_empty() {
             return Ok(true);
         }
-        'files: for (file, text) in self.written()? {
-            let names = paths::spellings(self.call.project(), [Touch::write(file)].into_iter());
-            let text = [text.trim_end_matches('\n').to_owned()];
-            for (condition, values) in
-                on("writes").map(|c| (c, &names[..])).chain(on("content").map(|c| (c, &text[..])))
-            {
-                if !holds(condition, values)? {
-                    continue 'files;
-                }
+        for (file, text) in self.written()? {
+            let names = || paths::spellings(self.call.project(), [Touch::write(file)].into_iter());
+            let text = || vec![text.trim_end_matches('\n').into()];
+            if all_hold(on("content"), |_| Ok(text()))? && all_hold(on("writes"), |_| Ok(names()))? {
+                return Ok(true);
             }
-            return Ok(true);
         }
         Ok(false)
     }
@@ -236,8 +230,12 @@ impl<'a> Fields<'a> {
     }
 }
 
-fn holds(condition: &Condition, values: &[String]) -> Result<bool> {
-    Ok(condition.pattern.find(values)?.is_some())
+fn all_hold<'r>(
+    conditions: impl Iterator<Item = &'r Condition>,
+    values: impl Fn(&str) -> Result<Vec<String>>,
+) -> Result<bool> {
+    let holds = |condition: &Condition| Ok(condition.pattern.find(&values(&condition.field)?)?.is_some());
+    conditions.map(holds).find(|held| !matches!(held, Ok(true))).unwrap_or(Ok(true))
 }
 
 /// The value at a dotted `path`. Null and false count as missing, and last newlines are cut, as in a shell.

@@ -1,7 +1,6 @@
 //! What all the rules say about one call, and the reply that the client accepts for it.
 
 use std::cell::OnceCell;
-use std::io::{self, Write};
 
 use hookset::events::AnyEvent;
 use hookset::{Ability, Reply, Value};
@@ -9,7 +8,7 @@ use hookset_secrets::Redactor;
 
 use crate::rules::{Action, Problem, Rule};
 
-pub(super) struct Verdict<'a> {
+pub(super) struct Answers<'a> {
     call: &'a AnyEvent,
     redactor: OnceCell<Redactor>,
     pub(super) denials: Vec<String>,
@@ -23,11 +22,11 @@ pub(super) struct Verdict<'a> {
     pub(super) relayed: Vec<(Ability, String, Value)>,
     /// For the user.
     pub(super) notices: Vec<String>,
-    /// For stderr, unless that must carry the reason for a block.
+    /// For stderr.
     pub(super) log: String,
 }
 
-impl<'a> Verdict<'a> {
+impl<'a> Answers<'a> {
     pub(super) fn on(call: &'a AnyEvent) -> Self {
         Self {
             call,
@@ -95,9 +94,6 @@ impl<'a> Verdict<'a> {
     pub(super) fn into_reply(mut self) -> Reply<AnyEvent> {
         let denied = !self.denials.is_empty();
         let mut reply = self.decision();
-        if reply.blocked().is_none() {
-            _ = io::stderr().write_all(self.log.as_bytes());
-        }
         // At a stop, context would make the agent go on, which is what `deny` is for.
         let stopping = matches!(self.call.hook_event_name.as_str(), "Stop" | "SubagentStop");
         if self.can(Ability::Context) && (!stopping || denied) {
