@@ -25,6 +25,7 @@ pub(super) fn around(path: &Path) -> Option<String> {
 #[derive(Default)]
 struct Heads {
     switches: Vec<Switch>,
+    has_deleted_branch: bool,
     questions: usize,
 }
 
@@ -56,6 +57,7 @@ impl Heads {
             Some(switch) => (switch.from.clone(), switch.to.clone()),
             None => (None, checkout.and_then(|checkout| checkout.branch())),
         };
+        self.has_deleted_branch |= run.is("git branch") && run.has("-d -D --delete");
         if run.is("git push") {
             return self.pushed_to(run, &top, current);
         }
@@ -91,7 +93,11 @@ impl Heads {
             return Ok(None);
         }
         if let Some(new) = run.value("-b -B -c -C --create --force-create --orphan") {
-            return Ok(Some(Some(new.to_string())));
+            // git refuses to make a branch that exists, and a command after `;` then runs on the old one.
+            let fails = !run.has("-B -C --force-create")
+                && !self.has_deleted_branch
+                && self.is_branch(folder, new)?;
+            return Ok((!fails).then(|| Some(new.to_string())));
         }
         if run.has("-d --detach") {
             return Ok(Some(None));
@@ -114,7 +120,11 @@ impl Heads {
     /// `git checkout NAME` restores files, unless a branch has that name too.
     fn names_files(&mut self, folder: &Path, name: &str) -> Result<bool> {
         Ok((folder.join(name).exists() || !self.ask(folder, &["ls-files", "--", name])?.is_empty())
-            && self.ask(folder, &["show-ref", "--verify", &format!("refs/heads/{name}")])?.is_empty())
+            && !self.is_branch(folder, name)?)
+    }
+
+    fn is_branch(&mut self, folder: &Path, name: &str) -> Result<bool> {
+        Ok(!self.ask(folder, &["show-ref", "--verify", &format!("refs/heads/{name}")])?.is_empty())
     }
 
     fn pushed_to(&mut self, run: &Run, top: &Path, current: Option<String>) -> Result<Vec<String>> {

@@ -236,6 +236,10 @@ fn protected_branches() {
         deny git switch -c x && git commit -m x && git switch - && git commit -m y
         deny git -C SIDE switch -c x && git commit -m x
         deny git switch "$OTHER"; git commit -m x
+        deny git checkout -b docs; git commit -m x
+        pass git checkout -B docs; git commit -m x
+        pass git branch -D docs; git switch -c docs; git commit -m x
+        pass git switch -c docs || git switch docs; git commit -m x
         deny git init && git commit -m x
         pass git status && git pull && git log main
         pass git commit --dry-run
