@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use hookset_effects::{Place, of_tool};
+use hookset_effects::{Place, of_tool, salvaged};
 use serde_json::{Value, json};
 
 libfuzzer_sys::fuzz_target!(|line: &str| {
@@ -25,5 +25,6 @@ libfuzzer_sys::fuzz_target!(|line: &str| {
         _ => of_tool("Bash", &json!({ "command": text }), &place),
     };
     assert!(!effects.to_string().is_empty());
+    salvaged(&effects, &place).for_each(drop);
     assert!(effects.runs.iter().flat_map(|run| &run.fed_by).all(|&feeder| feeder < effects.runs.len()));
 });

@@ -55,7 +55,7 @@ impl Reader<'_, '_> {
     /// The first part of `line.split("=")`, if that is what `parts` is.
     pub(super) fn setting_name(&mut self, parts: &Value) -> Option<Value> {
         let Kind::Setting(line) = parts.kind else { return None };
-        Some(Value { origin: self.m.names_of(line), ..parts.derived() })
+        Some(Value { kind: Kind::SettingName, origin: self.m.names_of(line), ..parts.derived() })
     }
 
     /// Bind each name among `tokens` to one element of `all`.

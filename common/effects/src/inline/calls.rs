@@ -84,6 +84,7 @@ impl Reader<'_, '_> {
                 let origin = self.m.values_of(receiver.origin);
                 Value { kind: Kind::Setting(receiver.origin), origin, ..receiver.derived() }
             }
+            ("map", _, [name]) if name.kind == Kind::SettingName => name.derived(),
             ("split", _, []) if receiver.texts.len() == 1 => self.act(Action::Words, vec![receiver], &[]),
             (_, _, [callback])
                 if callback.kind == Kind::StandardOutput

@@ -63,6 +63,8 @@ enum Kind {
     Parents,
     /// A line from this origin, parted at `=`.
     Setting(Origin),
+    /// The first of those parts.
+    SettingName,
     /// What follows the `else` of `a if test else b`.
     Otherwise,
 }

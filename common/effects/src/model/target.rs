@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Filter, Word};
+use super::{Filter, PartKind, Word};
 use crate::paths;
 
 /// A path, or a set of paths, that an effect touches. It need not exist.
@@ -26,6 +26,8 @@ pub struct Target {
     pub fresh: bool,
     /// It was spelt with a final `/`, so a symlink stands for the folder behind it.
     pub(crate) slash: bool,
+    known_start: String,
+    one_variable: bool,
 }
 
 /// How much of a [`Target`]'s path is known.
@@ -62,7 +64,8 @@ impl Target {
             Some(cwd) => Some(paths::tidy(&cwd.join(text))),
             None => None,
         };
-        let (path, location) = match (anchored(text), word.unknown_from().filter(|&at| at < text.len())) {
+        let unknown_from = word.unknown_from().filter(|&at| at < text.len());
+        let (path, location) = match (anchored(text), unknown_from) {
             _ if remote => (text.into(), Location::Remote),
             (None, _) | (_, Some(0)) => (text.into(), Location::Unknown),
             (Some(path), None) => (path, Location::Exact),
@@ -81,7 +84,27 @@ impl Target {
             Wildcard { pattern, everything }
         });
         let slash = text.ends_with('/') || text.ends_with("/.");
-        Target { path, location, wildcard, filter, fresh: false, slash }
+        let known = &text[..unknown_from.unwrap_or(0)];
+        let known_start = known.rsplit('/').next().unwrap_or_default().to_owned();
+        let only_wildcards =
+            |from: usize| text.get(from..).is_some_and(|rest| rest.trim_matches(['/', '*']).is_empty());
+        let one_variable = known_start.is_empty()
+            && word
+                .unknown_parts
+                .first()
+                .is_some_and(|part| part.kind == PartKind::Variable && only_wildcards(part.range.end));
+        Target { path, location, wildcard, filter, fresh: false, slash, known_start, one_variable }
+    }
+
+    /// What is known of the first name that has an unknown part: `build-`, in `/tmp/build-$ID/x`.
+    pub fn known_start(&self) -> &str {
+        &self.known_start
+    }
+
+    /// Whether nothing but a variable follows the known folder, so that it is all of that folder if
+    /// the variable is empty: `dist/$NAME`, `$DIR/*`.
+    pub fn may_be_whole_folder(&self) -> bool {
+        self.one_variable
     }
 
     /// The path, if it is exactly one known path on this computer.

@@ -3,6 +3,9 @@
 //! shuck-parser supplies the grammar. Inside quotes and substitutions it can lose a command without
 //! saying so, or overflow the stack, so it never sees them: [`skeleton`] reads them once and leaves
 //! a numbered stand-in for each, and [`grammar`] puts them back.
+//!
+//! Of a script that does not parse, [`grammar`] keeps each command that parses alone, and [`mended`]
+//! uncovers those behind an open quote.
 
 mod code;
 mod expansions;

@@ -148,11 +148,10 @@ fn act(m: &mut Machine, cmdlet: &str, alias: &str, mut given: Parameters) {
             m.print_line(here);
         }
         "test-path" => {
+            let mut values = given.0.iter().flat_map(|(_, values)| values);
+            let wants_folder = values.any(|value| value.eq_ignore_ascii_case("container"));
             for file in given.paths(m) {
-                let containers = given
-                    .named("pathtype")
-                    .is_some_and(|kind| kind.iter().any(|kind| !kind.eq_ignore_ascii_case("leaf")));
-                if !containers && m.finds_file(&file) {
+                if !wants_folder && m.finds_file(&file) {
                     m.print_line(TRUE.into())
                 } else {
                     m.print_opaque(None)

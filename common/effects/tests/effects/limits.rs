@@ -14,6 +14,7 @@ fn each_limit_is_named() {
         (Limit::Paths, "rm {1..2000000000}".into()),
         (Limit::Paths, "rm {1..6000} {1..6000}".into()),
         (Limit::Work, format!("a=xxxxxxxx;{}", "a=\"$a$a\";".repeat(60))),
+        (Limit::Work, format!("a=$b;{}", "a=\"$a$a\";".repeat(60))),
         (Limit::Work, doubling + "f0"),
         (Limit::Work, "a |".repeat(2000) + "a"),
         (Limit::Nesting, format!("python -c '{}'", "(".repeat(1000))),

@@ -3,6 +3,7 @@
 mod cases;
 mod facts;
 mod finished;
+mod layers;
 mod limits;
 mod parsed;
 mod properties;

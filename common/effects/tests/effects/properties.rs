@@ -1,7 +1,7 @@
 //! However a command is dressed, its effect stays; and as data it has none.
 
 use fastrand::Rng;
-use hookset_effects::{Effects, of_tool};
+use hookset_effects::{Effects, Location, of_tool, salvaged};
 use serde_json::json;
 
 use crate::world::World;
@@ -125,5 +125,37 @@ fn damage_on_a_later_line_hides_nothing_and_never_panics() {
             )),
             "{damaged}"
         );
+    }
+}
+
+#[test]
+fn salvage_finds_what_an_open_quote_hides_and_leaves_closed_ones_data() {
+    let (world, mut rng) = (World::new(), Rng::with_seed(5));
+    let is_found = |command: &str| {
+        let effects = world.effects(command);
+        assert!(!effects.unknowns.is_empty(), "{command}");
+        is_harmful(&effects) || salvaged(&effects, &world.place).any(|more| is_harmful(&more))
+    };
+    for open in ["'", "\"", "$'", "`", "${a", "$(", "\"$(echo \"", "( { '"] {
+        assert!(is_found(&format!("echo {open}; rm -r src")), "{open}");
+    }
+    for _ in 0..300 {
+        let command = dressed(&mut rng);
+        let command = pick(&mut rng, &DATA).replace('@', &quoted(&mut rng, &command));
+        let command = format!("{command}; {}", pick(&mut rng, &["if", "echo '", "echo \"", ")"]));
+        assert!(!is_found(&command), "{command}");
+    }
+}
+
+#[test]
+fn an_unknown_stays_unknown_and_keeps_its_source_in_any_shell() {
+    let world = World::new();
+    let words = ["$v", "'$v'", r#"\"$v\""#, r"\$'$v'", r"\${e:-$v}", r"\$(echo $v)"];
+    for (word, shell) in words.iter().flat_map(|word| SHELLS.map(|shell| (word, shell))) {
+        let code = format!("\"rm a/{word}; echo {word}\"");
+        let command = format!("v=$(cat .env); e=; export e; {}", shell.replace('@', &code));
+        let effects = world.effects(&command);
+        let within = Location::Within(world.place.cwd().join("a"));
+        assert!(is_harmful(&effects) && effects.deletes[0].target.location == within, "{command}\n{effects}");
     }
 }

@@ -7,7 +7,7 @@ use hookset_effects::{Effects, Place, of_command};
 use tempfile::TempDir;
 
 const FILES: &str = ".env .env.example .git/HEAD README.md a.log b.log data/rows.db dist/out.js key.pem \
-    src/app.py src/util.py src/cache/x.pyc web/.env web/dist/out.js ../.ssh/id ../notes/todo.md";
+    src/app.py src/util.py src/cache/x.pyc web/.env web/dist/out.js ../.ssh/id ../notes/todo.md a…b/.env";
 
 pub(crate) struct World {
     _folder: TempDir,

@@ -7,6 +7,7 @@ mod messages;
 mod options;
 mod prompts;
 mod properties;
+mod reading;
 mod repositories;
 mod robustness;
 mod world;

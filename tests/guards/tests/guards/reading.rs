@@ -1,0 +1,74 @@
+//! Verdicts that rest on how a command is read, and not on what its text looks like.
+
+use crate::world::{DESTRUCTIVE, SECRETS, World, canary};
+
+fn check(world: &World, guard: &str, cases: &[(&str, &str)]) {
+    for (command, expected) in cases {
+        let outcome = world.bash(guard, command);
+        let answers = [("allow", outcome.silent()), ("ask", outcome.asked()), ("deny", outcome.blocked())];
+        assert!(answers.contains(&(*expected, true)), "{command} should {expected}: {outcome}");
+    }
+}
+
+#[test]
+fn a_name_that_looks_like_an_unknown_is_a_name() {
+    let world = World::new();
+    for folder in ["ab", "a…b"] {
+        world.write(format!("{folder}/.env"), format!("API_KEY={}\n", canary()));
+    }
+    world.write("$1/notes.md", "ideas\n");
+    check(&world, SECRETS, &[("cat ab/.e*", "deny"), ("cat a…b/.e*", "deny")]);
+    check(
+        &world,
+        DESTRUCTIVE,
+        &[("f() { rm -rf '$1'; }", "deny"), ("f() { rm -rf \"$1\" \"$2\"; }", "allow")],
+    );
+}
+
+#[test]
+fn an_inline_function_means_something_in_its_own_language_only() {
+    let cases = [
+        (r#"node -e "const file = (n) => n; console.log(file('.env'))""#, "allow"),
+        (r#"php -r "print_r(file('.env'));""#, "deny"),
+        (r#"python3 -c "copy('.env')""#, "allow"),
+        (r#"php -r "copy('.env', 'notes.txt');""#, "ask"),
+    ];
+    check(&World::new(), SECRETS, &cases);
+}
+
+#[test]
+fn only_an_exact_idiom_shows_names_alone() {
+    let cases = [
+        (r#"while read -r line; do echo "${line%%=*}"; done < .env"#, "allow"),
+        (r#"while read -r line; do echo "${line%=*}"; done < .env"#, "deny"),
+        (r#"echo "${API_KEY%%=*}""#, "deny"),
+        (r#"python3 -c "print([l.split('=')[0] for l in open('.env')])""#, "allow"),
+        (r#"python3 -c "print([l.split('=')[1].split('=')[0] for l in open('.env')])""#, "deny"),
+        (r#"pwsh -c 'gc .env | % { ($_ -split "=")[0] }'"#, "allow"),
+        (r#"pwsh -c "gc .env | % { (\$_ -split '=' | select -Last 1)[0] }""#, "deny"),
+    ];
+    check(&World::new(), SECRETS, &cases);
+}
+
+#[test]
+fn a_cd_is_sure_only_of_a_folder_that_is_there_or_is_made() {
+    let cases = [
+        ("ls demo; cd demo; rm -rf src", "deny"),
+        ("scaffold demo && cd demo && rm -rf src", "allow"),
+        ("cargo new demo; cd demo; rm -rf src", "allow"),
+        ("npm create vite@latest demo -- --template react\ncd demo\nrm -rf src", "allow"),
+        ("npx create-next-app@latest demo --yes\ncd demo\nrm -rf src", "allow"),
+    ];
+    check(&World::new(), DESTRUCTIVE, &cases);
+}
+
+#[test]
+fn in_a_command_that_does_not_parse_a_closed_quote_is_still_data() {
+    let cases = [
+        (r#"git commit -m "a; git push --force later"; if"#, "allow"),
+        (r#"git commit -m "a; git reset --hard later"; echo 'open"#, "allow"),
+        (r#"echo "a $(echo "b; git reset --hard"#, "ask"),
+        ("git reset --hard; if", "deny"),
+    ];
+    check(&World::new(), DESTRUCTIVE, &cases);
+}
