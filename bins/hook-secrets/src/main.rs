@@ -1,5 +1,6 @@
 //! Refuses every route to a credential.
 
+mod commit;
 mod environment;
 mod files;
 mod keys;
@@ -33,7 +34,9 @@ impl Guard for Options {
     type Rule = Rule;
 
     fn judge(&self, scene: &Scene) -> Vec<Finding> {
-        let mut findings = files::judge(scene, &SecretFiles::new(scene.project, &self.files));
+        let secret_files = SecretFiles::new(scene.project, &self.files);
+        let mut findings = files::judge(scene, &secret_files);
+        findings.extend(commit::judge(scene, &secret_files));
         findings.extend(environment::judge(scene));
         findings.extend(scene.each(&scene.effects.runs).filter_map(tokens::judge));
         findings.extend(settings::judge(scene));

@@ -5,6 +5,7 @@ hookset::choice! {
         SecretRead = "secret-read",
         SecretCopy = "secret-copy",
         SecretWrite = "secret-write",
+        SecretCommit = "secret-commit",
         SecretMention = "secret-mention",
         PrintEnvironment = "print-environment",
         PrintVariable = "print-variable",
@@ -16,8 +17,8 @@ hookset::choice! {
 
 hookset::options! {
     pub(crate) struct Options {
-        /// A rule's level. The rules: secret-read, secret-copy, secret-write, secret-mention,
-        /// print-environment, print-variable, print-token, hook-settings, unreadable
+        /// A rule's level. The rules: secret-read, secret-copy, secret-write, secret-commit,
+        /// secret-mention, print-environment, print-variable, print-token, hook-settings, unreadable
         rules: Levels<Rule>,
         ..files: hookset_secrets::Options,
     }

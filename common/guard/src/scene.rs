@@ -37,7 +37,8 @@ impl<'a> Scene<'a> {
             .map(|(_, item)| item)
     }
 
-    fn has_time(&self) -> bool {
+    /// Whether there is time for more. If not, the verdict asks.
+    pub fn has_time(&self) -> bool {
         self.deadline.set(self.deadline.get().or_else(|| Some(Instant::now() + PATIENCE)));
         !self.is_late()
     }

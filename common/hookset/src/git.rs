@@ -74,6 +74,10 @@ impl Git {
     /// # Errors
     /// If git is missing or does not answer in time.
     pub fn run(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<Finished> {
+        self.run_with(args, b"")
+    }
+
+    fn run_with(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>, input: &[u8]) -> Result<Finished> {
         let mut git = Command::new("git");
         git.arg("-C").arg(&self.folder).args(["--no-optional-locks", "--no-pager"]).args(args);
         for inherited in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"] {
@@ -87,7 +91,7 @@ impl Git {
         for (number, (key, value)) in (inherited..).zip(&self.config) {
             git.env(format!("GIT_CONFIG_KEY_{number}"), key).env(format!("GIT_CONFIG_VALUE_{number}"), value);
         }
-        let finished = process::run(git, b"", self.timeout).context("cannot start git")?;
+        let finished = process::run(git, input, self.timeout).context("cannot start git")?;
         if finished.status.is_none() {
             bail!("git did not answer within {} seconds", self.timeout.as_secs());
         }
@@ -99,12 +103,21 @@ impl Git {
     /// # Errors
     /// As [`run`](Self::run), and with git's own message if it fails.
     pub fn text(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<String> {
-        let finished = self.run(args)?;
+        let printed = self.answer(args, b"")?;
+        let printed = text::decode(&printed);
+        Ok(printed.strip_suffix('\n').unwrap_or(&printed).into())
+    }
+
+    /// The bytes that git prints when it is given `input`.
+    ///
+    /// # Errors
+    /// As [`text`](Self::text).
+    pub fn answer(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>, input: &[u8]) -> Result<Vec<u8>> {
+        let finished = self.run_with(args, input)?;
         if !finished.succeeded() {
             bail!("git: {}", text::one_line(&text::decode(&finished.stderr)));
         }
-        let printed = text::decode(&finished.stdout);
-        Ok(printed.strip_suffix('\n').unwrap_or(&printed).into())
+        Ok(finished.stdout)
     }
 
     /// The uncommitted changes. `args` are further arguments of `git status`, such as

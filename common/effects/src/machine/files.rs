@@ -163,7 +163,7 @@ impl Machine<'_> {
                 WriteKind::Append | WriteKind::Edit | WriteKind::Create => {}
             }
         }
-        self.effects.writes.push(Write { target, kind, by: self.at.by });
+        self.effects.writes.push(Write { target, kind, text: None, by: self.at.by });
         Sink::File(self.effects.writes.len() - 1)
     }
 
@@ -174,6 +174,11 @@ impl Machine<'_> {
 
     pub(super) fn fill(&mut self, write: usize, text: Word) {
         self.arrive_in_file(text.origin, write);
+        // Text that begins with an unknown part counts only if more follows.
+        if !text.is_empty() && (!text.starts_unknown() || text.trim_end().contains(char::is_whitespace)) {
+            self.spend(text.len());
+            self.effects.writes[write].text.get_or_insert_default().push_str(&text);
+        }
         let path = self.effects.writes[write].target.path.clone();
         if let Some(Written::File(held)) = self.disk.written.get_mut(&path) {
             let mut held = std::mem::take(held);

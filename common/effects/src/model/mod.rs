@@ -135,6 +135,9 @@ pub struct Write {
     pub target: Target,
     /// How.
     pub kind: WriteKind,
+    /// What a command puts into the file, where that is known: from a heredoc, `echo`, `printf` or `tee`.
+    /// A part that is only known at run time stays as it was spelt.
+    pub text: Option<String>,
     /// The run that does it.
     pub by: Option<usize>,
 }

@@ -3,6 +3,7 @@
 mod cases;
 mod client;
 mod commands;
+mod commits;
 mod messages;
 mod options;
 mod prompts;
