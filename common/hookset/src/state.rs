@@ -9,6 +9,8 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::text;
+
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const KEPT_DAYS: u32 = 30;
 /// The extension of files that are never pruned.
@@ -83,7 +85,7 @@ impl<T> State<T> {
         options.read(true).write(true);
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        match options.open(&self.path) {
+        match open_own(&options, &self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             opened => return opened,
         }
@@ -95,7 +97,7 @@ impl<T> State<T> {
         options.create(true);
         let stamp = folder.join("pruned");
         if age(&stamp).is_none_or(|age| age > DAY) {
-            options.open(stamp)?.set_modified(std::time::SystemTime::now())?;
+            open_own(&options, &stamp)?.set_modified(std::time::SystemTime::now())?;
             prune(folder)?;
         }
         options.open(&self.path)
@@ -105,7 +107,7 @@ impl<T> State<T> {
 impl<T: Default + Serialize + DeserializeOwned> State<T> {
     /// The value. It waits while another process has it [locked](Self::lock).
     pub fn load(&self) -> T {
-        let bytes = File::open(&self.path).and_then(|file| file.lock_shared().and_then(|()| read_all(&file)));
+        let bytes = text::open(&self.path).and_then(|file| file.lock_shared().and_then(|()| read_all(&file)));
         parse(&bytes.unwrap_or_default())
     }
 
@@ -170,6 +172,17 @@ fn folder() -> PathBuf {
     base.unwrap_or_else(|| env::home_dir().unwrap_or_else(env::temp_dir).join(".local/state")).join("hookset")
 }
 
+/// Whatever else has taken the place of one of our files is damage, and goes.
+fn open_own(options: &OpenOptions, path: &Path) -> io::Result<File> {
+    text::open_with(options, path).or_else(|error| {
+        if error.kind() != io::ErrorKind::InvalidInput {
+            return Err(error);
+        }
+        _ = fs::remove_file(path);
+        text::open_with(options, path)
+    })
+}
+
 fn read_all(mut file: &File) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.read_to_end(&mut bytes)?;
@@ -187,7 +200,7 @@ fn age(file: &Path) -> Option<Duration> {
 fn prune(folder: &Path) -> io::Result<()> {
     for path in fs::read_dir(folder)?.flatten().map(|entry| entry.path()) {
         // A file that serves only as a lock is never written, so it can be old and in use.
-        let unused = || File::open(&path).ok().filter(|file| file.try_lock().is_ok());
+        let unused = || text::open(&path).ok().filter(|file| file.try_lock().is_ok());
         if path.extension().is_none_or(|extension| extension != LASTING)
             && age(&path).is_some_and(|age| age > DAY * KEPT_DAYS)
             && let Some(_lock) = unused()

@@ -27,8 +27,7 @@ pub fn read(path: &Path) -> Result<Option<String>> {
 /// As [`read`], with the bytes as they are.
 pub fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>> {
     use io::ErrorKind::{NotADirectory, NotFound};
-    let bytes = fs::metadata(path).and_then(|file| match file.len() {
-        _ if !file.is_file() => Err(io::Error::other("not a regular file")),
+    let bytes = regular(path).and_then(|file| match file.len() {
         length if length > FILE_LIMIT => Err(io::Error::other("larger than the limit of 64 MiB")),
         length => read_sized(path, length as usize),
     });
@@ -36,6 +35,31 @@ pub fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>> {
         Err(error) if matches!(error.kind(), NotFound | NotADirectory) => Ok(None),
         bytes => Ok(Some(bytes.with_context(|| path.display().to_string())?)),
     }
+}
+
+/// Opens a regular file for reading.
+///
+/// # Errors
+/// As [`open_with`].
+pub fn open(path: &Path) -> io::Result<fs::File> {
+    regular(path).and_then(|_| fs::File::open(path))
+}
+
+/// Opens a regular file, or creates one if `options` say so.
+///
+/// # Errors
+/// With [`InvalidInput`](io::ErrorKind::InvalidInput) for anything else, which is not even opened: a FIFO
+/// would hang the hook, or wake the program that feeds it.
+pub fn open_with(options: &fs::OpenOptions, path: &Path) -> io::Result<fs::File> {
+    match regular(path) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+        _ => options.open(path),
+    }
+}
+
+fn regular(path: &Path) -> io::Result<fs::Metadata> {
+    let irregular = || io::Error::new(io::ErrorKind::InvalidInput, "not a regular file");
+    Some(fs::metadata(path)?).filter(fs::Metadata::is_file).ok_or_else(irregular)
 }
 
 /// `fs::read` would ask for the length again, and read once more to find the end. With a folder of

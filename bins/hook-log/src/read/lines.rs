@@ -1,6 +1,5 @@
 //! Reading a log's files, oldest first, while hooks write and rotate them.
 
-use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
@@ -124,7 +123,7 @@ fn open_all(logs: &[Log]) -> Result<Vec<Part>> {
         let mut open = || {
             let _paused = log.pause_writers()?;
             for number in log.numbers().into_iter().rev() {
-                let file = Handle::from_file(File::open(log.numbered(number))?)?;
+                let file = Handle::from_file(text::open(&log.numbered(number))?)?;
                 if parts.iter().all(|part| part.file != file) {
                     parts.push(Part { start: 0, end: file.as_file().metadata()?.len(), file });
                 }

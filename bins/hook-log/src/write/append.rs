@@ -3,7 +3,7 @@
 use std::fs::{self, File, Metadata, OpenOptions};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 
-use hookset::{Context, Result};
+use hookset::{Context, Result, text};
 
 use super::ignore;
 use crate::Options;
@@ -39,7 +39,7 @@ fn append_line(log: &Log, mut line: Vec<u8>, options: &Options) -> io::Result<()
 
 fn lock(log: &Log) -> io::Result<File> {
     let path = log.lock_path();
-    let open = || private().write(true).open(&path);
+    let open = || text::open_with(private().write(true), &path);
     let file = match open() {
         Err(error) if error.kind() == ErrorKind::NotFound => {
             fs::metadata(&log.path).ok().map(regular).transpose()?;
@@ -57,15 +57,14 @@ fn lock(log: &Log) -> io::Result<File> {
 }
 
 fn open(log: &Log) -> io::Result<(File, Metadata)> {
-    let file = private().append(true).create(true).open(&log.path)?;
-    regular(file.metadata()?).map(|found| (file, found))
+    let file = text::open_with(private().append(true).create(true), &log.path)?;
+    file.metadata().map(|found| (file, found))
 }
 
 fn regular(found: Metadata) -> io::Result<Metadata> {
     if found.is_file() { Ok(found) } else { Err(io::Error::other("not a regular file")) }
 }
 
-/// With `read`, opening a FIFO does not wait for a reader.
 fn private() -> OpenOptions {
     let mut options = OpenOptions::new();
     options.read(true);

@@ -3,7 +3,6 @@
 //! The client fires no event of their own for them, and does not mark them in the batch. They are the
 //! ones that have no line yet.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
@@ -35,7 +34,7 @@ pub(super) fn unlogged<'a>(log: &Log, calls: Vec<&'a BatchCall>) -> Result<Vec<&
 
 /// Reads from the end and in growing steps, since a batch's lines are nearly always the last ones.
 fn strike_found(path: &Path, sought: &mut Vec<(String, &BatchCall)>) -> io::Result<()> {
-    let mut file = File::open(path)?;
+    let mut file = hookset::text::open(path)?;
     let length = file.metadata()?.len();
     let overlap = sought.iter().map(|(mark, _)| mark.len()).max().unwrap_or(0) as u64;
     let (mut end, mut step, mut chunk) = (length, 4 << 10, Vec::new());

@@ -27,7 +27,8 @@ pub(super) fn hide_from_git(log: &Log) -> io::Result<()> {
     let info = checkout.common_dir.join("info");
     if !holds(&info.join("exclude"), &patterns) {
         fs::create_dir_all(&info)?;
-        let mut exclude = OpenOptions::new().append(true).create(true).open(info.join("exclude"))?;
+        let mut exclude =
+            text::open_with(OpenOptions::new().append(true).create(true), &info.join("exclude"))?;
         exclude.write_all(format!("\n{HEADING}{patterns}").as_bytes())?;
     }
     Ok(())

@@ -55,3 +55,16 @@ fn state_is_private() {
     assert_eq!(mode(&sandbox.path(FOLDER)), 0o700);
     assert_eq!(sandbox.files(FOLDER).iter().map(mode).collect::<Vec<_>>(), [0o600; 2]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_fifo_in_the_state_folder_is_never_opened() {
+    let sandbox = Sandbox::new();
+    count(&sandbox, payload::stop());
+    for file in sandbox.files(FOLDER).into_iter().chain([sandbox.path(FOLDER).join("stray.json")]) {
+        _ = std::fs::remove_file(&file);
+        assert_eq!(sandbox.program("mkfifo").arg(&file).output().code, 0);
+        assert_eq!(sandbox.program("touch").args(["-t", "200001010000"]).arg(&file).output().code, 0);
+    }
+    assert_eq!([(); 2].map(|()| count(&sandbox, payload::stop())), ["1", "2"]);
+}
