@@ -75,9 +75,35 @@ impl Project {
 
     /// In a linked worktree, the matching folder of the main checkout.
     pub fn main_root(&self) -> Option<PathBuf> {
-        let checkout = self.checkout.as_ref().filter(|checkout| checkout.is_linked())?;
-        let top = checkout.common_dir.parent().filter(|_| checkout.common_dir.ends_with(".git"))?;
-        Some(top.join(self.root.strip_prefix(&checkout.top).ok()?).components().collect())
+        let checkout = self.checkout.as_ref()?;
+        Some(checkout.main_top()?.join(self.root.strip_prefix(&checkout.top).ok()?).components().collect())
+    }
+
+    /// The folders that make up the user's work, nearest first: the root, the top of each work tree around it
+    /// (a submodule's, then its parent's), and the same for the main checkout of a linked worktree.
+    ///
+    /// A repository in the home folder, as for dotfiles, is not around a project below it.
+    pub fn extent(&self) -> Vec<PathBuf> {
+        let home = env::home_dir().map(|home| Self::resolve(&home));
+        let is_own = |checkout: &Checkout| {
+            let reaches_home =
+                |home: &PathBuf| self.root.starts_with(home) && home.starts_with(&checkout.top);
+            checkout.top.parent().is_some() && !home.as_ref().is_some_and(reaches_home)
+        };
+        let around = |first: Option<Checkout>| {
+            let all = std::iter::successors(first, |inner| Checkout::around(inner.top.parent()?));
+            all.take_while(is_own).filter(|checkout| checkout.git_dir.join("HEAD").exists())
+        };
+        let mut folders = vec![self.root.clone()];
+        for checkout in around(self.checkout.clone()) {
+            let main = checkout.main_top();
+            folders.push(checkout.top);
+            folders.extend(around(main.as_deref().and_then(Checkout::around)).map(|checkout| checkout.top));
+        }
+        folders.extend(self.main_root());
+        let mut seen = std::collections::BTreeSet::new();
+        folders.retain(|folder| seen.insert(folder.clone()));
+        folders
     }
 
     /// A file or folder of the project. What a linked worktree lacks comes from the main checkout.
@@ -156,6 +182,13 @@ impl Checkout {
             };
             Some(Self { top: top.into(), git_dir, common_dir })
         })
+    }
+
+    fn main_top(&self) -> Option<PathBuf> {
+        self.common_dir
+            .parent()
+            .filter(|_| self.is_linked() && self.common_dir.ends_with(".git"))
+            .map(Path::to_owned)
     }
 
     /// Whether `git worktree add` made this work tree.

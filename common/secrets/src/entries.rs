@@ -3,10 +3,13 @@
 //! The formats' own parsers reject a damaged file, or expand `$` in it. Here a value must be found as it
 //! is written even then, so one lenient reader serves env files, INI, TOML and YAML.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde_json::Value;
 
+use crate::saved::is_binary;
+use crate::settings::shell;
 use crate::values::looks_random;
 
 #[derive(Debug, PartialEq)]
@@ -27,14 +30,14 @@ pub(crate) enum Origin {
 }
 
 impl Entry {
-    fn new(name: &str, value: &str, origin: Origin) -> Self {
+    pub(crate) fn new(name: &str, value: &str, origin: Origin) -> Self {
         Self { name: name.to_owned(), value: value.to_owned(), origin }
     }
 }
 
 pub(crate) fn entries(path: &Path, text: &str) -> Vec<Entry> {
     let file = path.file_name().unwrap_or_default().to_string_lossy();
-    let text = &text.trim_start_matches('\u{feff}').trim().replace("\r\n", "\n").replace('\r', "\n");
+    let text = &text.replace(['\u{feff}', '\0'], "").trim().replace("\r\n", "\n").replace('\r', "\n");
     let lines = || text.lines().map(str::trim).filter(|line| !line.starts_with('#'));
     let password = |value: &str| Entry::new(&format!("password in {file}"), value, Origin::Password);
     match file.to_ascii_lowercase().trim_start_matches(['.', '_']) {
@@ -47,7 +50,7 @@ pub(crate) fn entries(path: &Path, text: &str) -> Vec<Entry> {
             let values = lines().filter_map(|line| line.splitn(5, ':').nth(4));
             values.map(|value| password(&value.replace("\\:", ":").replace("\\\\", "\\"))).collect()
         }
-        _ if text.contains('\0') => Vec::new(),
+        _ if is_binary(text) => Vec::new(),
         name if name.ends_with(".key") && !text.contains('\n') => {
             vec![Entry::new(&file, text, Origin::Password)]
         }
@@ -55,8 +58,21 @@ pub(crate) fn entries(path: &Path, text: &str) -> Vec<Entry> {
             vec![Entry::new(&file, text, Origin::Password)]
         }
         _ if lines().all(|line| line.is_empty() || is_login_url(line)) => lines().map(password).collect(),
-        _ => from_json("value", text).unwrap_or_else(|| from_lines(text)),
+        _ => from_json("value", text).unwrap_or_else(|| with_shell_readings(text)),
     }
+}
+
+/// An env file is also given to a shell, which takes `export A=1; B=2` for two variables.
+fn with_shell_readings(text: &str) -> Vec<Entry> {
+    let mut found = from_lines(text);
+    let is_simple = |line: &&str| !line.contains([' ', '\t', ';', '\\', '"', '\'', '$']);
+    let lines = text.lines().map(|line| line.trim_start_matches('#').trim()).filter(|line| !is_simple(line));
+    let known: BTreeSet<&str> =
+        found.iter().filter(|entry| entry.origin == Origin::Named).map(|entry| &*entry.value).collect();
+    let readings = lines.flat_map(|line| shell::assignments(line, Origin::Unlisted));
+    let readings: Vec<_> = readings.filter(|entry| !known.contains(&*entry.value)).collect();
+    found.extend(readings);
+    found
 }
 
 fn is_login_url(line: &str) -> bool {
@@ -101,7 +117,7 @@ pub(crate) fn from_json(name: &str, text: &str) -> Option<Vec<Entry>> {
     Some(found)
 }
 
-fn from_lines(text: &str) -> Vec<Entry> {
+pub(crate) fn from_lines(text: &str) -> Vec<Entry> {
     let mut found: Vec<Entry> = Vec::new();
     let mut rest = text;
     // After a quote that never closes, no line is sure to be outside a value.
@@ -111,10 +127,15 @@ fn from_lines(text: &str) -> Vec<Entry> {
         let from_line = std::mem::replace(&mut rest, after);
         let code = line.trim_start_matches(|c: char| c.is_whitespace() || c == '#' || c == ';');
         let commented = line.trim_start().starts_with(['#', ';']);
+        // `- "NAME=value"` in a list, and cmd's `set "NAME=value"`.
+        if let Some((name, value)) = quoted_whole(code).and_then(split_assignment) {
+            found.push(Entry::new(name, value, Origin::Unlisted));
+            continue;
+        }
         let Some((name, value)) = split_assignment(code) else {
             // An item of a list, the rest of a value that runs over lines, or another shell's syntax.
             let item = code.trim_start_matches("- ").trim().trim_matches(['"', '\'', ',', '\\']);
-            if !commented && looks_random(item.as_bytes()) {
+            if !commented && looks_random(item.as_bytes()) && !item.starts_with("setenv ") {
                 let name = found.last().map_or("value", |last| &last.name).to_owned();
                 found.push(Entry::new(&name, item, Origin::Unlisted));
             }
@@ -125,7 +146,8 @@ fn from_lines(text: &str) -> Vec<Entry> {
         let quote = ["\"\"\"", "'''", "\"", "'", "`"].into_iter().find(|quote| value.starts_with(quote));
         let length = if let Some(quote) = quote {
             let inside = &from_value[quote.len()..];
-            let end = if unclosed { None } else { closing_quote(inside, quote) };
+            let end = windows_folder(&value[quote.len()..], quote);
+            let end = end.or_else(|| if unclosed { None } else { closing_quote(inside, quote) });
             unclosed |= end.is_none() && !commented;
             let first_line = value[quote.len()..].trim_end().trim_end_matches(quote);
             let written = end.map_or(first_line, |end| &inside[..end]);
@@ -138,8 +160,15 @@ fn from_lines(text: &str) -> Vec<Entry> {
                 ));
             }
             // A quote that was left open would otherwise swallow the entries up to the next one.
-            for (name, value) in written.lines().skip(1).filter_map(split_assignment) {
-                found.push(Entry::new(name, value.trim(), Origin::Unlisted));
+            for line in inside
+                .lines()
+                .take(written.split('\n').count())
+                .skip(1)
+                .filter(|line| line.contains(['=', ':']))
+            {
+                found.extend(
+                    from_lines(line).into_iter().map(|entry| Entry { origin: Origin::Unlisted, ..entry }),
+                );
             }
             if let Some(end) = end {
                 let tail = &inside[end + quote.len()..];
@@ -151,7 +180,8 @@ fn from_lines(text: &str) -> Vec<Entry> {
             length
         } else {
             let uncommented = value.split(" #").next().unwrap_or(value).split("\t#").next().unwrap_or(value);
-            found.push(Entry::new(name, uncommented.trim(), origin));
+            // Word processors and chat programs curl quotes.
+            found.push(Entry::new(name, uncommented.trim().trim_matches(['“', '”', '‘', '’']), origin));
             0
         };
         if length > value.len() {
@@ -161,9 +191,25 @@ fn from_lines(text: &str) -> Vec<Entry> {
     found
 }
 
+fn quoted_whole(line: &str) -> Option<&str> {
+    let item = ["- ", "set ", "SET "].iter().find_map(|start| line.strip_prefix(start))?.trim();
+    ['"', '\''].into_iter().find_map(|quote| {
+        item.strip_prefix(quote)?.strip_suffix(quote).filter(|inside| !inside.contains(quote))
+    })
+}
+
+/// The length of `C:\data\` in a line that ends `C:\data\"`, where the backslash escapes nothing.
+fn windows_folder(line: &str, quote: &str) -> Option<usize> {
+    let (inside, after) = line.split_once(quote)?;
+    let after = after.trim_start();
+    (inside.ends_with('\\') && (after.is_empty() || after.starts_with(['#', ';']) && !after.contains(quote)))
+        .then_some(inside.len())
+}
+
 /// The name, and the rest of the line from where its value starts.
 fn split_assignment(line: &str) -> Option<(&str, &str)> {
-    let prefixes = ["export ", "export\t", "$env:", "set ", "declare -x ", "readonly ", "- "];
+    let prefixes =
+        ["export ", "export\t", "$env:", "$Env:", "$", "set ", "SET ", "declare -x ", "readonly ", "- "];
     let line = prefixes.iter().find_map(|prefix| line.strip_prefix(prefix)).unwrap_or(line).trim_start();
     let (at, _) = line.match_indices(['=', ':']).find(|&(at, sign)| {
         sign == "=" || line[at + 1..].chars().next().is_none_or(|c| c.is_whitespace() || c == '"')
@@ -230,7 +276,7 @@ fn block_length(line: &str, value: &str, from_value: &str) -> Option<usize> {
 /// The names in a secret file, each once and without any value. A file that holds no names, such as a key
 /// or a format that is not known, gives none.
 pub fn key_names(path: &Path, text: &str) -> Vec<String> {
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     let listed = entries(path, text).into_iter().filter(|entry| entry.origin == Origin::Named);
     // A map may be keyed by its secrets.
     let names =

@@ -12,6 +12,7 @@ use crate::entries::entries;
 use crate::harvest::Harvest;
 use crate::names::is_secret_name;
 use crate::scanner::Scanner;
+use crate::settings::Syntax;
 use crate::table::{self, HOME_STORES, Kind, normal};
 
 hookset::options! {
@@ -126,6 +127,16 @@ impl SecretFiles {
         table::kind_of_path(&name).or_else(|| self.lists(&name).then_some(Kind::Listed))
     }
 
+    /// Whether the name is that of a secret file, or of settings that may hold a secret.
+    pub(crate) fn may_give_values(&self, path: &Path) -> bool {
+        self.suggested(path).is_some() || Syntax::of_path(path).is_some()
+    }
+
+    /// What decides which files give which values, and so tells one cache of that from another.
+    pub(crate) fn state_keys(&self) -> impl Iterator<Item = &str> {
+        [env!("CARGO_PKG_VERSION")].into_iter().chain(self.globs())
+    }
+
     pub(crate) fn is_exempt(&self, path: &Path) -> bool {
         !self.exempt.is_empty() && self.exempt_by(&normal(&Project::resolve(&self.root.join(path)))).is_some()
     }
@@ -153,7 +164,7 @@ impl SecretFiles {
     }
 }
 
-pub(crate) fn is_home(folder: &Path) -> bool {
+fn is_home(folder: &Path) -> bool {
     env::home_dir().is_some_and(|home| Project::resolve(&home) == Project::resolve(folder))
 }
 

@@ -9,9 +9,11 @@ use base64::engine::general_purpose::STANDARD;
 use crate::by_context::{self, url_password};
 use crate::decoded::{Encoding, decode};
 use crate::entries::{Entry, Origin, entries, from_json};
-use crate::names::{is_address_name, is_identifier_name, is_secret_name};
+use crate::names::{is_address_name, is_secret_name};
 use crate::table::Kind;
-use crate::values::{SHORTEST, Strength, looks_random, strength, strength_of_password};
+use crate::values::{
+    SHORTEST, Strength, is_identifying, is_name_like, looks_random, strength, strength_of_password,
+};
 
 /// Longer values are known in pieces, which fit in what a stream holds back.
 const LONGEST_VALUE: usize = 4096;
@@ -39,12 +41,18 @@ impl Harvest {
         };
         let (first, entries) = (self.secrets.len(), entries(path, text));
         entries.iter().for_each(|entry| self.entry(entry, any_name));
-        // A password that is also the user's or the database's name turns up everywhere as that.
-        let plain = entries
-            .iter()
-            .filter(|entry| entry.origin == Origin::Named && !looks_random(entry.value.as_bytes()));
+        self.spare_names(first, &entries);
+    }
+
+    /// A password that is also the user's or the database's name turns up everywhere as that.
+    pub(crate) fn spare_names(&mut self, first: usize, entries: &[Entry]) {
+        if self.secrets.len() == first {
+            return;
+        }
+        let plain =
+            entries.iter().filter(|entry| entry.origin == Origin::Named && is_name_like(&entry.value));
         let names: BTreeSet<&str> = plain
-            .filter(|entry| is_identifier_name(&entry.name) && !is_secret_name(&entry.name))
+            .filter(|entry| is_identifying(&entry.name) && !is_secret_name(&entry.name))
             .map(|entry| entry.value.as_str())
             .collect();
         for secret in self.secrets[first..].iter_mut().filter(|secret| names.contains(secret.value.as_str()))
@@ -53,13 +61,26 @@ impl Harvest {
         }
     }
 
+    /// Adds each value as a program prints it that takes UTF-16 for bytes.
+    pub(crate) fn widen(&mut self) {
+        let wide = |secret: &Secret| Secret {
+            name: secret.name.clone(),
+            value: secret.value.chars().flat_map(|letter| ['\0', letter]).skip(1).collect(),
+            strength: Strength::Anywhere,
+        };
+        let wide: Vec<_> = self.secrets.iter().map(wide).collect();
+        self.secrets.extend(wide);
+    }
+
     pub(crate) fn variable(&mut self, name: &str, value: &str) {
-        if value.len() >= SHORTEST && (value.contains("://") || is_secret_name(name)) {
+        if value.len() >= SHORTEST
+            && (value.contains("://") || is_login_address(value) || is_secret_name(name))
+        {
             self.value(name, value, false, false);
         }
     }
 
-    fn entry(&mut self, entry: &Entry, any_name: bool) {
+    pub(crate) fn entry(&mut self, entry: &Entry, any_name: bool) {
         let Entry { name, value, origin } = entry;
         // Docker's `auth` is `user:password` in base64.
         let login = matches!(name.as_str(), "auth" | "_auth");
@@ -96,6 +117,11 @@ impl Harvest {
             self.url(name, value);
             let further = value.split([',', ' ']).skip(1).filter(|url| url.contains("://"));
             further.for_each(|url| self.url(name, url));
+        } else if is_login_address(value) && (!is_secret_name(name) || is_dsn(name) || is_address_name(name))
+        {
+            let login = value.strip_prefix("jdbc:oracle:thin:").unwrap_or(value);
+            let (user, password) = login.split_once([':', '/']).unwrap_or_default();
+            self.url(name, &format!("any://{user}:{password}"));
         } else if self.settings(name, value, &[';', ' ']) && (is_address_name(name) || !is_secret_name(name))
         {
             // The rest of such a list is no secret.
@@ -121,12 +147,17 @@ impl Harvest {
 
     /// What a program may take out of a value and print alone: `key1,key2`, `user:key`, `{password = "…"}`.
     fn parts(&mut self, name: &str, value: &str, any_name: bool) {
-        let mut inner = Vec::new();
-        by_context::find(value, &mut inner);
-        inner.into_iter().for_each(|find| self.password(&find.name, &value[find.range]));
+        Self::named_within(value).into_iter().for_each(|(name, part)| self.password(&name, part));
         for part in value.split(BETWEEN_PARTS).filter(|part| looks_random(part.as_bytes())) {
             self.add(name, part, strength(name, part, any_name));
         }
+    }
+
+    /// The parts of a value that their place in it gives away, each with its name.
+    pub(crate) fn named_within(value: &str) -> Vec<(String, &str)> {
+        let mut inner = Vec::new();
+        by_context::find(value, &mut inner);
+        inner.into_iter().map(|find| (find.name, &value[find.range])).collect()
     }
 
     /// Each line by itself, since programs print a key with anything between its lines.
@@ -182,13 +213,13 @@ impl Harvest {
             > 1
     }
 
-    fn password(&mut self, name: &str, written: &str) {
+    pub(crate) fn password(&mut self, name: &str, written: &str) {
         for password in [written].into_iter().chain(decode(written, Encoding::Percent).as_deref()) {
             self.add(name, password, strength_of_password(password));
         }
     }
 
-    fn add(&mut self, name: &str, value: &str, strength: Option<Strength>) {
+    pub(crate) fn add(&mut self, name: &str, value: &str, strength: Option<Strength>) {
         // A placeholder must not hold the value that it hides.
         let Some(strength) = strength.filter(|_| !name.contains(value)) else { return };
         let mut rest = value;
@@ -198,6 +229,32 @@ impl Harvest {
             self.secrets.push(Secret { name: name.to_owned(), value: piece.to_owned(), strength });
         }
     }
+}
+
+fn is_dsn(name: &str) -> bool {
+    name.to_ascii_lowercase().ends_with("dsn")
+}
+
+/// An address with a login and no scheme: Go's `user:password@tcp(db)/app`, Oracle's `user/password@db:1521`.
+pub(crate) fn is_login_address(value: &str) -> bool {
+    let Some((login, place)) = value.rsplit_once('@') else { return false };
+    let login = login.strip_prefix("jdbc:oracle:thin:").unwrap_or(login);
+    let Some((user, _)) = login.split_once([':', '/']) else { return false };
+    // `image:tag@sha256:…`, `group:artifact:1.0@aar` and `owner/action@v4` are none.
+    let has_host = match login.matches(':').count() {
+        0 => place.contains(':'),
+        1 => true,
+        _ => place.contains(['(', ':', '/', '.']),
+    };
+    let is_place = has_host && !place.starts_with("sha256:") && !place.starts_with("sha512:");
+    // Nor is a mail address after a label, as in `mailto:` or a cloud's `user:`.
+    let is_labelled = matches!(user, "mailto" | "sip" | "npm" | "jsr" | "user" | "group" | "serviceAccount");
+    is_place
+        && !user.is_empty()
+        && (!is_labelled || place.contains(['(', ':', '/']))
+        && user.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
+        && !value.contains(char::is_whitespace)
+        && !value.contains("://")
 }
 
 /// The `value` of `${NAME:-value}`.

@@ -14,6 +14,7 @@
 //! | judge a variable's name | [`is_secret_name`] |
 //! | list a secret file's names without its values | [`key_names`] |
 //! | hide secrets in text or JSON | [`Redactor`] |
+//! | learn which files give values, and which cannot | [`Redactor::index`] |
 //! | hide them in a pipe | [`Stream`] |
 //! | hide them in a file that an error quotes | [`mask`] |
 //!
@@ -21,20 +22,27 @@
 #![warn(missing_docs)]
 
 mod by_context;
+mod coverage;
 mod decoded;
 mod entries;
 mod files;
 mod found;
 mod harvest;
+mod home;
 mod index;
 mod mask;
 mod names;
 mod needles;
+mod own_names;
 mod pem;
 mod placeholder;
+mod reader;
 mod redactor;
+mod saved;
 mod scanner;
+mod settings;
 mod sources;
+mod stamp;
 mod stream;
 mod suspicion;
 mod table;
@@ -43,6 +51,7 @@ mod values;
 mod watch;
 mod words;
 
+pub use coverage::{Coverage, Gap};
 pub use entries::key_names;
 pub use files::{Classified, Options, SecretFiles};
 pub use found::Found;

@@ -12,6 +12,7 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 use crate::decoded::ByteSet;
 use crate::found::Found;
 use crate::harvest::Secret;
+use crate::names::is_secret_name;
 use crate::values::{SHORTEST, Strength, is_base64, looks_random};
 
 /// The least part of a long value that counts as the value, when a program has cut it short.
@@ -226,15 +227,29 @@ impl Needles {
     }
 }
 
-/// Whether the text gives the value as `NAME=value`, `"name": "value"` or `user:value@host`.
+/// Whether the text gives the value beside its name or another password's, or as in `user:value@host`.
 fn in_context(text: &[u8], value: Range<usize>, name: &str) -> bool {
     let (before, after) = (&text[..value.start], text.get(value.end));
-    let signs = before.iter().rev().take(8).take_while(|byte| b"=:\"' \t".contains(byte)).count();
-    let label = &before[..before.len() - signs];
-    let named = label
+    let split_signs = |text: &[u8]| {
+        text.len() - text.iter().rev().take(64).take_while(|byte| b"=:\"'\\ \t>,]){|?".contains(byte)).count()
+    };
+    let (mut label, signs) = before.split_at(split_signs(before));
+    // `env("NAME", default="…")`, `key="Name" value="…"`
+    if let Some(head) = [&b"default"[..], b"value", b" or"].iter().find_map(|word| label.strip_suffix(*word))
+    {
+        label = &head[..split_signs(head)];
+    }
+    let has = |wanted: &[u8]| signs.iter().any(|sign| wanted.contains(sign));
+    let is_given = if has(b",){|?") { matches!(signs.last(), Some(b'"' | b'\'')) } else { !signs.is_empty() };
+    let word =
+        label.iter().rev().take(64).take_while(|byte| byte.is_ascii_alphanumeric() || b"_-".contains(byte));
+    let word = String::from_utf8_lossy(&label[label.len() - word.count()..]);
+    let is_own = label
         .len()
         .checked_sub(name.len())
         .is_some_and(|at| label[at..].eq_ignore_ascii_case(name.as_bytes()));
+    let is_password = || has(b"=:") && word.to_ascii_lowercase().contains("pass") && is_secret_name(&word);
+    let named = is_given && (is_own || is_password());
     let whole = !after.is_some_and(|byte| byte.is_ascii_alphanumeric() || b"_(".contains(byte));
-    (named && signs > 0 && whole) || (before.ends_with(b":") && after == Some(&b'@'))
+    (named && whole) || (before.ends_with(b":") && after == Some(&b'@'))
 }

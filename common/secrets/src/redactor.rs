@@ -4,22 +4,22 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
-use std::time::Duration;
 
 use hookset::Project;
 use serde_json::Value;
 
 use crate::by_context;
+use crate::coverage::Coverage;
 use crate::files::SecretFiles;
 use crate::found::{Found, merge, replace};
 use crate::index::Depth;
 use crate::names::is_secret_name;
 use crate::placeholder::placeholder;
+use crate::reader::secrets_in;
 use crate::scanner::Scanner;
 use crate::sources::Sources;
 use crate::suspicion::may_hold_secret;
-use crate::table::is_template;
-use crate::values::{SHORTEST, is_stand_in};
+use crate::values::{SHORTEST, Strength, is_name_like, is_stand_in};
 
 /// Hides the secrets of one project and its user. It reads nothing until it is first used.
 ///
@@ -35,6 +35,7 @@ pub struct Redactor {
     named: Vec<PathBuf>,
     read_only: bool,
     files: OnceLock<SecretFiles>,
+    problems: OnceLock<Vec<String>>,
     top: OnceLock<Scanner>,
     all: OnceLock<Scanner>,
 }
@@ -47,6 +48,7 @@ impl Redactor {
             named: Vec::new(),
             read_only: false,
             files: OnceLock::new(),
+            problems: OnceLock::new(),
             top: OnceLock::new(),
             all: OnceLock::new(),
         }
@@ -58,10 +60,10 @@ impl Redactor {
         Self { read_only: true, ..Self::new(project) }
     }
 
-    /// The same, knowing also the values of those of `paths` that are secret files, wherever they lie.
+    /// The same, knowing also the values of those of `paths` that are secret files or settings, wherever they lie.
     #[must_use]
     pub fn including(self, paths: impl IntoIterator<Item = PathBuf>) -> Self {
-        let named = paths.into_iter().filter(|path| self.files().suggested(path).is_some()).collect();
+        let named = paths.into_iter().filter(|path| self.files().may_give_values(path)).collect();
         Self { named, files: self.files, ..Self::new(&self.project) }
     }
 
@@ -123,11 +125,27 @@ impl Redactor {
         if text.len() < SHORTEST { Vec::new() } else { self.scanner(text).find(text) }
     }
 
-    /// Searches the whole project for secret files, so that later calls need not, and returns them.
-    pub fn index(&self) -> Vec<PathBuf> {
-        let mut paths = self.sources().project_files(Depth::All, Duration::from_secs(5));
-        paths.retain(|path| !is_template(path) && !self.files().is_exempt(path));
-        paths
+    /// Searches the whole checkout and reads its files, so that later calls need not. Says what it found.
+    pub fn index(&self) -> Coverage {
+        const MOST_TOLD: usize = 5;
+        let coverage = self.sources().coverage();
+        let gaps = coverage.problems(&self.project);
+        let told = gaps.iter().take(MOST_TOLD).map(|(gap, remedy)| format!("{gap}; {remedy}"));
+        let more =
+            (gaps.len() > MOST_TOLD).then(|| "more files are not covered; see `hook-redact files`".into());
+        _ = self.problems.set(self.files().problems.iter().cloned().chain(told).chain(more).collect());
+        coverage
+    }
+
+    /// The names and values in any file that are surely secrets, for a check that they are hidden. There are
+    /// none in an exempt file.
+    pub fn secrets_in(&self, path: &Path) -> Vec<(String, String)> {
+        let bytes = hookset::text::read_bytes(path).ok().flatten().filter(|_| !self.files().is_exempt(path));
+        let mut secrets =
+            secrets_in(path, &bytes.unwrap_or_default(), self.files().suggested(path)).unwrap_or_default();
+        // Without a look at the project, plain words cannot be told from its names.
+        secrets.retain(|secret| secret.strength == Strength::Anywhere && !is_name_like(&secret.value));
+        secrets.into_iter().map(|secret| (secret.name, secret.value)).collect()
     }
 
     /// Whether the call only reads a file of which the user has said that it holds no secrets.
@@ -137,8 +155,9 @@ impl Redactor {
     }
 
     /// What is wrong with the options that say which files are secret, each as `FILE:LINE: cause`.
+    /// After [`index`](Self::index), also each file that should give its values and cannot.
     pub fn problems(&self) -> &[String] {
-        &self.files().problems
+        self.problems.get().unwrap_or(&self.files().problems)
     }
 
     /// One that reads the secrets anew.

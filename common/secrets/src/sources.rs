@@ -1,43 +1,24 @@
-//! Gathers the user's real secrets: from the project's files, the home folder and the environment.
+//! Gathers the user's real secrets: from the checkout's files, the home folder and the environment.
 
 use std::collections::BTreeSet;
+use std::env;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
-use std::{env, fs};
 
-use hookset::{Project, text};
+use hookset::Project;
 
+use crate::coverage::{Coverage, Gap};
 use crate::files::SecretFiles;
 use crate::harvest::{Harvest, Secret};
-use crate::index::{Depth, Index};
-use crate::table::{HOME_FILES, Kind, RARE_HOME_FILES, is_template};
+use crate::home::{Home, entries_of};
+use crate::index::{Depth, Index, Indexed};
+use crate::own_names;
+use crate::reader::{Reader, Role};
+use crate::table::is_template;
 use crate::words::Words;
 
-/// Larger files are read only when a text holds something that could be in them.
-const SMALL_FILE: u64 = 64 << 10;
-
-/// Folders below the home whose files hold keys or tokens.
-const HOME_FOLDERS: Words = Words(" .ssh .aws/sso/cache .aws/cli/cache ");
-
-/// For a variable that moves a credential file, the file's name in the folder that it gives, or nothing
-/// where it gives the file.
-fn moved_by(variable: &str) -> Option<&'static [&'static str]> {
-    Some(match variable {
-        "AWS_SHARED_CREDENTIALS_FILE"
-        | "GOOGLE_APPLICATION_CREDENTIALS"
-        | "KUBECONFIG"
-        | "NETRC"
-        | "PGPASSFILE"
-        | "NPM_CONFIG_USERCONFIG" => &[],
-        "CARGO_HOME" => &["credentials.toml"],
-        "CLAUDE_CONFIG_DIR" => &[".credentials.json"],
-        "DOCKER_CONFIG" => &["config.json"],
-        "GH_CONFIG_DIR" => &["hosts.yml"],
-        "XDG_CONFIG_HOME" => &["gh", "hosts.yml"],
-        "APPDATA" => &["GitHub CLI", "hosts.yml"],
-        _ => return None,
-    })
-}
+/// Files that programs look for in each folder above their own.
+const INHERITED: Words = Words(" .env .env.local .envrc .mcp.json ");
 
 pub(crate) struct Sources<'a> {
     pub(crate) project: &'a Project,
@@ -48,87 +29,124 @@ pub(crate) struct Sources<'a> {
 }
 
 impl Sources<'_> {
-    pub(crate) fn project_files(&self, depth: Depth, patience: Duration) -> Vec<PathBuf> {
+    pub(crate) fn secrets(&self, depth: Depth) -> Vec<Secret> {
+        let extent = self.project.extent();
+        let index = Index::new(&extent, self.files, self.read_only);
         // A search whose result is not kept would be as long every time.
-        let patience = if self.read_only { Duration::ZERO } else { patience };
-        // A linked worktree lacks the ignored files, and its programs often use those of the main checkout.
-        let roots = [self.project.root().to_owned()].into_iter().chain(self.project.main_root());
-        roots.flat_map(|root| Index::new(&root, self.files, self.read_only).paths(depth, patience)).collect()
+        let patience = |depth| match depth {
+            _ if self.read_only => Duration::ZERO,
+            Depth::Top => Duration::from_millis(250),
+            Depth::All => Duration::from_secs(3),
+        };
+        let mut paths = index.look(depth, patience(depth)).files;
+        // The call has made or found a file that later calls must know too.
+        let is_new = |path: &PathBuf| {
+            path.is_file() && !paths.contains(path) && {
+                let real = Project::resolve(path);
+                extent.iter().any(|folder| real.starts_with(folder)) && !paths.contains(&real)
+            }
+        };
+        if depth == Depth::Top && self.named.iter().any(is_new) {
+            paths = index.look(Depth::All, patience(Depth::All)).files;
+        }
+        let reader = Reader::new(self.project.root(), self.files, depth);
+        self.gather(&extent, paths, depth, reader, &mut |_, _| {})
     }
 
-    pub(crate) fn secrets(&self, depth: Depth) -> Vec<Secret> {
-        let patience = |depth| Duration::from_millis(if depth == Depth::All { 3000 } else { 250 });
-        let mut paths = self.project_files(depth, patience(depth));
-        // The call has made or found a file that later calls must know too.
-        let is_new =
-            |path: &PathBuf| path.starts_with(self.project.root()) && !paths.contains(path) && path.is_file();
-        if depth == Depth::Top && self.named.iter().any(is_new) {
-            paths = self.project_files(Depth::All, patience(Depth::All));
+    /// Searches and reads everything anew.
+    pub(crate) fn coverage(&self) -> Coverage {
+        let extent = self.project.extent();
+        let Indexed { files, mut gaps } =
+            Index::new(&extent, self.files, self.read_only).look(Depth::All, Duration::from_secs(5));
+        gaps.retain(|(path, _)| !self.files.is_exempt(path));
+        let (mut coverage, mut seen) = (Coverage { covered: Vec::new(), gaps }, BTreeSet::new());
+        let reader = Reader::new(self.project.root(), self.files, Depth::All).afresh();
+        self.gather(&extent, files, Depth::All, reader, &mut |path, gap| match gap {
+            _ if !seen.insert(path.to_owned()) || self.files.is_exempt(path) => {}
+            Some(gap) => coverage.gaps.push((path.into(), gap)),
+            None => coverage.covered.push(path.into()),
+        });
+        coverage
+    }
+
+    /// The secrets of the `indexed` files and of all other places. `tell` learns of each file that exists.
+    fn gather(
+        &self,
+        extent: &[PathBuf],
+        indexed: Vec<PathBuf>,
+        depth: Depth,
+        mut reader: Reader,
+        tell: &mut dyn FnMut(&Path, Option<Gap>),
+    ) -> Vec<Secret> {
+        let mut read = |reader: &mut Reader, path: &Path, role, secrets: &mut Vec<Secret>| match reader
+            .read(path, role)
+        {
+            Ok(None) => {}
+            Ok(Some(found)) => {
+                tell(path, None);
+                if !found.is_empty() && !self.files.is_exempt(path) {
+                    secrets.extend(found);
+                }
+            }
+            Err(gap) => tell(path, Some(gap)),
+        };
+        let (templates, own): (Vec<_>, Vec<_>) = indexed.into_iter().partition(|path| is_template(path));
+        let (mut harvest, mut home) = (Harvest::default(), Home::default());
+        for path in own.iter().chain(self.named).chain(&inherited(extent)) {
+            read(&mut reader, path, Role::Project, &mut harvest.secrets);
         }
-        let (templates, own): (Vec<_>, Vec<_>) =
-            paths.iter().chain(self.named).partition(|path| is_template(path));
-        let mut harvest = Harvest::default();
-        for path in own {
-            self.read(path, self.files.suggested(path).unwrap_or(Kind::Listed), depth, &mut harvest);
-        }
-        let mut moved = Vec::new();
         for (name, value) in env::vars_os() {
             let (Some(name), Some(value)) = (name.to_str(), value.to_str()) else { continue };
             harvest.variable(name, value);
-            if let Some(below) = moved_by(name) {
-                moved.extend(
-                    env::split_paths(value).map(|path| below.iter().fold(path, |path, part| path.join(part))),
-                );
-            }
+            home.variable(name, value);
         }
-        if !harvest.secrets.is_empty() {
-            let mut public = Harvest::default();
-            templates.iter().for_each(|path| self.read(path, Kind::Env, Depth::All, &mut public));
-            let public: BTreeSet<String> = public.secrets.into_iter().map(|secret| secret.value).collect();
-            harvest.secrets.retain(|secret| !public.contains(&secret.value));
+        let mut secrets = harvest.secrets;
+        drop_published(&mut secrets, &templates, &mut reader);
+
+        home.add_usual_places();
+        // A remote's address may hold a token.
+        let git = self.project.checkout().map(|checkout| checkout.common_dir.join("config"));
+        secrets.extend(git.and_then(|path| reader.read(&path, Role::Settings).ok()?).into_iter().flatten());
+        for (path, role) in &home.paths {
+            read(&mut reader, path, *role, &mut secrets);
         }
-        for path in moved.into_iter().chain(home_files(depth)) {
-            self.read(&path, Kind::ToolCredentials, depth, &mut harvest);
+        let keys = if depth == Depth::All { Home::key_files() } else { Vec::new() };
+        for path in self.listed_elsewhere().chain(keys).filter(|path| self.files.suggested(path).is_some()) {
+            read(&mut reader, &path, Role::Project, &mut secrets);
         }
-        for path in self.listed_elsewhere() {
-            self.read(&path, Kind::Listed, depth, &mut harvest);
+        if !self.read_only {
+            reader.save();
         }
-        if depth == Depth::All {
-            let home = env::home_dir();
-            let folders = home.iter().flat_map(|home| HOME_FOLDERS.iter().map(|folder| home.join(folder)));
-            for path in folders.flat_map(|folder| entries_of(&folder)) {
-                if let Some(kind) = self.files.suggested(&path) {
-                    self.read(&path, kind, depth, &mut harvest);
-                }
-            }
-        }
-        harvest.secrets
+        own_names::spare(&mut secrets, extent, &own);
+        secrets
     }
 
-    /// The files of the user's globs that lie outside the project, where only the last part is a pattern.
-    fn listed_elsewhere(&self) -> Vec<PathBuf> {
-        let outside = self.files.folders_listed().filter(|folder| !folder.starts_with(self.project.root()));
-        outside.flat_map(entries_of).filter(|path| self.files.suggested(path).is_some()).collect()
-    }
-
-    fn read(&self, path: &Path, kind: Kind, depth: Depth, harvest: &mut Harvest) {
-        // A key's lines look generated, so a text that holds one asks for the full depth.
-        let wanted = depth == Depth::All
-            || kind != Kind::Key && fs::metadata(path).is_ok_and(|file| file.len() <= SMALL_FILE);
-        if wanted
-            && !self.files.is_exempt(path)
-            && let Ok(Some(text)) = text::read(path)
-        {
-            harvest.file(path, &text, kind);
-        }
+    /// The folders' files that the user's globs may name outside the project, where only the last part is a pattern.
+    fn listed_elsewhere(&self) -> impl Iterator<Item = PathBuf> {
+        let outside = |folder: &&Path| !Project::resolve(folder).starts_with(self.project.root());
+        self.files.folders_listed().filter(outside).flat_map(entries_of)
     }
 }
 
-fn home_files(depth: Depth) -> Vec<PathBuf> {
-    let files = HOME_FILES.iter().chain(RARE_HOME_FILES.iter().filter(|_| depth == Depth::All));
-    env::home_dir().map_or_else(Vec::new, |home| files.map(|file| home.join(file)).collect())
+/// The files above the checkout that its programs may load, up to the home folder.
+fn inherited(extent: &[PathBuf]) -> Vec<PathBuf> {
+    let home = env::home_dir();
+    let is_below_home = |folder: &&Path| home.as_deref().is_none_or(|home| !home.starts_with(folder));
+    let above = extent[0].ancestors().take_while(is_below_home).chain(home.as_deref());
+    let above = above.filter(|folder| !extent.iter().any(|searched| folder.starts_with(searched)));
+    above.flat_map(|folder| INHERITED.iter().map(|name| folder.join(name))).collect()
 }
 
-fn entries_of(folder: &Path) -> Vec<PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
+/// A value that a committed template holds too is known to everyone who has the repository.
+fn drop_published(secrets: &mut Vec<Secret>, templates: &[PathBuf], reader: &mut Reader) {
+    let mut values = |path: &Path, role| -> BTreeSet<String> {
+        reader.read(path, role).into_iter().flatten().flatten().map(|secret| secret.value).collect()
+    };
+    for path in templates {
+        let held = if secrets.is_empty() { return } else { values(path, Role::Template) };
+        if secrets.iter().any(|secret| held.contains(&secret.value)) {
+            let published = values(path, Role::Published);
+            secrets.retain(|secret| !published.contains(&secret.value));
+        }
+    }
 }

@@ -90,7 +90,7 @@ fn lies_in(path: &str, folders: Words) -> bool {
 
 /// Whether the file's name marks it as a template of a secret file, as `.env.example` does.
 pub fn is_template(path: &Path) -> bool {
-    is_template_name(file_name(&normal(path)))
+    is_template_name(&path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase())
 }
 
 pub(crate) fn is_template_name(name: &str) -> bool {
@@ -100,7 +100,7 @@ pub(crate) fn is_template_name(name: &str) -> bool {
     }
 }
 
-fn has_template_part(name: &str) -> bool {
+pub(crate) fn has_template_part(name: &str) -> bool {
     name.split('.').any(|part| TEMPLATE_PARTS.has(part))
         || name.starts_with(".env") && name.split(['-', '_']).skip(1).any(|part| TEMPLATE_PARTS.has(part))
 }

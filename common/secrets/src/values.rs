@@ -1,5 +1,7 @@
 //! Tells a value that is worth hiding from an ordinary one.
 
+use serde::{Deserialize, Serialize};
+
 use crate::names::{hints_at_secret, is_identifier_name, is_secret_name, may_name_a_setting};
 use crate::placeholder::OPENING;
 use crate::table::{file_name, kind_of_name};
@@ -9,7 +11,7 @@ use crate::words::{Words, split_identifier};
 pub(crate) const SHORTEST: usize = 6;
 
 /// Where a piece of text that equals a value is that secret.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Strength {
     /// A plain word or number: only beside its name, or as a URL's password.
     InContext,
@@ -118,6 +120,48 @@ fn is_location(value: &str) -> bool {
         || value.starts_with("arn:")
 }
 
+/// Whether prose or code may hold the value by chance: one word, or two as a name such as `order_service`.
+fn is_ordinary(value: &str) -> bool {
+    const LONGEST_WORD: usize = 15;
+    let is_word = |word: &str| {
+        let is_vowel = |byte: &u8| b"aeiouyAEIOUY".contains(byte);
+        let rare = word.bytes().filter(|byte| b"jkqvwxz".contains(byte)).count();
+        (1..=LONGEST_WORD).contains(&word.len())
+            && word.starts_with(|c: char| c.is_ascii_alphabetic())
+            && word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
+            && rare <= 2
+            && word.as_bytes().split(is_vowel).all(|consonants| consonants.len() <= 4)
+            && (word.len() < 8 || word.bytes().filter(is_vowel).count() * 4 >= word.len())
+    };
+    match value.split_once(['_', '-', '.']) {
+        // `supersecretpass` is made to be a password.
+        None => is_word(value) && !["secret", "passw"].iter().any(|word| value.contains(word)),
+        Some((a, b)) => {
+            is_word(a)
+                && is_word(b)
+                && (value.contains('_') || matches!(b, "app" | "api" | "db" | "dev" | "service"))
+        }
+    }
+}
+
+/// Whether a project, a database or a user could have the value as its name.
+pub(crate) fn is_name_like(value: &str) -> bool {
+    value.len() <= 64
+        && value.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.".contains(&byte))
+        && value.contains(|c: char| c.is_ascii_alphabetic())
+        && !may_be_random(value.as_bytes())
+}
+
+/// Whether the name says that its value, however random, tells things apart and unlocks nothing.
+pub(crate) fn is_identifying(name: &str) -> bool {
+    const LAST_WORDS: Words = Words(
+        " release build deployment db database schema namespace service integrity thumbprint appid clientid \
+         tenantid sum md audience ",
+    );
+    is_identifier_name(name)
+        || split_identifier(name).rsplit(' ').next().is_some_and(|word| LAST_WORDS.has(word))
+}
+
 /// How to treat a value that is known to be meant as a secret.
 pub(crate) fn strength_of_password(value: &str) -> Option<Strength> {
     if value.len() < SHORTEST || is_stand_in(value) || is_location(value) {
@@ -126,7 +170,7 @@ pub(crate) fn strength_of_password(value: &str) -> Option<Strength> {
     let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
     let letters = has(u8::is_ascii_alphabetic);
     let odd = has(u8::is_ascii_digit) || has(|byte| !byte.is_ascii_alphanumeric() && !b"-_. ".contains(byte));
-    let telling = value.len() >= 12 || value.len() >= 7 && letters && odd;
+    let telling = value.len() >= 12 && !is_ordinary(value) || value.len() >= 7 && letters && odd;
     Some(if telling { Strength::Anywhere } else { Strength::InContext })
 }
 
@@ -146,7 +190,6 @@ pub(crate) fn strength(name: &str, value: &str, any_name: bool) -> Option<Streng
     let generated = (uuid || may_be_random(value.as_bytes()))
         && !value.contains(char::is_whitespace)
         && !is_location(value);
-    let hash = matches!(value.len(), 40 | 64) && value.bytes().all(|byte| byte.is_ascii_hexdigit());
-    (generated && (hints_at_secret(name) || any_name && !(uuid || hash || is_identifier_name(name))))
-        .then_some(Strength::Anywhere)
+    let is_key = || hints_at_secret(name) || name.to_ascii_lowercase().ends_with("api");
+    (generated && (is_key() || any_name && !uuid && !is_identifying(name))).then_some(Strength::Anywhere)
 }

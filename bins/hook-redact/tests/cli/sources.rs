@@ -7,6 +7,26 @@ use hookset_testkit::{Sandbox, at_once, json, payload, token};
 
 use crate::{HOOK, assert_not_stored, planted, secret, shown};
 
+mod env_files;
+#[cfg(unix)]
+mod gaps;
+mod reach;
+mod settings;
+
+/// A password that a person might choose, which nothing but its file gives away.
+fn password(number: usize) -> String {
+    format!("Tr0ub{number:03}-horse")
+}
+
+/// What is shown of `printed`, which must not depend on whether the files are parsed or known from notes.
+fn shown_each_time(sandbox: &Sandbox, printed: &str) -> String {
+    let first = shown(sandbox, printed);
+    // A file is not noted within a tick of its last change.
+    std::thread::sleep(std::time::Duration::from_millis(30));
+    assert_eq!([shown(sandbox, printed), shown(sandbox, printed)], [&*first; 2]);
+    first
+}
+
 #[test]
 fn every_kind_of_file_gives_its_values() {
     let files = [
@@ -35,7 +55,7 @@ fn every_kind_of_file_gives_its_values() {
         ("t/.env", r#"API_KEYS=["VALUE"]"#, "API_KEYS"),
         ("n/.env", "BASIC_AUTH=admin:VALUE // note", "BASIC_AUTH"),
         ("o/.env", "$env:A_KEY='VALUE'", "A_KEY"),
-        ("p/.env", "setenv A_KEY VALUE", "value"),
+        ("p/.env", "setenv A_KEY VALUE", "A_KEY"),
         ("q/.env", "NODES=redis://a:1,redis://app:VALUE@b", "NODES"),
         ("r/.env", "VAULT_SECRET_ID=VALUE", "VAULT_SECRET_ID"),
         ("s/.env", "PROJECT_KEY=VALUE", "PROJECT_KEY"),
@@ -69,7 +89,7 @@ fn every_kind_of_file_gives_its_values() {
         printed += &format!("{path} {value}\n");
         expected += &format!("{path} [redacted: {name}]\n");
     }
-    assert_eq!(shown(&sandbox, &printed), expected);
+    assert_eq!(shown_each_time(&sandbox, &printed), expected);
 }
 
 #[test]
@@ -204,13 +224,5 @@ fn damaged_or_missing_state_costs_nothing() {
     assert_eq!(shown(&sandbox, &secret()), "[redacted: API_KEY]");
     let file = sandbox.write("not-a-folder", "");
     sandbox.set_env("XDG_STATE_HOME", file);
-    assert_eq!(shown(&sandbox, &secret()), "[redacted: API_KEY]");
-}
-
-#[test]
-#[cfg(unix)]
-fn a_fifo_is_not_opened() {
-    let sandbox = planted();
-    assert_eq!(sandbox.program("mkfifo").arg(".env.local").output().code, 0);
     assert_eq!(shown(&sandbox, &secret()), "[redacted: API_KEY]");
 }

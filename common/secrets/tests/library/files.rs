@@ -122,3 +122,14 @@ fn options_add_and_exempt() {
     assert!(files.is_store(&sandbox.mkdir("config/private")));
     assert_eq!(files.glob_target("*.tfvars"), Some(Kind::Listed));
 }
+
+#[test]
+fn settings_that_give_values_are_no_secret_files() {
+    let sandbox = Sandbox::new();
+    let paths = ".mcp.json ~/.claude.json .claude/settings.local.json terraform.tfvars config/database.yml \
+        local_settings.py docker-compose.yml ~/.zshrc ~/.gradle/gradle.properties ~/.m2/settings.xml wp-config.php";
+    for path in paths.split_whitespace() {
+        let path = sandbox.write(path, format!("API_KEY = \"{}\"\n", token::random(1, 24)));
+        assert_eq!(files(&sandbox).kind(&path), None, "{}", path.display());
+    }
+}
