@@ -5,6 +5,7 @@ use hookset_testkit::{Outcome, Run, Sandbox, Value, json};
 
 mod agreement;
 mod doctor;
+mod doctor_secrets;
 mod explain;
 mod fixtures;
 mod lint;

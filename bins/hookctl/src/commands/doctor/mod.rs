@@ -15,6 +15,7 @@ use crate::model::{Launcher, Layer, Setup, Start};
 use crate::ui::{self, Paint};
 
 mod programs;
+mod secrets;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

@@ -56,6 +56,9 @@ impl Doctor<'_> {
             Ok(_) if description.findings.is_empty() => "starts".into(),
             Ok(_) => description.findings.join("; "),
         };
+        if name == crate::family::REDACT {
+            self.check_secrets(&entries);
+        }
         if self.problems.len() == before {
             self.fine(name, &remark);
         }
@@ -165,23 +168,12 @@ impl Doctor<'_> {
         if is_about_output {
             given["tool_response"] = json!({"stdout": bait(), "stderr": "", "interrupted": false});
         }
-        let event = event_named(if is_about_output { "PostToolUse" } else { "PreToolUse" }).ok()?;
-        let root = self.setup.project.root();
-        let call = Call::filled(event, None, &given, root, "hookctl-doctor");
         let input = example["tool_input"].as_object()?.values().find_map(Value::as_str)?;
-        let tried = format!("{} `{input}`", call.subject.as_deref()?);
-        let run = |entry: &&Entry| {
-            let run = self.launcher.command(entry, root).and_then(|mut command| {
-                command.env("HOOKCTL_TRIAL_SECRET", bait());
-                Launcher::run(command, &call.payload.to_string(), entry.timeout().unwrap_or(PATIENCE))
-            });
-            Verdict::of(entry, &call, run)
-        };
-        let firing = Dispatch::of(entries.iter().copied(), &call, root).firing;
+        let tried = format!("{} `{input}`", example["tool_name"].as_str()?);
         let hides = |verdict: &Verdict| {
             verdict.stdout.contains("updatedToolOutput") && !verdict.stdout.contains(&bait())
         };
-        Some(match firing.iter().map(run).max_by_key(|verdict| verdict.decision) {
+        Some(match self.send(entries, &given) {
             None => Err(format!("is not started for {tried}")),
             // One that crashes blocks everything through `onFailure`, which is not the same as working.
             Some(verdict) if !matches!(verdict.code, 0 | 2) => Err(format!("fails on {tried}")),
@@ -193,6 +185,22 @@ impl Doctor<'_> {
             Some(verdict) if verdict.decision == Decision::Ask => Ok(format!("asks about {tried}")),
             Some(_) => Err(format!("does not block {tried}")),
         })
+    }
+
+    /// The strictest answer to a call, or to its output if it has one. `None` if no entry fires.
+    pub(super) fn send(&self, entries: &[&Entry], given: &Value) -> Option<Verdict> {
+        let event = if given["tool_response"].is_object() { "PostToolUse" } else { "PreToolUse" };
+        let root = self.setup.project.root();
+        let call = Call::filled(event_named(event).ok()?, None, given, root, "hookctl-doctor");
+        let run = |entry: &&Entry| {
+            let run = self.launcher.command(entry, root).and_then(|mut command| {
+                command.env("HOOKCTL_TRIAL_SECRET", bait());
+                Launcher::run(command, &call.payload.to_string(), entry.timeout().unwrap_or(PATIENCE))
+            });
+            Verdict::of(entry, &call, run)
+        };
+        let firing = Dispatch::of(entries.iter().copied(), &call, root).firing;
+        firing.iter().map(run).max_by_key(|verdict| verdict.decision)
     }
 }
 
