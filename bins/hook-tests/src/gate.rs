@@ -1,25 +1,27 @@
 //! The verdict on one stop.
 
-use std::collections::BTreeSet;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use hookset::events::Stop;
-use hookset::{Answer, Locked, Project, Reply, Scope, State};
+use hookset::{Answer, Locked, Project, Reply, Result, State};
 
+use crate::idle::Idle;
 use crate::ledger::Ledger;
 use crate::options::Options;
-use crate::runner::{self, Failure, Verdict};
+use crate::report::Red;
+use crate::runner::{Runner, Verdict};
 use crate::session::Session;
-use crate::suites::{self, Suite};
-use crate::tree::{Tree, top};
-use crate::{NAME, report};
+use crate::suites::{Plan, Suite};
+use crate::tree::{Changes, Tree, top};
+use crate::turn::Turn;
+use crate::{NAME, report, untrusted};
 
 const STILL_RED: &str = "tests are still red";
 
 pub(crate) fn judge(stop: &Stop, options: &Options) -> Answer<Stop> {
     if !stop.project().is_trusted() {
-        return Ok(Reply::pass().tell_user(stop.untrusted_notice(NAME, "its test suite").unwrap_or_default()));
+        return untrusted::judge(stop, options);
     }
     let state = Session::state(stop);
     let mut gate = Gate { stop, options, session: Session { open: true, ..state.load() } };
@@ -45,42 +47,43 @@ impl Gate<'_> {
             return Ok(Reply::pass());
         }
         let project = self.stop.project();
-        let suites = suites::all(project, self.options)?;
-        let keys: BTreeSet<String> = suites.iter().map(Suite::key).collect();
-        if self.session.suites.replace(keys.clone()).is_some_and(|earlier| !keys.is_subset(&earlier)) {
-            self.session.baseline = None;
-        }
+        let plan = Plan::new(project, self.options)?;
+        let is_new_plan = self.session.plan.replace(plan.key()).is_some_and(|earlier| earlier != plan.key());
         let (mut tree, mut changes) = self.look();
         let was_blocked = std::mem::take(&mut self.session.just_blocked);
-        if changes.as_ref().is_some_and(|changes| changes.is_empty()) && !was_blocked {
+        if changes.as_ref().is_some_and(|changes| changes.is_empty()) && !was_blocked && !is_new_plan {
             self.session.open = false;
-            return Ok(Reply::pass().tell_user(report::reminder(&self.session.red, project)));
+            return Ok(Reply::pass().tell_user(report::reminder(self.session.red.values())));
         }
+        let mut suites = self.suites(&plan, changes.as_ref())?;
         if suites.is_empty() {
             self.session.open = false;
+            self.session.red.clear();
             let told = std::mem::replace(&mut self.session.told_of_no_command, true);
             return Ok(if told { Reply::pass() } else { Reply::pass().tell_user(report::no_command()) });
         }
         let _alone = match wait_for_checkout(project, self.options.queue_time()) {
-            Turn::AtOnce(lock) => lock,
-            Turn::AfterOthers(lock) => {
+            Place::AtOnce(lock) => lock,
+            Place::AfterOthers(lock) => {
                 (tree, changes) = self.look();
+                suites = self.suites(&plan, changes.as_ref())?;
                 lock
             }
-            Turn::Never => {
+            Place::Never => {
                 return Ok(Reply::pass().tell_user(report::busy()).failed("the tests were not run"));
             }
         };
-        let due = suites.iter().filter(|suite| {
-            self.session.red.contains(&suite.command)
+        let due = suites.iter().filter(|suite| !suite.is_off()).filter(|suite| {
+            is_new_plan
+                || self.session.red.contains_key(&suite.id())
                 || changes.as_ref().is_none_or(|changes| suite.covers_any(changes))
         });
-        let (tested, verdicts) = self.test(due.collect(), tree);
-        Ok(self.answer(tested, verdicts))
+        let (tested, verdicts) = self.test(due.collect(), tree, changes.as_ref());
+        Ok(self.answer(tested, &verdicts))
     }
 
     /// The tree, and the paths that have changed in it. Either is `None` if there is no telling.
-    fn look(&self) -> (Option<Tree>, Option<BTreeSet<String>>) {
+    fn look(&self) -> (Option<Tree>, Option<Changes>) {
         let project = self.stop.project();
         let tree = Tree::of(project).ok();
         let both = tree.as_ref().zip(self.session.baseline.as_ref());
@@ -88,80 +91,103 @@ impl Gate<'_> {
         (tree, changes)
     }
 
+    fn turn<'t>(&'t self, changes: Option<&'t Changes>) -> Option<Turn<'t>> {
+        Some(Turn {
+            project: self.stop.project(),
+            baseline: self.session.baseline.as_ref()?,
+            changes: changes?,
+        })
+    }
+
+    fn suites(&self, plan: &Plan, changes: Option<&Changes>) -> Result<Vec<Suite>> {
+        plan.suites_and_lost(self.turn(changes).as_ref(), &Ledger::state(self.stop).load())
+    }
+
     /// Runs those of `due` that have not passed on this tree, and returns the tree as they left it.
     fn test<'s>(
-        &self,
+        &mut self,
         mut due: Vec<&'s Suite>,
         tree: Option<Tree>,
+        changes: Option<&Changes>,
     ) -> (Option<Tree>, Vec<(&'s Suite, Verdict)>) {
-        let project = self.stop.project();
-        let ledger = self.stop.state::<Ledger>("tests-passed", Scope::Checkout);
+        let (project, state) = (self.stop.project(), Ledger::state(self.stop));
+        let ledger = state.load();
         if let Some(tree) = &tree {
-            let ledger = ledger.load();
-            due.retain(|suite| !ledger.has_passed(suite, tree, project));
+            due.retain(|suite| suite.is_lost || !ledger.has_passed(suite, tree, project));
         }
         if due.is_empty() {
             return (tree, Vec::new());
         }
-        let verdicts = runner::run_all(&due, project, self.options);
-        let green = verdicts.iter().filter(|(_, verdict)| matches!(verdict, Verdict::Green { .. }));
-        let green: Vec<_> = green.map(|(suite, _)| *suite).collect();
-        let record = |tree| ledger.update(|ledger| ledger.record(&green, tree, project));
-        (tree.and_then(|tree| record(tree).ok()), verdicts)
+        if let Session { baseline: Some(baseline), earlier, .. } = &mut self.session {
+            for suite in &due {
+                earlier.entry(suite.id()).or_insert_with(|| ledger.earlier(suite, baseline, project));
+            }
+        }
+        let turn = self.turn(changes);
+        let verdicts =
+            Runner { project, options: self.options, ledger: &ledger, turn: turn.as_ref() }.run_all(&due);
+        (state.update(|ledger| ledger.record(&verdicts, tree, project)).ok().flatten(), verdicts)
     }
 
-    fn answer(&mut self, tested: Option<Tree>, verdicts: Vec<(&Suite, Verdict)>) -> Reply<Stop> {
+    fn answer(&mut self, tested: Option<Tree>, verdicts: &[(&Suite, Verdict)]) -> Reply<Stop> {
         let (project, options, session) = (self.stop.project(), self.options, &mut self.session);
-        let notes = report::notes(&verdicts, project);
-        let all_ran = !verdicts.iter().any(|(_, verdict)| matches!(verdict, Verdict::Missing(_)));
-        let failures: Vec<(&Suite, Failure)> = verdicts
-            .into_iter()
-            .filter_map(
-                |(suite, verdict)| if let Verdict::Red(red) = verdict { Some((suite, red)) } else { None },
-            )
-            .collect();
-        session.red = failures.iter().map(|(suite, _)| suite.command.clone()).collect();
+        let is_news = |(suite, verdict): &&(&Suite, Verdict)| {
+            !matches!(verdict, Verdict::Excused(Idle::NoTests(_)))
+                || session.told_of_no_tests.insert(suite.id())
+        };
+        let notes = report::notes(verdicts.iter().filter(is_news), project);
+        let all_started =
+            !verdicts.iter().any(|(_, verdict)| matches!(verdict, Verdict::Excused(Idle::CannotStart(_))));
+        let red = verdicts.iter().filter_map(|(suite, verdict)| {
+            let Verdict::Red(failure) = verdict else { return None };
+            Some(Red { suite, failure, earlier: session.earlier.get(&suite.id()).copied() })
+        });
+        let red: Vec<_> = red.collect();
+        session.red = red.iter().map(|red| (red.suite.id(), report::safe_name(red.suite, project))).collect();
         session.open = false;
 
-        let reply = if failures.is_empty() {
-            if all_ran {
-                session.blocks = 0;
-            }
+        let reply = if red.is_empty() {
+            session.blocks = 0;
             Reply::pass()
         } else if options.warn_only || options.max_blocks == 0 {
-            Reply::pass().tell_user(report::warning(&failures, project, None)).failed("tests are red")
+            Reply::pass().tell_user(report::warning(&red, project, None)).failed("tests are red")
         } else if session.blocks < options.max_blocks {
             session.blocks += 1;
             (session.open, session.just_blocked) = (true, true);
-            Reply::block(report::block(&failures, project, options))
+            Reply::block(report::block(&red, project, options))
         } else {
-            let warning = report::warning(&failures, project, Some(session.blocks));
-            Reply::pass().tell_user(warning).failed(STILL_RED)
+            Reply::pass().tell_user(report::warning(&red, project, Some(session.blocks))).failed(STILL_RED)
         };
-        // Also when red is let through, or going back to what was green would be no change.
-        if all_ran && !session.just_blocked {
-            session.baseline = tested;
+        if !session.just_blocked {
+            // The user has now been told, and may have asked for the suite to go.
+            for red in red.iter().filter(|red| red.suite.is_lost) {
+                _ = Ledger::state(self.stop).update(|ledger| ledger.forget(red.suite));
+            }
+            // Also when red is let through, or going back to what was green would be no change.
+            if all_started {
+                session.baseline = tested;
+            }
         }
         reply.tell_user(notes)
     }
 }
 
 /// The right to run tests in a checkout. Where there is no place for the lock, they run without it.
-enum Turn {
+enum Place {
     AtOnce(Option<Locked<()>>),
     AfterOthers(Option<Locked<()>>),
     Never,
 }
 
-fn wait_for_checkout(project: &Project, patience: Duration) -> Turn {
+fn wait_for_checkout(project: &Project, patience: Duration) -> Place {
     let (lock, started) = (State::new("tests-running", &[&top(project).to_string_lossy()]), Instant::now());
-    let mut turn: fn(_) -> Turn = Turn::AtOnce;
+    let mut place: fn(_) -> Place = Place::AtOnce;
     loop {
         match lock.try_lock() {
             Ok(None) if started.elapsed() < patience => thread::sleep(Duration::from_millis(50)),
-            Ok(None) => return Turn::Never,
-            taken => return turn(taken.ok().flatten()),
+            Ok(None) => return Place::Never,
+            taken => return place(taken.ok().flatten()),
         }
-        turn = Turn::AfterOthers;
+        place = Place::AfterOthers;
     }
 }

@@ -2,23 +2,29 @@
 
 use std::process::ExitCode;
 
+use hookset::Reply;
 use hookset::events::{SessionStart, Stop, UserPromptSubmit};
-use hookset::{Reply, turn};
+use hookset::turn::{judge, register};
 
 use crate::options::Options;
 use crate::session::Session;
+use crate::suites::Plan;
 
-mod detect;
+mod environment;
 mod excerpt;
+mod find;
 mod gate;
+mod idle;
+mod kind;
 mod ledger;
-mod missing;
 mod options;
 mod report;
 mod runner;
 mod session;
 mod suites;
 mod tree;
+mod turn;
+mod untrusted;
 
 const NAME: &str = env!("CARGO_PKG_NAME");
 
@@ -26,14 +32,14 @@ fn main() -> ExitCode {
     hookset::hook!()
         .example(r#"{"session_id":"t","cwd":"."}"#)
         .options::<Options>()
-        .on_with(|stop: Stop, options| turn::judge(&stop, NAME, || gate::judge(&stop, options)))
+        .on_with(|stop: Stop, options| judge(&stop, NAME, || gate::judge(&stop, options)))
         .on(|start: SessionStart| {
-            turn::register(&start, NAME);
+            register(&start, NAME);
             Session::start(&start)?;
             Ok(Reply::pass())
         })
         .on(|prompt: UserPromptSubmit| {
-            turn::register(&prompt, NAME);
+            register(&prompt, NAME);
             Session::begin_turn(&prompt)?;
             Ok(Reply::pass())
         })
@@ -43,9 +49,10 @@ fn main() -> ExitCode {
             Ok(())
         })
         .describe(|project, options, description| {
-            let suites = suites::all(project, options)?;
+            let suites = Plan::new(project, options)?.suites()?;
             description.findings = report::findings(project, &suites);
             description.commands = report::commands(project, &suites);
+            description.problems.extend(report::unknown_suites(options, &suites));
             Ok(())
         })
         .run()

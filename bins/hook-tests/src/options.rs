@@ -7,10 +7,12 @@ const DEFAULT_TIMEOUT: u64 = 300;
 
 hookset::options! {
     pub(crate) struct Options {
-        /// The test command, for a shell, instead of the one that is found
+        /// The test command, for a shell, instead of those that are found
         command: Trusted<Option<String>>,
         /// GLOB=COMMAND: run that command when a matching path has changed
         paths: Trusted<BTreeMap<String, String>>,
+        /// NAME=COMMAND: run that command for a suite that is found, or nothing if it is empty
+        suites: Trusted<BTreeMap<String, String>>,
         /// The folder in which commands are found and run, instead of the project's root
         dir: Trusted<Option<ProjectPath>>,
         /// Seconds for all the tests of one stop, after which they are ended and count as red

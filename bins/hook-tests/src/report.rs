@@ -1,64 +1,84 @@
 //! All that the agent and the user are told. Commands and output can hold secrets, so all is redacted.
 
-use std::collections::BTreeSet;
-
 use hookset::manifest::ProjectCommand;
 use hookset::{Project, text};
 use hookset_secrets::Redactor;
 
+use crate::idle::Idle;
+use crate::ledger::Earlier;
 use crate::options::Options;
 use crate::runner::{End, Failure, Verdict};
 use crate::suites::Suite;
+use crate::turn::Blame;
 use crate::{NAME, excerpt};
 
+pub(crate) struct Red<'a> {
+    pub suite: &'a Suite,
+    pub failure: &'a Failure,
+    pub earlier: Option<Earlier>,
+}
+
 /// For the agent.
-pub(crate) fn block(failures: &[(&Suite, Failure)], project: &Project, options: &Options) -> String {
+pub(crate) fn block(red: &[Red], project: &Project, options: &Options) -> String {
     let redactor = Redactor::new(project);
     let mut reason = String::new();
-    for (suite, failure) in failures {
+    for red in red {
         // Before the cut, which could leave half a secret that nothing would recognise.
-        let excerpt = excerpt::of(&redactor.text(&failure.output), options.max_output);
-        reason +=
-            format!("{NAME}: {}.\n\n{excerpt}", redactor.text(&headline(suite, failure, project))).trim_end();
+        let excerpt = excerpt::of(&redactor.text(&red.failure.output), options.max_output);
+        reason += format!("{NAME}: {}\n\n{excerpt}", redactor.text(&headline(red, project))).trim_end();
         reason += "\n\n";
+    }
+    if red.iter().any(|red| matches!(red.earlier, Some(Earlier::Red))) {
+        reason += "If a failure has nothing to do with your task, tell the user. ";
+        return reason + "Otherwise fix its cause. Do not weaken, skip or delete tests to make them pass.";
     }
     reason + "Fix the cause before you stop. Do not weaken, skip or delete tests to make them pass."
 }
 
 /// For the user, when red tests do not block: after so many `blocks`, or never.
-pub(crate) fn warning(failures: &[(&Suite, Failure)], project: &Project, blocks: Option<u32>) -> String {
-    let headlines: Vec<_> =
-        failures.iter().map(|(suite, failure)| headline(suite, failure, project)).collect();
-    let headlines = safe(&headlines.join("; "), project);
+pub(crate) fn warning(red: &[Red], project: &Project, blocks: Option<u32>) -> String {
+    let headlines: Vec<_> = red.iter().map(|red| headline(red, project)).collect();
+    let headlines = safe(&headlines.join(" "), project);
     match blocks {
-        None => format!("{NAME}: tests are red: {headlines}."),
+        None => format!("{NAME}: tests are red: {headlines}"),
         Some(blocks) => format!(
-            "{NAME}: tests are still red after {blocks} blocked stop{}: {headlines}. \
-             No stop is blocked until they have been green again.",
-            if blocks == 1 { "" } else { "s" }
+            "{NAME}: tests are still red after {}: {headlines} No stop is blocked until they have been green again.",
+            text::count(blocks as usize, "blocked stop")
         ),
     }
 }
 
 /// For the user, after a turn that changed nothing.
-pub(crate) fn reminder(red: &BTreeSet<String>, project: &Project) -> String {
-    let line =
-        |command: &String| format!("{NAME}: `{}` was still red when it last ran.", safe(command, project));
-    red.iter().map(line).collect::<Vec<_>>().join("\n")
+pub(crate) fn reminder<'a>(red: impl Iterator<Item = &'a String>) -> String {
+    red.map(|name| format!("{NAME}: {name} was still red when it last ran.")).collect::<Vec<_>>().join("\n")
 }
 
 /// For the user: what is neither plainly green nor red.
-pub(crate) fn notes(verdicts: &[(&Suite, Verdict)], project: &Project) -> String {
-    let note = |(Suite { command, .. }, verdict): &(&Suite, Verdict)| match verdict {
-        Verdict::Green { on_rerun: true } => Some(format!("`{command}` failed, then passed on a rerun.")),
-        Verdict::Missing(why) => Some(format!(
-            "`{command}` ran no tests ({}). Install what it needs, or set `tests.command` in .claude/hookset.json.",
-            why.trim()
-        )),
-        _ => None,
+pub(crate) fn notes<'a>(
+    verdicts: impl Iterator<Item = &'a (&'a Suite, Verdict)>,
+    project: &Project,
+) -> String {
+    let note = |(suite, verdict): &(&Suite, Verdict)| {
+        let what = match verdict {
+            Verdict::Green { on_rerun: true } => "failed, then passed on a rerun.".into(),
+            Verdict::Excused(Idle::NoTests(line)) => {
+                format!("ran no tests, because there are none yet ({line}).")
+            }
+            Verdict::Excused(Idle::CannotStart(line)) => {
+                let key = if suite.is_general() { "command" } else { "paths" };
+                let key = suite
+                    .name()
+                    .filter(|name| name.contains(':'))
+                    .map_or(key.into(), |name| format!("suites.{name}"));
+                format!(
+                    "ran no tests ({line}). Install what it needs, or set `tests.{key}` in .claude/hookset.json."
+                )
+            }
+            _ => return None,
+        };
+        Some(format!("{NAME}: {}", safe(&format!("{} {what}", name(suite, project)), project)))
     };
-    let notes = verdicts.iter().filter_map(note).map(|note| format!("{NAME}: {}", safe(&note, project)));
-    notes.collect::<Vec<_>>().join("\n")
+    verdicts.filter_map(note).collect::<Vec<_>>().join("\n")
 }
 
 pub(crate) fn no_command() -> String {
@@ -75,9 +95,16 @@ pub(crate) fn busy() -> String {
 
 /// For a set-up tool.
 pub(crate) fn findings(project: &Project, suites: &[Suite]) -> Vec<String> {
-    let finding = |suite: &Suite| match suite.globs.join(", ").as_str() {
-        "" => safe(&format!("test command: {}", suite.command), project),
-        globs => safe(&format!("test command for {globs}: {}", suite.command), project),
+    let finding = |suite: &Suite| {
+        let scope = match (suite.name(), suite.globs().join(", ")) {
+            (Some(name), _) if suites.len() > 1 || name.contains(':') => format!(" for {name}"),
+            (_, globs) if globs.is_empty() => globs,
+            (_, globs) => format!(" for {globs}"),
+        };
+        safe(
+            &format!("test command{scope}: {}", if suite.is_off() { "none" } else { &suite.command }),
+            project,
+        )
     };
     if suites.is_empty() {
         vec!["no test command was found".into()]
@@ -88,39 +115,71 @@ pub(crate) fn findings(project: &Project, suites: &[Suite]) -> Vec<String> {
 
 /// For a set-up tool that lets the user change them.
 pub(crate) fn commands(project: &Project, suites: &[Suite]) -> Vec<ProjectCommand> {
-    let general = |line| ProjectCommand {
-        purpose: "tests".into(),
-        line,
-        option: vec!["command".into()],
-        optional: false,
+    let command = |purpose: &str, line: &str, option: &[&str]| ProjectCommand {
+        purpose: purpose.into(),
+        line: safe(line, project),
+        option: option.iter().map(|&key| key.into()).collect(),
+        optional: option != ["command"],
     };
     let mut commands = Vec::new();
-    for suite in suites {
-        let line = safe(&suite.command, project);
-        commands.extend(suite.globs.iter().map(|glob| ProjectCommand {
-            purpose: format!("tests for {glob}"),
-            line: line.clone(),
-            option: vec!["paths".into(), glob.clone()],
-            optional: true,
-        }));
-        commands.extend(suite.globs.is_empty().then(|| general(line)));
+    for suite @ Suite { command: line, .. } in suites {
+        commands.extend(
+            suite.globs().iter().map(|glob| command(&format!("tests for {glob}"), line, &["paths", glob])),
+        );
+        match suite.name() {
+            Some(name) => commands.push(command(name, line, &["suites", name])),
+            None => commands.extend(suite.is_general().then(|| command("tests", line, &["command"]))),
+        }
     }
-    commands.extend(suites.is_empty().then(|| general(String::new())));
+    commands.extend(suites.is_empty().then(|| command("tests", "", &["command"])));
     commands
 }
 
-fn headline(suite: &Suite, failure: &Failure, project: &Project) -> String {
-    let place = match project.name_of(&suite.folder) {
-        folder if folder.is_empty() => String::new(),
-        folder => format!(" in {folder}"),
-    };
-    let end = match failure.end {
+/// For a set-up tool: the keys of `suites` that have no effect.
+pub(crate) fn unknown_suites(options: &Options, suites: &[Suite]) -> Vec<String> {
+    let names: Vec<_> = suites.iter().filter_map(Suite::name).collect();
+    let known =
+        if names.is_empty() { "none is in use".into() } else { format!("there are: {}", names.join(", ")) };
+    let unknown = options.suites.keys().filter(|key| !names.contains(&key.as_str()));
+    unknown.map(|key| format!("`tests.suites`: no suite that was found is called `{key}`; {known}")).collect()
+}
+
+pub(crate) fn safe_name(suite: &Suite, project: &Project) -> String {
+    safe(&name(suite, project), project)
+}
+
+fn name(suite: &Suite, project: &Project) -> String {
+    match project.name_of(&suite.folder).as_str() {
+        "" => format!("`{}`", suite.command),
+        folder => format!("`{}` in {folder}", suite.command),
+    }
+}
+
+fn headline(red: &Red, project: &Project) -> String {
+    let changed = |path: &String| format!(", and this turn changed {}", text::one_line(path));
+    let end = match &red.failure.end {
         End::Timeout { seconds } => format!("timed out after {seconds} s and was ended"),
         End::Status(status) => status
             .code()
             .map_or(format!("was killed ({status})"), |code| format!("failed with exit code {code}")),
+        End::Broken(Idle::CannotStart(_), Blame::RanBefore) => {
+            "cannot run, although it has run here before".into()
+        }
+        End::Broken(Idle::CannotStart(_), Blame::Changed(path)) => format!("cannot run{}", changed(path)),
+        End::Broken(Idle::NoTests(_), Blame::RanBefore) => {
+            "ran no tests, although it has run some here before".into()
+        }
+        End::Broken(Idle::NoTests(_), Blame::Changed(path)) => format!("ran no tests{}", changed(path)),
+        End::Lost(path) => {
+            format!("has no tests to run any more{}", path.as_ref().map(changed).unwrap_or_default())
+        }
     };
-    format!("`{}`{place} {end}", suite.command)
+    let earlier = match red.earlier {
+        Some(Earlier::Red) => " It was already red before this turn.",
+        Some(Earlier::LastRed) => " Its last run failed too, but files have changed since.",
+        _ => "",
+    };
+    format!("{} {end}.{earlier}", name(red.suite, project))
 }
 
 fn safe(line: &str, project: &Project) -> String {

@@ -1,25 +1,25 @@
 //! Running test commands.
 
-use std::env;
-use std::path::PathBuf;
-use std::process::{Command, ExitStatus};
+use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use hookset::{Project, process, text};
 
-use crate::detect::Virtualenv;
+use crate::environment::Environment;
+use crate::excerpt;
+use crate::idle::{self, Idle};
+use crate::ledger::Ledger;
 use crate::options::Options;
 use crate::suites::Suite;
-use crate::tree::top;
-use crate::{excerpt, missing};
+use crate::turn::{self, Blame, Turn};
 
 pub(crate) enum Verdict {
     Green {
         on_rerun: bool,
     },
     Red(Failure),
-    /// No test ran, for this reason, which is the user's to fix.
-    Missing(String),
+    /// No test ran, and that is the user's to fix.
+    Excused(Idle),
 }
 
 pub(crate) struct Failure {
@@ -30,68 +30,82 @@ pub(crate) struct Failure {
 
 pub(crate) enum End {
     Status(ExitStatus),
-    Timeout { seconds: u64 },
+    Timeout {
+        seconds: u64,
+    },
+    /// No test ran, although some should have.
+    Broken(Idle, Blame),
+    /// It was not run, because it can no longer be found since this file changed.
+    Lost(Option<String>),
 }
 
-/// Runs `suites` one after another, until the time for all of them is up.
-pub(crate) fn run_all<'s>(
-    suites: &[&'s Suite],
-    project: &Project,
-    options: &Options,
-) -> Vec<(&'s Suite, Verdict)> {
-    let started = Instant::now();
-    let left = || Duration::from_secs(options.timeout).saturating_sub(started.elapsed());
-    let mut verdicts = Vec::new();
-    for &suite in suites {
-        let mut verdict = run(suite, project, left(), options);
-        for _ in 0..options.reruns {
-            if left().is_zero() || !matches!(verdict, Verdict::Red(_)) {
+pub(crate) struct Runner<'a> {
+    pub project: &'a Project,
+    pub options: &'a Options,
+    pub ledger: &'a Ledger,
+    pub turn: Option<&'a Turn<'a>>,
+}
+
+impl Runner<'_> {
+    /// Runs `suites` one after another, until the time for all of them is up.
+    pub(crate) fn run_all<'s>(&self, suites: &[&'s Suite]) -> Vec<(&'s Suite, Verdict)> {
+        let started = Instant::now();
+        let left = || Duration::from_secs(self.options.timeout).saturating_sub(started.elapsed());
+        let mut verdicts = Vec::new();
+        for &suite in suites {
+            if suite.is_lost {
+                let end = End::Lost(self.turn.and_then(|turn| turn.cause_of_loss(suite)));
+                verdicts.push((suite, Verdict::Red(Failure { end, output: String::new() })));
+                continue;
+            }
+            let environment = Environment::of(suite, self.project);
+            let mut verdict = self.run(suite, &environment, left());
+            for _ in 0..self.options.reruns {
+                if left().is_zero() || !matches!(verdict, Verdict::Red(_)) {
+                    break;
+                }
+                if let Verdict::Green { .. } = self.run(suite, &environment, left()) {
+                    verdict = Verdict::Green { on_rerun: true };
+                }
+            }
+            let is_late = left().is_zero() && matches!(verdict, Verdict::Red(_));
+            verdicts.push((suite, verdict));
+            if is_late {
                 break;
             }
-            if let Verdict::Green { .. } = run(suite, project, left(), options) {
-                verdict = Verdict::Green { on_rerun: true };
+        }
+        verdicts
+    }
+
+    fn run(&self, suite: &Suite, environment: &Environment, time: Duration) -> Verdict {
+        let finished = match process::supervise(environment.command(), time) {
+            Ok(finished) => finished,
+            Err(error) => {
+                return self.idle(
+                    suite,
+                    Idle::CannotStart(format!("cannot start a shell: {error}")),
+                    String::new(),
+                );
+            }
+        };
+        let output = excerpt::plain(&text::decode(&finished.stdout));
+        // A script that passes may run tests of several kinds, and have none of just one.
+        let may_be_empty =
+            || !suite.is_opaque() || self.turn.is_some_and(|turn| turn.removed_test(suite).is_some());
+        match finished.code().and_then(|code| idle::why(suite, environment, code, &output)) {
+            Some(idle) if !finished.succeeded() || may_be_empty() => self.idle(suite, idle, output),
+            _ if finished.succeeded() => Verdict::Green { on_rerun: false },
+            _ => {
+                let end = finished.status.map_or(End::Timeout { seconds: self.options.timeout }, End::Status);
+                Verdict::Red(Failure { end, output })
             }
         }
-        let is_late = left().is_zero() && matches!(verdict, Verdict::Red(_));
-        verdicts.push((suite, verdict));
-        if is_late {
-            break;
-        }
     }
-    verdicts
-}
 
-fn run(suite: &Suite, project: &Project, time: Duration, options: &Options) -> Verdict {
-    let finished = match process::supervise(command(suite, project), time) {
-        Ok(finished) if finished.succeeded() => return Verdict::Green { on_rerun: false },
-        Ok(finished) => finished,
-        Err(error) => return Verdict::Missing(format!("cannot start a shell: {error}")),
-    };
-    let output = excerpt::plain(&text::decode(&finished.stdout));
-    match finished.code().and_then(|code| missing::runner(&suite.command, code, &output)) {
-        Some(line) => Verdict::Missing(line.into()),
-        None => {
-            let end = finished.status.map_or(End::Timeout { seconds: options.timeout }, End::Status);
-            Verdict::Red(Failure { end, output })
+    fn idle(&self, suite: &Suite, idle: Idle, output: String) -> Verdict {
+        match turn::blame(suite, &idle, &output, self.ledger.record_of(suite), self.turn) {
+            Some(blame) => Verdict::Red(Failure { end: End::Broken(idle, blame), output }),
+            None => Verdict::Excused(idle),
         }
     }
-}
-
-fn command(suite: &Suite, project: &Project) -> Command {
-    let mut command = process::shell(&suite.command);
-    command.current_dir(&suite.folder);
-    // Without it, some runners for JavaScript stay to watch for changes.
-    if env::var_os("CI").is_none() && suite.folder.join("package.json").exists() {
-        command.env("CI", "true");
-    }
-    if let Some(Virtualenv { root, programs }) = Virtualenv::find(&suite.folder, top(project)) {
-        let other = env::var_os("VIRTUAL_ENV").filter(|other| !other.is_empty()).map(PathBuf::from);
-        let path = env::var_os("PATH").unwrap_or_default();
-        let rest =
-            env::split_paths(&path).filter(|at| other.as_ref().is_none_or(|other| !at.starts_with(other)));
-        if let Ok(path) = env::join_paths([programs].into_iter().chain(rest)) {
-            command.env("PATH", path).env("VIRTUAL_ENV", root).env_remove("PYTHONHOME");
-        }
-    }
-    command
 }

@@ -1,11 +1,12 @@
 //! What a session has changed, and how its tests stand.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use hookset::events::{SessionStart, UserPromptSubmit};
 use hookset::{Call, Result, Scope, State};
 use serde::{Deserialize, Serialize};
 
+use crate::ledger::Earlier;
 use crate::tree::Tree;
 
 #[derive(Default, Deserialize, Serialize)]
@@ -15,16 +16,22 @@ pub(crate) struct Session {
     /// Whether a turn has begun and not been let through. An interrupted one stays open, so that its
     /// changes are tested with the next.
     pub open: bool,
-    /// The commands that were red when they last ran.
-    pub red: BTreeSet<String>,
+    /// The suites that were red when they last ran, each with the words that name it.
+    pub red: BTreeMap<u64, String>,
+    /// How the suites that this turn has run stood before it.
+    pub earlier: BTreeMap<u64, Earlier>,
     /// The stops that were blocked since the tests were last green.
     pub blocks: u32,
     /// Whether the last stop was blocked. The next is then tested even if the agent has undone everything.
     pub just_blocked: bool,
-    /// The suites that there were at this turn's last stop. For another, the baseline says nothing.
-    pub suites: Option<BTreeSet<String>>,
+    /// The options at this turn's last stop. With others, a suite is due although no file has changed.
+    pub plan: Option<u64>,
     /// Whether the user knows that no test command was found.
     pub told_of_no_command: bool,
+    /// The suites of which the user knows that they have no tests yet.
+    pub told_of_no_tests: BTreeSet<u64>,
+    /// Whether the user knows that the project is not trusted.
+    pub told_of_trust: bool,
 }
 
 impl Session {
@@ -48,7 +55,12 @@ impl Session {
             if by_user && !session.open {
                 session.baseline = Tree::of(call.project()).ok();
             }
-            (session.open, session.suites) = (true, None);
+            if by_user {
+                // An interrupted turn has left no baseline to compare with, but its last stop was red.
+                let red = session.red.keys().filter(|_| session.just_blocked);
+                session.earlier = red.map(|&id| (id, Earlier::Red)).collect();
+            }
+            (session.open, session.plan) = (true, None);
         })
     }
 }

@@ -8,6 +8,7 @@ use hookset::git::Git;
 use hookset::{Project, Result, bail, ensure};
 
 use super::{ABSENT, Listing, is_bystander, top};
+use crate::kind::file_name;
 
 const EMPTY_TREE: &str = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
 const SUBMODULE: &str = "160000";
@@ -30,7 +31,7 @@ impl Paths {
         Self { project, repository: String::new() }
     }
 
-    fn own(&self, path: &str) -> String {
+    pub(super) fn own(&self, path: &str) -> String {
         let path = format!("{}{path}", self.repository);
         match path.strip_prefix(&self.project) {
             Some(inside) => inside.into(),
@@ -93,8 +94,39 @@ pub(super) fn list(folder: &Path, paths: &Paths, listing: &mut Listing) -> Resul
 /// `of_tools` are the folders that ignore themselves, as caches do.
 fn is_output(path: &str, of_tools: &BTreeSet<&str>) -> bool {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    name.is_empty() || of_tools.contains(folder) || is_output_file(name)
+}
+
+pub(super) fn is_output_file(path: &str) -> bool {
     let is_output = |ending| OUTPUT_ENDINGS.split_whitespace().any(|known| known == ending);
-    name.is_empty() || of_tools.contains(folder) || name.split('.').skip(1).any(is_output)
+    file_name(path).split('.').skip(1).any(is_output)
+}
+
+/// The names of the files below `folder`. No contents are compared, so none of the repository's filters runs.
+pub(super) fn files(folder: &Path) -> Result<BTreeSet<String>> {
+    ensure!(tracks(&Project::at(folder))?, "git does not see the folder");
+    let listed =
+        git(folder).text("ls-files -z -t --cached --deleted --others --exclude-standard".split(' '))?;
+    let tagged = |tags: &'static str| {
+        let entries = listed.split('\0').filter_map(|entry| entry.split_once(' '));
+        entries.filter(move |(tag, _)| tags.contains(tag)).map(|(_, path)| path)
+    };
+    let deleted: BTreeSet<_> = tagged("R").collect();
+    Ok(tagged("HM?")
+        .filter(|path| !deleted.contains(path) && !is_bystander(path))
+        .map(String::from)
+        .collect())
+}
+
+/// Each file of `commit` as its mode and id, a tab, its path and a NUL.
+pub(super) fn commit_listing(project: &Project, commit: &str) -> Result<String> {
+    git(top(project)).text(["ls-tree", "-r", "-z", commit])
+}
+
+/// The text of a file's `version`, if git has it.
+pub(crate) fn text_of(project: &Project, version: &str) -> Option<String> {
+    let (_, id) = version.split_once(' ')?;
+    git(top(project)).text(["cat-file", "blob", id]).ok()
 }
 
 /// The paths that differ between two commits, each with its two versions.

@@ -8,7 +8,14 @@ use std::time::UNIX_EPOCH;
 use hookset::{Project, Result, ensure};
 use serde::{Deserialize, Serialize};
 
+use crate::find::manifest;
+use crate::kind::Kind;
+
+pub(crate) use self::git::text_of;
+pub(crate) use self::walk::may_have_changed;
+
 mod git;
+mod links;
 mod walk;
 
 /// The most files that a tree lists. Past that there is no telling what changed.
@@ -19,7 +26,13 @@ const MOST_HASHED: usize = 1000;
 const LARGEST_HASHED: u64 = 1 << 20;
 
 /// The version of a file that is not there.
-const ABSENT: &str = "";
+pub(crate) const ABSENT: &str = "";
+
+/// How the version of a symlink starts.
+const LINK: &str = "120000";
+
+/// The paths that differ between two trees, each with its earlier version.
+pub(crate) type Changes = BTreeMap<String, String>;
 
 /// What the client, hooks and tools keep in a project, wherever it is not ignored.
 const BYSTANDERS: [&str; 5] =
@@ -31,8 +44,14 @@ pub(crate) struct Tree {
     commit: Option<String>,
     /// Each file's version, as git would name it: so committing a file does not change it.
     files: BTreeMap<String, String>,
+    /// The manifests among them that declare a suite. Git could not show their text later.
+    declaring: BTreeSet<String>,
+    /// Their versions in the commit.
     #[serde(skip)]
-    untracked: BTreeSet<String>,
+    committed: BTreeMap<String, String>,
+    /// Symlinks, each with its target in the tree.
+    #[serde(skip)]
+    aliases: Vec<(String, String)>,
     #[serde(skip)]
     ignored: BTreeSet<String>,
 }
@@ -40,6 +59,26 @@ pub(crate) struct Tree {
 /// The top folder of the checkout, or of a project that has none.
 pub(crate) fn top(project: &Project) -> &Path {
     project.checkout().map_or(project.root(), |checkout| &checkout.top)
+}
+
+/// The files below `folder` that git does not ignore, and all that lie directly in it.
+pub(crate) fn files(folder: &Path) -> BTreeSet<String> {
+    // Past the limit, what has been seen must do.
+    let walked = |folder: &Path, prefix: &str| {
+        let mut listing = Listing::default();
+        _ = walk::list(folder, prefix, &mut listing);
+        listing.unread.into_iter().map(|file| file.path)
+    };
+    let mut files = git::files(folder).unwrap_or_else(|_| walked(folder, "").collect());
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if entry.path().is_file() {
+            files.insert(name);
+        } else if matches!(name.as_str(), "test" | "tests") && entry.path().is_symlink() {
+            files.extend(walked(&entry.path(), &format!("{name}/")));
+        }
+    }
+    files
 }
 
 impl Tree {
@@ -57,34 +96,56 @@ impl Tree {
         };
         let Listing { mut tree, unread } = listing;
         let by_content = unread.len() <= MOST_HASHED;
+        let mut links = Vec::new();
         for Unread { path, committed } in unread {
-            let version = version(&project.root().join(&path), by_content)?;
-            if version != committed {
-                tree.files.insert(path, version);
+            let file = project.root().join(&path);
+            let version = version(&file, by_content)?;
+            if version == committed {
+                continue;
             }
+            if Kind::of_manifest(&path).is_some()
+                && file.is_file()
+                && manifest::declares(&path, &manifest::read(&file))
+            {
+                tree.declaring.insert(path.clone());
+            }
+            links.extend(version.starts_with(LINK).then(|| path.clone()));
+            tree.committed.insert(path.clone(), committed);
+            tree.files.insert(path, version);
         }
-        Ok(Self { commit, ..tree })
+        tree.commit = commit;
+        links::follow(&mut tree, links, project)?;
+        Ok(tree)
     }
 
     /// The paths that differ from `earlier`, committed or not.
-    pub(crate) fn changes_since(&self, earlier: &Self, project: &Project) -> Result<BTreeSet<String>> {
+    pub(crate) fn changes_since(&self, earlier: &Self, project: &Project) -> Result<Changes> {
         let committed = match self.has_commit_of(earlier) {
             true => BTreeMap::new(),
             false => git::diff(project, earlier.commit.as_deref(), self.commit.as_deref())?,
         };
-        let differs = |path: &&String| {
-            let [then, now] =
-                committed.get(*path).map_or([None; 2], |versions| versions.each_ref().map(Some));
-            earlier.files.get(*path).or(then) != self.files.get(*path).or(now)
+        let change = |path: &String| {
+            let [then, now] = committed.get(path).map_or([None; 2], |versions| versions.each_ref().map(Some));
+            let then = earlier.files.get(path).or(then);
+            (then != self.files.get(path).or(now))
+                .then(|| (path.clone(), then.or(self.committed.get(path)).cloned().unwrap_or_default()))
         };
-        Ok(earlier
-            .files
-            .keys()
-            .chain(self.files.keys())
-            .chain(committed.keys())
-            .filter(differs)
-            .cloned()
-            .collect())
+        let paths = earlier.files.keys().chain(self.files.keys()).chain(committed.keys());
+        let mut changes: Changes = paths.filter_map(change).collect();
+        for (link, target) in &self.aliases {
+            let near = changes
+                .range(target.clone()..)
+                .map_while(|(path, then)| Some((path.strip_prefix(target)?, then)));
+            let below = near.filter(|(rest, _)| rest.is_empty() || rest.starts_with('/'));
+            let aliases: Vec<_> = below.map(|(rest, then)| (format!("{link}{rest}"), then.clone())).collect();
+            changes.extend(aliases);
+        }
+        Ok(changes)
+    }
+
+    /// Whether the manifest at `path` declares a suite, unless it is as in the commit.
+    pub(crate) fn declared(&self, path: &str) -> Option<bool> {
+        self.files.contains_key(path).then(|| self.declaring.contains(path))
     }
 
     pub(crate) fn has_commit_of(&self, other: &Self) -> bool {
@@ -92,7 +153,7 @@ impl Tree {
     }
 
     pub(crate) fn has_created(&self, path: &str, earlier: &Self) -> bool {
-        self.untracked.contains(path) && !earlier.files.contains_key(path)
+        self.committed.get(path).is_some_and(|version| version == ABSENT) && !earlier.files.contains_key(path)
     }
 
     pub(crate) fn ignores(&self, path: &str) -> bool {
@@ -101,6 +162,8 @@ impl Tree {
 
     /// Makes `path` as it is in `later`, which has the same commit.
     pub(crate) fn take_over(&mut self, path: &str, later: &Self) {
+        self.declaring.remove(path);
+        self.declaring.extend(later.declaring.get(path).cloned());
         match later.files.get(path) {
             Some(version) => self.files.insert(path.into(), version.clone()),
             None => self.files.remove(path),
@@ -124,9 +187,6 @@ struct Unread {
 impl Listing {
     fn add(&mut self, path: String, committed: String) -> Result<()> {
         ensure!(self.unread.len() < MOST_FILES, "too many files");
-        if committed == ABSENT {
-            self.tree.untracked.insert(path.clone());
-        }
         self.unread.push(Unread { path, committed });
         Ok(())
     }
@@ -143,7 +203,7 @@ fn version(file: &Path, by_content: bool) -> Result<String> {
         about => about?,
     };
     Ok(if about.is_symlink() {
-        git::version("120000", fs::read_link(file)?.as_os_str().as_encoded_bytes())
+        git::version(LINK, fs::read_link(file)?.as_os_str().as_encoded_bytes())
     } else if !about.is_file() {
         ABSENT.into()
     } else if by_content

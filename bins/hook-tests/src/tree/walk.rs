@@ -1,7 +1,9 @@
 //! The files of a project that git does not track.
 
-use std::fs;
+use std::fs::{self, DirEntry, Metadata};
+use std::io;
 use std::path::Path;
+use std::time::SystemTime;
 
 use hookset::{Context, Result};
 
@@ -12,12 +14,13 @@ const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
 /// Files by which a folder says that it is a cache or a virtualenv.
 const GENERATED: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
 
+/// The most files whose times are worth reading for the sake of one message.
+const MOST_TIMED: usize = 1000;
+
 /// Lists what is in `folder`, whose path in the tree is `prefix`.
 pub(super) fn list(folder: &Path, prefix: &str, listing: &mut Listing) -> Result<()> {
     let entries = fs::read_dir(folder)?.collect::<Result<Vec<_>, _>>()?;
-    if !prefix.is_empty()
-        && entries.iter().any(|entry| GENERATED.iter().any(|name| entry.file_name() == *name))
-    {
+    if !prefix.is_empty() && is_generated(&entries) {
         return Ok(());
     }
     for entry in entries {
@@ -30,4 +33,39 @@ pub(super) fn list(folder: &Path, prefix: &str, listing: &mut Listing) -> Result
         if is_folder { list(&entry.path(), &path, listing)? } else { listing.add(path, ABSENT.into())? }
     }
     Ok(())
+}
+
+/// Whether anything in `root` is as new as `time`, or there is too much to look at.
+pub(crate) fn may_have_changed(root: &Path, time: SystemTime) -> bool {
+    // A file that is gone has left its time on its folder.
+    let is_new =
+        |about: io::Result<Metadata>| about.and_then(|about| about.modified()).is_ok_and(|at| at >= time);
+    let (mut left, mut seen) = (vec![String::new()], 0);
+    while let Some(prefix) = left.pop() {
+        let entries: Vec<_> =
+            fs::read_dir(root.join(&prefix)).into_iter().flatten().flatten().take(MOST_TIMED + 1).collect();
+        if !prefix.is_empty() && is_generated(&entries) {
+            continue;
+        }
+        seen += entries.len();
+        if seen > MOST_TIMED || is_new(fs::metadata(root.join(&prefix))) {
+            return true;
+        }
+        for entry in entries {
+            let name = entry.file_name().to_string_lossy().into_owned();
+            let is_folder = entry.file_type().is_ok_and(|kind| kind.is_dir());
+            let path = format!("{prefix}{name}{}", if is_folder { "/" } else { "" });
+            match is_folder {
+                _ if VERSION_CONTROL.contains(&name.as_str()) || is_bystander(&path) => {}
+                true => left.push(path),
+                false if is_new(entry.metadata()) => return true,
+                false => {}
+            }
+        }
+    }
+    false
+}
+
+fn is_generated(entries: &[DirEntry]) -> bool {
+    entries.iter().any(|entry| GENERATED.iter().any(|name| entry.file_name() == *name))
 }

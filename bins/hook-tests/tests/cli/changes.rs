@@ -4,7 +4,7 @@ use std::os::unix::fs::{PermissionsExt, symlink};
 
 use hookset_testkit::{Payload, Sandbox, json, payload};
 
-use crate::{HOOK, SUITE, project, prompt, ran, start, stop, stop_runs, stop_with};
+use crate::{HOOK, SUITE, act, project, prompt, ran, start, stop, stop_runs, stop_with};
 
 #[test]
 fn every_kind_of_change_is_tested_once() {
@@ -220,4 +220,61 @@ fn a_worktree_is_tested_itself_wherever_the_agent_stands() {
     let outcome = sandbox.run(HOOK).cwd(sandbox.mkdir(worktree.join("sub"))).send(payload::stop());
     assert!(outcome.blocked(), "{outcome}");
     assert!(stop(&sandbox).silent());
+}
+
+#[test]
+fn what_another_session_edits_during_every_run_has_not_passed() {
+    for file in ["shared.py", ".env"] {
+        let sandbox = project();
+        sandbox.write(".gitignore", ".env");
+        sandbox.write(file, "");
+        sandbox.commit("Share");
+        let command = format!("echo run >>~/runs; echo edit >>{file}");
+        let send = |payload: Payload| sandbox.run(HOOK).args(["--command", &command]).send(payload);
+        assert!(send(payload::prompt("Edit it.").session("other")).silent());
+        for text in ["two", "six"] {
+            sandbox.write("app.py", text);
+            assert!(send(payload::stop()).silent());
+        }
+        assert!(send(payload::stop().session("other")).silent());
+        assert_eq!(ran(&sandbox).len(), 3, "{file}");
+    }
+}
+
+#[test]
+fn a_change_behind_a_symlink_counts() {
+    for way in ["committed", "untracked", "no git"] {
+        let sandbox = Sandbox::awkward();
+        sandbox.options(json!({"tests": {"command": SUITE}}));
+        sandbox.write(".gitignore", "/generated/\n");
+        let files = ["~/shared/a.py", "~/further/b.py", "~/single.py", "generated/c.py"];
+        files.iter().for_each(|file| drop(sandbox.write(file, "one")));
+        (way != "no git").then(|| sandbox.git_init().commit("Start"));
+        act(
+            &sandbox,
+            "ln -s ../shared src; ln -s ~/single.py .; ln -s generated lib; ln -s .. up; ln -s loop loop",
+        );
+        act(&sandbox, "ln -s ../further ~/shared/more; ln -s ../shared ~/further/back");
+        (way == "committed").then(|| sandbox.commit("Link"));
+        start(&sandbox);
+        sandbox.write("~/shared/dev.log", "");
+        assert!(!stop_runs(&sandbox), "{way}");
+        for file in files.iter().chain(&["~/shared/new.py"]) {
+            sandbox.write(file, "three");
+            assert_eq!((stop_runs(&sandbox), stop_runs(&sandbox)), (true, false), "{way} {file}");
+        }
+    }
+}
+
+#[test]
+fn a_change_also_counts_under_the_name_of_a_link_to_it() {
+    let sandbox = project();
+    sandbox.options(json!({"tests": {"paths": {"web": SUITE}}}));
+    act(&sandbox, "mkdir web shared; touch shared/a.js shared.js; ln -s ../shared web/lib");
+    sandbox.commit("Link");
+    prompt(&sandbox);
+    for (file, runs) in [("shared.js", false), ("shared/a.js", true)] {
+        sandbox.write(file, "two");
+        assert_eq!(stop_runs(&sandbox), runs);
+    }
 }

@@ -5,12 +5,15 @@ use std::fs;
 
 use hookset_testkit::{Outcome, Sandbox, json, payload};
 
+mod broken;
 mod changes;
 mod detection;
 mod excerpts;
 mod monorepo;
 mod processes;
 mod real_client;
+mod real_runners;
+mod several;
 mod verdicts;
 
 const HOOK: &str = "hook-tests";
@@ -44,6 +47,40 @@ fn stop(sandbox: &Sandbox) -> Outcome {
 
 fn stop_with(sandbox: &Sandbox, command: &str) -> Outcome {
     sandbox.run(HOOK).args(["--command", command]).send(payload::stop())
+}
+
+/// A repository that holds `files`, in which a turn has begun. A file that starts with `#!` is a script.
+fn repository(files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::awkward();
+    write(&sandbox, files);
+    sandbox.git_init().commit("Start");
+    prompt(&sandbox);
+    sandbox
+}
+
+fn write(sandbox: &Sandbox, files: &[(&str, &str)]) {
+    for (name, text) in files {
+        match text.strip_prefix("#!") {
+            Some(body) => sandbox.script(name, body),
+            None => sandbox.write(name, text),
+        };
+    }
+}
+
+/// Does what the agent might, in a shell.
+fn act(sandbox: &Sandbox, line: &str) {
+    let outcome = sandbox.program("sh").args(["-c", line]).output();
+    assert_eq!(outcome.code, 0, "{outcome}");
+}
+
+#[track_caller]
+fn assert_blocked(outcome: &Outcome, words: &str) {
+    assert!(outcome.blocked() && outcome.stderr.contains(words), "{outcome}");
+}
+
+#[track_caller]
+fn assert_told(outcome: &Outcome, words: &str) {
+    assert!(outcome.code == 0 && outcome.message().is_some_and(|told| told.contains(words)), "{outcome}");
 }
 
 /// What the suites have noted in `~/runs` since this was last asked.

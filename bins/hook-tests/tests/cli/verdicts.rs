@@ -1,7 +1,7 @@
 use expect_test::expect;
 use hookset_testkit::{Sandbox, json, payload};
 
-use crate::{HOOK, SUITE, project, prompt, ran, start, stop, stop_runs, stop_with};
+use crate::{HOOK, SUITE, act, project, prompt, ran, start, stop, stop_runs, stop_with};
 
 #[test]
 fn red_tests_block_three_stops_and_then_only_warn_until_they_have_been_green() {
@@ -112,38 +112,40 @@ fn it_waits_for_a_subagent_but_not_for_a_server() {
 }
 
 #[test]
-fn a_missing_runner_is_for_the_user() {
-    let sandbox = Sandbox::new();
-    let outcome = stop_with(&sandbox, "echo 'sh: 1: jest: not found'; exit 127");
+fn a_suite_that_was_red_before_the_turn_is_said_to_be() {
+    let sandbox = project();
+    let turn = |session: &str, file: &str| {
+        assert!(sandbox.run(HOOK).send(payload::prompt("Go on.").session(session)).silent());
+        sandbox.write(file, "");
+        [(); 2].map(|()| sandbox.run(HOOK).send(payload::stop().session(session)).stderr)
+    };
+    assert!(turn("first", "red").iter().all(|reason| reason.contains("exit code 1.\n")));
+    let [reason, again] = turn("second", "a.py");
     expect![[r#"
-        exit 0
-        --- stdout
-        {"systemMessage":"hook-tests: `echo 'sh: 1: jest: not found'; exit 127` ran no tests (sh: 1: jest: not found). Install what it needs, or set `tests.command` in .claude/hookset.json."}
-    "#]].assert_eq(&outcome.snapshot());
+        hook-tests: `echo run >>~/runs; ! cat red 2>/dev/null` failed with exit code 1. It was already red before this turn.
 
-    sandbox.write("not-executable.sh", "");
-    for command in [
-        "no-such-runner -q",
-        "cd . && A=1 ./gone.sh",
-        "./not-executable.sh",
-        "echo '> karma start'; echo 'sh: 1: karma: not found'; exit 127",
-        "echo 'bash: line 1: vitest: command not found'; exit 127",
-        "echo 'make: bats: No such file or directory'; echo 'make: *** [Makefile:2: test] Error 127'; exit 2",
-        "echo '/usr/bin/python3: No module named pytest'; exit 1",
-        "echo 'no tests ran in 0.01s'; exit 5",
-    ] {
-        let outcome = stop_with(&sandbox, command);
-        assert!(outcome.code == 0 && outcome.message().unwrap().contains("ran no tests"), "{outcome}");
-    }
+        If a failure has nothing to do with your task, tell the user. Otherwise fix its cause. Do not weaken, skip or delete tests to make them pass.
+    "#]].assert_eq(&reason);
+    assert_eq!(reason, again);
+    assert_eq!(turn("first", "b.py")[0], reason, "after an interruption");
+
+    std::fs::remove_file(sandbox.path("red")).unwrap();
+    assert!(turn("third", "red")[0].contains("1. Its last run failed too, but files have changed since.\n"));
 }
 
 #[test]
-fn a_test_that_misses_something_is_red() {
-    let sandbox = Sandbox::new();
-    sandbox.script("test.sh", "renamed_function");
-    for command in ["./test.sh", "exit 127", "echo 'node: not found'; exit 1", "kill -9 $$"] {
-        let outcome = sandbox.run(HOOK).args(["--command", command]).send(payload::stop().session(command));
-        assert!(outcome.blocked(), "{outcome}");
+fn trust_is_asked_for_only_when_tests_would_have_run() {
+    for (has_tests, change) in [(false, "touch a.py"), (true, "touch src/a.py"), (true, "rm src/a.py")] {
+        let mut sandbox = Sandbox::new();
+        sandbox.set_env("HOOKSET_TRUST", "0");
+        sandbox.write("src/a.py", "");
+        has_tests.then(|| sandbox.write("go.mod", ""));
+        act(&sandbox, "find . -exec touch -t 202001010000 {} +");
+        prompt(&sandbox);
+        assert!(stop(&sandbox).silent());
+        prompt(&sandbox);
+        act(&sandbox, change);
+        assert_eq!(stop(&sandbox).stdout.contains("not trusted"), has_tests, "{change}");
     }
 }
 

@@ -17,6 +17,12 @@ pub(super) fn scenarios() -> Vec<Scenario> {
             let stop = started(format!("stop, no change, {files} files")).payload(payload::stop());
             stop.files(files).args(["--command", "false"])
         }),
+        Scenario::tenfold(100_000, |files| {
+            Scenario::new("hook-tests", format!("--describe, {files} files"))
+                .files(files)
+                .args(["--describe"])
+                .prints("test command")
+        }),
         Scenario::tenfold(10_000_000, |bytes| {
             Scenario::new("hook-tests", format!("red, {} of output", size(bytes)))
                 .setup(move |sandbox| {

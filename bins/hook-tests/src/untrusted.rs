@@ -1,0 +1,30 @@
+//! A stop in a project whose code may not run.
+
+use std::fs;
+
+use hookset::events::Stop;
+use hookset::{Answer, Reply};
+
+use crate::options::Options;
+use crate::session::Session;
+use crate::suites::Plan;
+use crate::{NAME, tree};
+
+/// Tells the user, once, at the first stop at which tests would have run.
+pub(crate) fn judge(stop: &Stop, options: &Options) -> Answer<Stop> {
+    let (project, state) = (stop.project(), Session::state(stop));
+    let session = state.load();
+    if session.told_of_trust || stop.has_agents_at_work() {
+        return Ok(Reply::pass());
+    }
+    // Git may not compare contents here, so times must do. The prompt wrote the state, by the files' own clock.
+    let prompted =
+        fs::metadata(state.path()).and_then(|about| about.modified()).ok().filter(|_| session.open);
+    let has_suite =
+        || Plan::new(project, options)?.suites().map(|all| all.iter().any(|suite| !suite.is_off()));
+    let is_due =
+        prompted.is_none_or(|prompted| tree::may_have_changed(project.root(), prompted)) && has_suite()?;
+    _ = state.update(|session| (session.open, session.told_of_trust) = (false, is_due));
+    let notice = is_due.then(|| stop.untrusted_notice(NAME, "its test suite")).flatten();
+    Ok(Reply::pass().tell_user(notice.unwrap_or_default()))
+}
