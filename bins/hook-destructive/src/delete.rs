@@ -8,11 +8,11 @@ use std::path::{Path, PathBuf};
 use hookset::Project;
 use hookset::effects::{Delete, DeleteKind, Filter, Location, Target};
 
-use hookset_guard::most_telling;
+use hookset_guard::first_not_exempt;
 
-use crate::ground::{Ground, Zone};
+use crate::options::{Finding, Rule};
 use crate::output::{is_output_name, names_output, output_around};
-use crate::{Finding, Rule};
+use crate::zones::{Zone, Zones};
 
 /// The most entries to look at for what a `find` would pick.
 const MOST_ENTRIES: usize = 50_000;
@@ -20,22 +20,22 @@ const MOST_ENTRIES: usize = 50_000;
 const NAME_IT: &str = "Write the path out, so that it can be checked.";
 const LEAVE_IT: &str = "Delete only files that you can name, or leave this to the user.";
 
-pub(crate) fn judge(ground: &Ground) -> Vec<Finding> {
+pub(crate) fn judge(zones: &Zones) -> Vec<Finding> {
     let into_nothing = |delete: &Delete| {
-        ground.effects.run(delete.by).and_then(|run| run.args.last()).is_some_and(|to| to == "/dev/null")
+        zones.effects.run(delete.by).and_then(|run| run.operands().last()).is_some_and(|to| to == "/dev/null")
     };
-    let lasting = ground.each(&ground.effects.deletes).filter(|delete| match delete.kind {
+    let lasting = zones.each(&zones.effects.deletes).filter(|delete| match delete.kind {
         DeleteKind::Remove | DeleteKind::Mirror => true,
         DeleteKind::Move => into_nothing(delete),
         DeleteKind::Git => false,
     });
-    let moves = ground.effects.deletes.iter().filter(|delete| delete.kind == DeleteKind::Move);
+    let moves = zones.effects.deletes.iter().filter(|delete| delete.kind == DeleteKind::Move);
     let moved = &moves.filter_map(|delete| Some((delete.target.exact()?, delete.by))).collect();
-    lasting.filter_map(|delete| Deletion { ground, delete, moved }.judge()).collect()
+    lasting.filter_map(|delete| Deletion { zones, delete, moved }.judge()).collect()
 }
 
 struct Deletion<'a> {
-    ground: &'a Ground<'a>,
+    zones: &'a Zones<'a>,
     delete: &'a Delete,
     /// What the call moves away, and the run that does it.
     moved: &'a BTreeMap<&'a Path, Option<usize>>,
@@ -63,7 +63,7 @@ impl Deletion<'_> {
 
     /// Whether one unknown word stands for any number of files, as in `git ls-files | xargs rm`.
     fn takes_a_list(&self) -> bool {
-        let effects = self.ground.effects;
+        let effects = self.zones.effects;
         let parent = effects.run(self.delete.by).and_then(|run| effects.run(run.parent));
         matches!(self.delete.target.location, Location::Unknown | Location::Within(_))
             && parent.is_some_and(|run| run.program == "xargs")
@@ -72,7 +72,7 @@ impl Deletion<'_> {
     fn one(&self, path: &Path) -> Option<Finding> {
         let wildcard = self.delete.target.wildcard.as_ref();
         let narrow = wildcard.is_none_or(|wildcard| !wildcard.everything);
-        let in_project = self.ground.zone(path) == Zone::Project;
+        let in_project = self.zones.zone(path) == Zone::Project;
         let harmless = match fs::symlink_metadata(path) {
             Ok(found) if found.is_dir() && self.is_recursive() => {
                 in_project && self.is_emptied(&self.delete.target.path)
@@ -93,8 +93,8 @@ impl Deletion<'_> {
     }
 
     fn filtered(&self, folder: &Path, filter: &Filter) -> Option<Finding> {
-        let zone = self.ground.zone(folder);
-        if self.ground.is_all_scratch(folder) || self.is_dispensable(folder) {
+        let zone = self.zones.zone(folder);
+        if self.zones.is_all_scratch(folder) || self.is_dispensable(folder) {
             return None;
         }
         if zone == Zone::Outside {
@@ -104,10 +104,9 @@ impl Deletion<'_> {
         let by_name = !names.is_empty() && names.iter().all(|name| name.contains(char::is_alphanumeric));
         let Some(picked) = self.delete.target.picked(MOST_ENTRIES) else {
             let only_output = || {
-                names.iter().all(|name| is_output_name(name))
-                    && !self.ground.tracked.has_named(folder, &names)
+                names.iter().all(|name| is_output_name(name)) && !self.zones.tracked.has_named(folder, &names)
             };
-            let harm = format!("delete an unknown number of files in {}", self.ground.show(folder));
+            let harm = format!("delete an unknown number of files in {}", self.zones.show(folder));
             let harmless = by_name && (zone == Zone::Scratch || only_output());
             return (!harmless).then(|| self.ask(&harm, "Narrow the search to a smaller folder.").at(folder));
         };
@@ -117,15 +116,15 @@ impl Deletion<'_> {
         let real = |path: &PathBuf| folder.join(path.strip_prefix(&self.delete.target.path).unwrap_or(path));
         let at_stake =
             picked.iter().map(real).filter(|path| (!narrow || path.is_dir()) && !self.is_dispensable(path));
-        self.loss(&most_telling(at_stake, |path| self.ground.is_exempt(path))?)
+        self.loss(&first_not_exempt(at_stake, |path| self.zones.is_exempt(path))?)
     }
 
     fn somewhere_in(&self, folder: &Path) -> Option<Finding> {
         let path = &self.delete.target.path;
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        let harmless = match self.ground.zone(folder) {
+        let harmless = match self.zones.zone(folder) {
             // An empty variable turns `/tmp/$NAME` into all of `/tmp`.
-            Zone::Scratch => self.ground.is_scratch(folder) || !self.may_be_all_of_its_folder(),
+            Zone::Scratch => self.zones.is_scratch(folder) || !self.may_be_all_of_its_folder(),
             Zone::Project => {
                 let narrow = !self.is_recursive()
                     && self.delete.target.wildcard.as_ref().is_some_and(|glob| !glob.everything);
@@ -174,7 +173,7 @@ impl Deletion<'_> {
             .map(|filter| filter.names())
             .is_some_and(|names| !names.is_empty() && names.iter().all(|name| is_output_name(name)));
         let narrow = !self.is_recursive() && target.wildcard.as_ref().is_some_and(|glob| !glob.everything);
-        let harmless = self.ground.is_scratch_target(target)
+        let harmless = self.zones.is_scratch_target(target)
             || by_output_name
             || (narrow && target.path.is_relative())
             || (self.delete.kind == DeleteKind::Remove && names_output(&target.path));
@@ -183,29 +182,29 @@ impl Deletion<'_> {
     }
 
     fn unknown(&self) -> Finding {
-        let path = self.ground.show(&self.delete.target.path);
+        let path = self.zones.show(&self.delete.target.path);
         self.ask(&format!("delete {path}, and what that is cannot be told before it runs"), NAME_IT)
     }
 
     fn is_dispensable(&self, path: &Path) -> bool {
-        self.ground.is_scratch(path)
-            || self.output(path).is_some_and(|output| !self.ground.tracked.has(output, path))
+        self.zones.is_scratch(path)
+            || self.output(path).is_some_and(|output| !self.zones.tracked.has(output, path))
     }
 
     fn output<'a>(&self, path: &'a Path) -> Option<&'a Path> {
-        output_around(path, self.ground.project.root(), &self.ground.tracked)
-            .filter(|_| self.ground.zone(path) == Zone::Project)
+        output_around(path, self.zones.project.root(), &self.zones.tracked)
+            .filter(|_| self.zones.zone(path) == Zone::Project)
     }
 
     fn loss(&self, path: &Path) -> Option<Finding> {
         if self.is_dispensable(path) {
             return None;
         }
-        let (ground, shown) = (self.ground, self.ground.show(path));
+        let (zones, shown) = (self.zones, self.zones.show(path));
         let wildcard =
             self.delete.target.wildcard.as_ref().filter(|_| !self.is_recursive() || !path.is_dir());
-        let outside = if ground.zone(path) == Zone::Project { "" } else { ", outside the project" };
-        let (lost, advice) = match (ground.vital_in(path), wildcard) {
+        let outside = if zones.zone(path) == Zone::Project { "" } else { ", outside the project" };
+        let (lost, advice) = match (zones.vital_in(path), wildcard) {
             _ if self.delete.kind == DeleteKind::Mirror => (
                 format!("all in {shown} that the source lacks"),
                 "Copy without deleting, or show a dry run first.",
@@ -224,12 +223,12 @@ impl Deletion<'_> {
                 "Remove tracked files with `git rm -r`, and ask the user about the others.",
             ),
         };
-        let harm = format!("{} would delete {lost}", ground.subject(self.delete.by));
+        let harm = format!("{} would delete {lost}", zones.subject(self.delete.by));
         Some(Finding::deny(self.rule(), harm, advice).at(path))
     }
 
     fn ask(&self, harm: &str, advice: &str) -> Finding {
-        Finding::ask(self.rule(), format!("{} would {harm}", self.ground.subject(self.delete.by)), advice)
+        Finding::ask(self.rule(), format!("{} would {harm}", self.zones.subject(self.delete.by)), advice)
     }
 
     fn rule(&self) -> Rule {

@@ -1,116 +1,99 @@
 //! Tearing down clouds, clusters and container volumes.
 
-use hookset::effects::{Run, Word};
-use hookset_guard::{Scene, kubernetes_kinds, matches_any, spells};
+use hookset::effects::{Run, Word, kubernetes_kinds};
+use hookset_guard::{Scene, commands, matches_any, matches_command};
 
-use crate::ground::Ground;
-use crate::{Finding, Rule};
-
-const DRY_RUN: &str =
-    "+--dry-run|--dryrun|--preview-only|--what-if|-whatif|--pretend|--generate-cli-skeleton";
+use crate::dry_run::is_dry_run;
+use crate::options::{Finding, Rule};
+use crate::zones::Zones;
 
 /// Kinds of Kubernetes object that hold data, or take other objects with them.
 const LASTING_KINDS: &str = "ns namespace namespaces project projects pv pvc pvcs persistentvolume* \
     volumesnapshot* crd crds customresourcedefinition* all";
 
-/// The commands of each program that tear something down, in the notation of [`spells`], and what.
-fn teardowns(program: &str) -> Option<(&'static str, &'static str)> {
-    const MANAGED: &str = "the infrastructure that it manages";
-    const CLOUD: &str = "cloud resources and the data in them";
-    const VOLUMES: &str = "volumes or other stored data of containers";
-    const CLUSTER: &str = "a cluster or machine and all in it";
-    Some(match program {
-        "terraform" | "tofu" | "terragrunt" | "terramate" => (
+const MANAGED: &str = "the infrastructure that it manages";
+const CLOUD: &str = "cloud resources and the data in them";
+const VOLUMES: &str = "volumes or other stored data of containers";
+const CLUSTER: &str = "a cluster or machine and all in it";
+
+commands! {
+    /// The commands of each program that tear something down, and what.
+    fn teardowns -> &'static str {
+        "terraform" | "terragrunt" | "terramate" =>
             "destroy|destroy-all; apply +-destroy|--destroy; run|run-all|stack .. destroy; \
-             run|run-all apply +-destroy; workspace delete +-force",
-            MANAGED,
-        ),
-        "pulumi" => ("destroy|down; stack rm", MANAGED),
-        "cdk" | "aws-cdk" | "cdktf" | "vagrant" | "kops" => ("destroy|delete", MANAGED),
-        "serverless" | "sls" | "sst" => ("remove", MANAGED),
-        "sam" | "amplify" | "copilot" | "eb" => {
-            ("delete|terminate; app|env|svc|job delete; env remove", MANAGED)
-        }
-        "azd" => ("down", MANAGED),
-        "helm" => ("uninstall|delete|del|un", "a release and its resources"),
-        "helmfile" | "skaffold" => ("destroy|delete", "releases and their resources"),
-        "argocd" | "flux" | "velero" | "istioctl" => {
-            ("uninstall|delete; * delete", "resources in the cluster")
-        }
-        "kind" | "k3d" | "minikube" | "eksctl" | "colima" | "limactl" | "multipass" => {
-            ("delete|purge; cluster delete", CLUSTER)
-        }
-        "kubeadm" | "talosctl" => ("reset", CLUSTER),
-        "virsh" => ("undefine|vol-delete|vol-wipe|pool-delete", CLUSTER),
-        "docker" | "podman" | "nerdctl" | "finch" => (
-            "volume rm|remove|prune; system prune|reset; machine rm|reset; compose down +-v|--volumes|--volume",
-            VOLUMES,
-        ),
-        "docker-compose" | "podman-compose" | "sail" => ("down +-v|--volumes|--volume", VOLUMES),
-        "aws" | "awslocal" => (
-            "* delete|delete-*|terminate-*|batch-delete-*|admin-delete-*|force-delete-*|purge-*|deregister-image\
-             |schedule-key-deletion|close-account; s3 rm|rb; s3 sync +--delete",
-            CLOUD,
-        ),
-        "gcloud" => {
-            (".. delete|destroy; storage rm; storage rsync +--delete-unmatched-destination-objects", CLOUD)
-        }
-        "gsutil" => ("rm|rb; rsync +-d !-n", CLOUD),
-        "bq" => ("rm|truncate", CLOUD),
-        "az" => (".. delete|delete-batch|purge; storage remove", CLOUD),
-        "azcopy" | "s3cmd" | "s5cmd" | "mc" => ("rm|rb|remove|del", CLOUD),
-        "rclone" => ("purge|delete|sync !-n", CLOUD),
-        "doctl" | "hcloud" | "linode-cli" | "vultr-cli" | "scw" | "oci" | "openstack" | "ibmcloud"
-        | "civo" | "exo" | "aliyun" | "yc" | "databricks" | "confluent" | "atlas" | "neon" | "neonctl"
-        | "pscale" | "render" => (".. delete|delete[a-z]*|*-delete|bulk-delete|destroy|terminate|rm", CLOUD),
-        "heroku" => ("destroy|*:destroy|apps:delete; apps|addons destroy", CLOUD),
-        "fly" | "flyctl" => ("destroy; * destroy|delete; apps|volumes|vol|machine|machines rm|remove", CLOUD),
-        "vercel" => ("rm|remove; project|projects|domains rm|remove", CLOUD),
-        "netlify" | "ntl" => ("sites:delete", CLOUD),
-        "railway" => ("delete|down; * delete", CLOUD),
-        "firebase" | "firebase-tools" => ("*:delete|database:remove|hosting:disable", CLOUD),
-        "wrangler" => ("delete; d1|r2|kv|kv:*|pages|queues|vectorize|hyperdrive .. delete", CLOUD),
-        "supabase" => ("projects|branches|functions delete; storage rm; stop +--no-backup", CLOUD),
-        "turso" => ("db|group destroy", CLOUD),
-        "vault" | "bao" => ("kv destroy; kv metadata delete; secrets disable", "stored secrets"),
-        "gh" | "glab" => (
-            "repo|project|release|issue delete; api repos/*|/repos/* +-X=delete|--method=delete",
-            "something on the forge that cannot be restored",
-        ),
-        _ => return None,
-    })
+             run|run-all apply +-destroy; workspace delete +-force" => MANAGED,
+        "pulumi" => "destroy|down; stack rm" => MANAGED,
+        "cdk" | "cdktf" | "vagrant" | "kops" => "destroy|delete" => MANAGED,
+        "serverless" | "sst" => "remove" => MANAGED,
+        "sam" | "amplify" | "copilot" | "eb" =>
+            "delete|terminate; app|env|svc|job delete; env remove" => MANAGED,
+        "azd" => "down" => MANAGED,
+        "helm" => "uninstall|delete|del|un" => "a release and its resources",
+        "helmfile" | "skaffold" => "destroy|delete" => "releases and their resources",
+        "argocd" | "flux" | "velero" | "istioctl" =>
+            "uninstall|delete; * delete" => "resources in the cluster",
+        "kind" | "k3d" | "minikube" | "eksctl" | "colima" | "limactl" | "multipass" =>
+            "delete|purge; cluster delete" => CLUSTER,
+        "kubeadm" | "talosctl" => "reset" => CLUSTER,
+        "virsh" => "undefine|vol-delete|vol-wipe|pool-delete" => CLUSTER,
+        "docker" =>
+            "volume rm|remove|prune; system prune|reset; machine rm|reset; \
+             compose down +-v|--volumes|--volume" => VOLUMES,
+        "sail" => "down +-v|--volumes|--volume" => VOLUMES,
+        "aws" =>
+            "* delete|delete-*|terminate-*|batch-delete-*|admin-delete-*|force-delete-*|purge-*\
+             |deregister-image|schedule-key-deletion|close-account; s3 rm|rb; s3 sync +--delete" => CLOUD,
+        "gcloud" =>
+            ".. delete|destroy; storage rm; storage rsync +--delete-unmatched-destination-objects" => CLOUD,
+        "gsutil" => "rm|rb; rsync +-d !-n" => CLOUD,
+        "bq" => "rm|truncate" => CLOUD,
+        "az" => ".. delete|delete-batch|purge; storage remove" => CLOUD,
+        "azcopy" | "s3cmd" | "s5cmd" | "mc" => "rm|rb|remove|del" => CLOUD,
+        "rclone" => "purge|delete|sync !-n" => CLOUD,
+        "doctl" | "hcloud" | "linode-cli" | "vultr-cli" | "scw" | "oci" | "openstack" | "ibmcloud" | "civo"
+        | "exo" | "aliyun" | "yc" | "databricks" | "confluent" | "atlas" | "neon" | "pscale" | "render" =>
+            ".. delete|delete[a-z]*|*-delete|bulk-delete|destroy|terminate|rm" => CLOUD,
+        "heroku" => "destroy|*:destroy|apps:delete; apps|addons destroy" => CLOUD,
+        "fly" => "destroy; * destroy|delete; apps|volumes|vol|machine|machines rm|remove" => CLOUD,
+        "vercel" => "rm|remove; project|projects|domains rm|remove" => CLOUD,
+        "netlify" => "sites:delete" => CLOUD,
+        "railway" => "delete|down; * delete" => CLOUD,
+        "firebase" => "*:delete|database:remove|hosting:disable" => CLOUD,
+        "wrangler" => "delete; d1|r2|kv|kv:*|pages|queues|vectorize|hyperdrive .. delete" => CLOUD,
+        "supabase" => "projects|branches|functions delete; storage rm; stop +--no-backup" => CLOUD,
+        "turso" => "db|group destroy" => CLOUD,
+        "vault" => "kv destroy; kv metadata delete; secrets disable" => "stored secrets",
+        "gh" | "glab" =>
+            "repo|project|release|issue delete; api repos/*|/repos/* +-X=delete|--method=delete"
+            => "something on the forge that cannot be restored",
+    }
 }
 
-pub(crate) fn judge(ground: &Ground, run: &Run) -> Option<Finding> {
-    let what = match run.program.as_str() {
-        "kubectl" | "oc" | "k" | "microk8s.kubectl" => {
-            deletes_lasting_objects(ground, run).then_some("a namespace, a volume or all objects of a kind")
+pub(crate) fn judge(zones: &Zones, run: &Run) -> Option<Finding> {
+    let what = match run.canonical() {
+        "kubectl" => {
+            deletes_lasting_objects(zones, run).then_some("a namespace, a volume or all objects of a kind")
         }
-        "gh" if deletes_part_of_a_repository(&run.args) => None,
-        program => teardowns(program).filter(|(commands, _)| spells(&run.args, commands)).map(|row| row.1),
+        "gh" if deletes_part_of_a_repository(run) => None,
+        _ => teardowns(run),
     }?;
     let harm = format!("{} would destroy {what}", Scene::quote(run));
     let advice = "Show what would go, with a dry run or a listing, and have the user confirm it.";
     (!is_dry_run(run)).then(|| Finding::ask(Rule::Infrastructure, harm, advice))
 }
 
-pub(crate) fn is_dry_run(run: &Run) -> bool {
-    spells(&run.args, DRY_RUN)
-}
-
 /// A comment, a label or a reaction is no loss. The repository itself, or a branch, is.
-fn deletes_part_of_a_repository(args: &[Word]) -> bool {
+fn deletes_part_of_a_repository(run: &Run) -> bool {
     let is_part = |word: &Word| word.trim_matches('/').split('/').count() > 3 && !word.contains("/git/refs/");
-    spells(args, "api") && args.iter().any(is_part)
+    run.is("gh api") && run.operands().iter().any(is_part)
 }
 
-fn deletes_lasting_objects(ground: &Ground, run: &Run) -> bool {
-    let lasting = |run: &Run, verb| {
-        kubernetes_kinds(&run.args, verb).iter().any(|kind| matches_any(kind, LASTING_KINDS))
-    };
-    spells(&run.args, "delete")
-        && (spells(&run.args, "+--all|-A|--all-namespaces")
+fn deletes_lasting_objects(zones: &Zones, run: &Run) -> bool {
+    let lasting =
+        |run: &Run, verb| kubernetes_kinds(run, verb).iter().any(|kind| matches_any(kind, LASTING_KINDS));
+    matches_command(run, "delete")
+        && (matches_command(run, "+--all|-A|--all-namespaces")
             || lasting(run, "delete")
-            || (kubernetes_kinds(&run.args, "delete").iter().all(|kind| kind.starts_with('$'))
-                && ground.effects.feeders(run).into_iter().any(|lister| lasting(lister, "get"))))
+            || (kubernetes_kinds(run, "delete").iter().all(|kind| kind.starts_with('$'))
+                && zones.effects.feeders(run).into_iter().any(|lister| lasting(lister, "get"))))
 }

@@ -2,25 +2,24 @@
 
 mod data;
 mod delete;
+mod dry_run;
 mod git;
-mod ground;
 mod infrastructure;
 mod kill;
+mod opaque_code;
 mod options;
 mod output;
 mod permissions;
 mod system;
 mod tracked;
-mod unseen;
+mod zones;
 
 use std::path::Path;
 
-use hookset_guard::{Guard, Levels, Scene, asks_for_help};
+use hookset_guard::{Guard, Levels, Scene};
 
-use ground::Ground;
-use options::{Options, Rule};
-
-type Finding = hookset_guard::Finding<Rule>;
+use options::{Finding, Options, Rule};
+use zones::Zones;
 
 fn main() -> std::process::ExitCode {
     let example = r#"{"tool_name":"Bash","tool_input":{"command":"rm -rf ~"}}"#;
@@ -35,16 +34,16 @@ impl Guard for Options {
     type Rule = Rule;
 
     fn judge(&self, scene: &Scene) -> Vec<Finding> {
-        let ground = Ground::new(scene, self);
-        let mut findings = delete::judge(&ground);
-        findings.extend(git::judge(&ground));
-        findings.extend(system::judge_effects(&ground));
-        findings.extend(data::judge_queries(&ground));
-        findings.extend(unseen::judge(&ground));
+        let zones = Zones::new(scene, self);
+        let mut findings = delete::judge(&zones);
+        findings.extend(git::judge(&zones));
+        findings.extend(system::judge_effects(&zones));
+        findings.extend(data::judge_queries(&zones));
+        findings.extend(opaque_code::judge(&zones));
         let families = [system::judge, permissions::judge, data::judge, infrastructure::judge, kill::judge];
         for run in scene.each(&scene.effects.runs) {
-            let found = families.iter().find_map(|judge| judge(&ground, run));
-            findings.extend(found.filter(|_| !asks_for_help(&run.args)));
+            let found = families.iter().find_map(|judge| judge(&zones, run));
+            findings.extend(found.filter(|_| !run.asks_for_help()));
         }
         findings
     }
@@ -54,6 +53,6 @@ impl Guard for Options {
     }
 
     fn exempts(&self, scene: &Scene, path: &Path) -> bool {
-        Ground::new(scene, self).is_exempt(path)
+        Zones::new(scene, self).is_exempt(path)
     }
 }

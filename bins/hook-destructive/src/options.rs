@@ -6,6 +6,8 @@ use hookset::effects::glob_matches;
 use hookset::options::{Layered, ProjectPath, Trusted};
 use hookset_guard::Levels;
 
+pub(crate) type Finding = hookset_guard::Finding<Rule>;
+
 hookset::choice! {
     pub(crate) enum Rule {
         RecursiveDelete = "recursive-delete",

@@ -1,10 +1,10 @@
 //! Printing the environment, or a secret in it.
 
-use hookset::effects::{Args, Run, Variable};
-use hookset_guard::{Scene, among, matches_any, spells};
+use hookset::effects::{Run, Variable};
+use hookset_guard::{Scene, among, commands, matches_any};
 use hookset_secrets::is_secret_name;
 
-use crate::{Finding, Rule};
+use crate::options::{Finding, Rule};
 
 /// What one may search the environment for: families of variables that describe the machine.
 const PLAIN_SETTINGS: &str = "*path home pwd shell term* lang* lc_* locale tz user display wayland* xdg* tmp* temp \
@@ -13,22 +13,19 @@ const PLAIN_SETTINGS: &str = "*path home pwd shell term* lang* lc_* locale tz us
 
 const ONLY_NAMES: &str = "Print only the variable that you need, or only the names with `env | cut -d= -f1`.";
 
-/// The commands of each program that list an environment which it keeps, in the notation of [`spells`].
-fn listing(program: &str) -> Option<&'static str> {
-    Some(match program {
+commands! {
+    /// The commands of each program that list an environment which it keeps.
+    fn listing -> () {
         "npm" | "yarn" => "run|run-script env $",
         "systemctl" => "show-environment",
         "tmux" => "show-environment|showenv $",
         "launchctl" => "export",
-        _ => return None,
-    })
+    }
 }
 
 pub(crate) fn judge(scene: &Scene) -> Vec<Finding> {
     let taken = scene.each(&scene.effects.variables).filter_map(|variable| judge_one(scene, variable));
-    let lists = |run: &&Run| {
-        run.output.model && listing(&run.program).is_some_and(|commands| spells(&run.args, commands))
-    };
+    let lists = |run: &&Run| run.output.model && listing(run).is_some();
     let listed = scene.effects.runs.iter().filter(lists).map(|run| {
         Finding::deny(
             Rule::PrintEnvironment,
@@ -74,11 +71,12 @@ fn is_narrowed(scene: &Scene, variable: &Variable) -> bool {
 }
 
 fn picks_plain_settings(search: &Run) -> bool {
-    let args = Args::read(&search.args, "-e --regexp -m");
-    if !among(&search.program, "grep egrep rg") || args.has("-v --invert-match -A -B -C --context -f -z") {
+    let widens =
+        search.has("-v --invert-match -A -B -C --after-context --before-context --context -f --file -z");
+    if !among(search.canonical(), "grep rg") || widens {
         return false;
     }
-    let patterns: Vec<_> = args.values("-e --regexp").chain(args.operands().iter().copied()).collect();
+    let patterns: Vec<_> = search.values("-e --regexp").chain(search.operands()).collect();
     !patterns.is_empty()
         && patterns.into_iter().all(|pattern| pattern.is_known() && is_plain(&pattern.replace('\\', "")))
 }

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use hookset::effects::{Delete, DeleteKind, Location, Read, Target, Wildcard, Write, WriteKind};
-use hookset_guard::{Scene, most_telling};
+use hookset::effects::{Delete, DeleteKind, Location, Read, Run, Target, Wildcard, Write, WriteKind};
+use hookset_guard::{Scene, first_not_exempt};
 use hookset_secrets::{Kind, SecretFiles, is_template};
 
-use crate::{Finding, Rule};
+use crate::options::{Finding, Rule};
 
 /// The most entries to look at for what a search's glob or a `find` would pick.
 const MOST_ENTRIES: usize = 20_000;
@@ -79,7 +79,8 @@ impl Files<'_> {
 
     /// `$PAGER .env`, as opposed to `$PYTHON check.py .env`.
     fn is_unnamed(&self, by: Option<usize>) -> bool {
-        self.scene.effects.run(by).is_some_and(|run| run.program.starts_with('$') && run.args.len() == 1)
+        let takes_only_it = |run: &Run| run.operands().len() == 1 && run.flags().next().is_none();
+        self.scene.effects.run(by).is_some_and(|run| run.program.starts_with('$') && takes_only_it(run))
     }
 
     /// `grep TODO *` and `cp -r * …` take a folder as `.` would, and aim at no file in it.
@@ -164,7 +165,7 @@ impl Files<'_> {
                     |path: &&PathBuf| suspect.is_none() && path.iter().any(|part| part == "node_modules");
                 let found =
                     picked.iter().filter(|path| !is_dependency(path)).filter_map(|path| self.file(path));
-                let found = most_telling(found, |secret| self.secret_files.kind(&secret.path).is_none());
+                let found = first_not_exempt(found, |secret| self.secret_files.kind(&secret.path).is_none());
                 found.or_else(|| store().filter(|_| picked.iter().any(|path| path.is_dir())))
             }
             _ => suspect,

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use hookset::{Context, Invocation, Result, ensure, text};
 use hookset_secrets::key_names;
 
-use crate::Options;
+use crate::options::Options;
 
 pub(crate) fn list(run: Invocation<Options>, out: &mut dyn Write) -> Result<ExitCode> {
     let path = Path::new(&run.operands[0]);

@@ -14,9 +14,7 @@ use std::path::Path;
 use hookset_guard::{Guard, Levels, Scene};
 use hookset_secrets::SecretFiles;
 
-use options::{Options, Rule};
-
-type Finding = hookset_guard::Finding<Rule>;
+use options::{Finding, Options, Rule};
 
 fn main() -> std::process::ExitCode {
     let example = r#"{"tool_name":"Read","tool_input":{"file_path":".env"}}"#;

@@ -9,7 +9,7 @@ use hookset::{Answer, Reply};
 use hookset_guard::{Scene, Verdict};
 use hookset_secrets::SecretFiles;
 
-use crate::{Finding, Options, Rule};
+use crate::options::{Finding, Options, Rule};
 
 pub(crate) fn on_prompt(call: UserPromptSubmit, options: &Options) -> Answer<UserPromptSubmit> {
     let (effects, place) = (Effects::default(), Place::new(&call.cwd));

@@ -1,5 +1,7 @@
 use hookset_guard::Levels;
 
+pub(crate) type Finding = hookset_guard::Finding<Rule>;
+
 hookset::choice! {
     pub(crate) enum Rule {
         SecretRead = "secret-read",

@@ -3,11 +3,11 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
-use hookset::effects::{Args, Location, Run, Target, WriteKind};
+use hookset::effects::{Location, Run, Target, WriteKind};
 use hookset::{Project, client, options};
-use hookset_guard::{Scene, among, asks_for_help, matches_any, spells};
+use hookset_guard::{Scene, among, commands, matches_any};
 
-use crate::{Finding, Rule};
+use crate::options::{Finding, Rule};
 
 const ADVICE: &str = "Tell the user what should change and why, and leave the decision to them.";
 
@@ -16,15 +16,14 @@ const IN_CLAUDE: &str = "settings.json settings.local.json hookset.json hooks/de
 /// Variables that move the rule folders of `hook-rules`.
 const RULE_FOLDERS: &str = "PROJECT_RULES_DIR USER_RULES_DIR PACKS_DIR";
 
-/// The commands of each program that change which hooks run, in the notation of [`spells`].
-fn rewiring(program: &str) -> Option<&'static str> {
-    Some(match program {
+commands! {
+    /// The commands of each program that change which hooks run.
+    fn rewiring -> () {
         "hookctl" => "add|remove|trust|untrust|init|record !--dry-run",
-        "hook-rules" | "hooksmith" => "pack install|update|remove; convert +--apply",
+        "hook-rules" => "pack install|update|remove; convert +--apply",
         "claude" => "plugin|plugins disable|uninstall|remove; config set|add|remove|rm *hooks|env",
         "cargo" => "uninstall .. hook-*|hookctl",
-        _ => return None,
-    })
+    }
 }
 
 pub(crate) fn judge(scene: &Scene) -> Vec<Finding> {
@@ -47,8 +46,8 @@ pub(crate) fn judge(scene: &Scene) -> Vec<Finding> {
             scene.show(&path)
         ))
     });
-    let rewires = |run: &&Run| rewiring(&run.program).is_some_and(|commands| spells(&run.args, commands));
-    let commands = effects.runs.iter().filter(rewires).filter(|run| !run.remote && !asks_for_help(&run.args));
+    let commands =
+        effects.runs.iter().filter(|run| rewiring(run).is_some() && !run.remote && !run.asks_for_help());
     let commands =
         commands.map(|run| format!("{} would change which hooks run, or what they allow", Scene::quote(run)));
     changes.chain(commands).map(|harm| Finding::ask(Rule::HookSettings, harm, ADVICE)).collect()
@@ -56,10 +55,10 @@ pub(crate) fn judge(scene: &Scene) -> Vec<Finding> {
 
 /// A file that cannot be read or run is as good as gone.
 fn locked(run: &Run) -> Vec<Target> {
-    if run.program != "chmod" || run.args.iter().any(|word| word.contains('+')) {
+    if run.program != "chmod" || run.operands().iter().any(|word| word.contains('+')) {
         return Vec::new();
     }
-    Args::read(&run.args, "").operands().iter().map(|word| run.target(word)).collect()
+    run.operands().iter().map(|word| run.target(word)).collect()
 }
 
 struct Own<'a> {

@@ -41,6 +41,7 @@ pub use model::{
 };
 pub use pattern::glob_matches;
 pub use place::Place;
+pub use programs::kubernetes_kinds;
 pub use written::texts_written;
 
 /// The effects of one call of any tool, given its `tool_name` and `tool_input`.

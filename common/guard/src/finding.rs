@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use crate::Level;
+use crate::levels::Level;
 
 /// One thing that a call would do against a rule.
 #[derive(Clone, Debug)]
@@ -14,7 +14,10 @@ pub struct Finding<R> {
 }
 
 /// Of several paths that one finding could name, the first that is not exempt, or else the first.
-pub fn most_telling<T>(candidates: impl IntoIterator<Item = T>, is_exempt: impl Fn(&T) -> bool) -> Option<T> {
+pub fn first_not_exempt<T>(
+    candidates: impl IntoIterator<Item = T>,
+    is_exempt: impl Fn(&T) -> bool,
+) -> Option<T> {
     let mut candidates = candidates.into_iter();
     let first = candidates.next()?;
     Some(if is_exempt(&first) { candidates.find(|other| !is_exempt(other)).unwrap_or(first) } else { first })

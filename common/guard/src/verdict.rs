@@ -3,7 +3,11 @@ use std::cmp::Reverse;
 use hookset::options::OptionValue;
 use hookset::text;
 
-use crate::{Finding, Guard, Level, Scene, unreadable};
+use crate::finding::Finding;
+use crate::levels::Level;
+use crate::policy::Guard;
+use crate::scene::Scene;
+use crate::unreadable;
 
 /// The most findings that one reason spells out.
 const MOST_SHOWN: usize = 3;

@@ -10,8 +10,10 @@ use hookset::{Call, Event, Hook, Invocation, Reply, Result, can};
 
 use hookset_secrets::is_secret_name;
 
-use crate::verdict::hide;
-use crate::{Guard, Level, Scene, Verdict};
+use crate::levels::Level;
+use crate::policy::Guard;
+use crate::scene::Scene;
+use crate::verdict::{Verdict, hide};
 
 /// Makes `hook` the guard `G`: it judges tool calls and the shell commands of skills, fails closed,
 /// and has the `check` command.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use hookset_guard::among;
 
-use super::Language;
+use super::stores::Dialect;
 use super::tokens::{Token, split};
 
 /// Words that may stand before a statement's verb.
@@ -15,7 +15,7 @@ const NOT_DATA: &str = "constraint default not index key primary foreign check i
 const MOST_VERBS: usize = 64;
 
 /// What the first harmful statement in `text` would do.
-pub(super) fn harm(text: &str, language: Language) -> Option<String> {
+pub(super) fn harm(text: &str, language: Dialect) -> Option<String> {
     first_harm(&split(text, language), true)
 }
 
@@ -38,7 +38,7 @@ fn first_harm(tokens: &[Token], outermost: bool) -> Option<String> {
             [first, .., Token::Quoted(body)] | [first, Token::Quoted(body), ..]
                 if first.is("do") && outermost =>
             {
-                if let Some(harm) = first_harm(&split(body, Language::Sql), false) {
+                if let Some(harm) = first_harm(&split(body, Dialect::Sql), false) {
                     return Some(harm);
                 }
                 None

@@ -1,6 +1,6 @@
 //! Splits a query into tokens, so that a word in a string or a comment is never taken for a command.
 
-use super::Language;
+use super::stores::Dialect;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Token<'a> {
@@ -31,8 +31,8 @@ impl<'a> Token<'a> {
     }
 }
 
-pub(super) fn split(mut rest: &str, language: Language) -> Vec<Token<'_>> {
-    let is_sql = language != Language::Mongo;
+pub(super) fn split(mut rest: &str, language: Dialect) -> Vec<Token<'_>> {
+    let is_sql = language != Dialect::Mongo;
     let in_word = |c: char| c.is_alphanumeric() || c == '_';
     let mut tokens = Vec::new();
     let mut starts_line = true;
@@ -43,13 +43,13 @@ pub(super) fn split(mut rest: &str, language: Language) -> Vec<Token<'_>> {
         let (token, length) = match first {
             _ if first.is_whitespace() => (None, first.len_utf8()),
             '-' if is_sql && after.starts_with('-') => (None, line_end()),
-            '#' if language == Language::MySql => (None, line_end()),
+            '#' if language == Dialect::MySql => (None, line_end()),
             '/' if !is_sql && after.starts_with('/') => (None, line_end()),
             '/' if after.starts_with('*') => (None, rest[2..].find("*/").map_or(rest.len(), |end| end + 4)),
             '\\' if is_sql => (Some(Token::Mark(";")), rest.find(['\n', ';']).unwrap_or(rest.len())),
             '.' if is_sql && starts_line && starts_statement => (None, line_end()),
             '\'' | '"' | '`' => {
-                let end = closing(after, first, language != Language::Sql);
+                let end = closing(after, first, language != Dialect::Sql);
                 (Some(Token::Quoted(&after[..end])), (end + 2).min(rest.len()))
             }
             '$' if is_sql && after.trim_start_matches(in_word).starts_with('$') => {

@@ -1,14 +1,17 @@
 //! Commands that leave commits or stashes without a name.
 
+use std::slice::from_ref;
+
 use hookset::effects::Word;
-use hookset::{Result, bail, ensure};
+use hookset::{Result, bail, ensure, text};
 
-use super::{Command, Judged, Repository, counted, subcommand};
-use crate::Rule;
+use super::command::{GitCommand, Judged, Repository};
+use super::verb::{action, verb};
+use crate::options::Rule;
 
-impl Command<'_> {
+impl GitCommand<'_> {
     pub(super) fn reset(&self) -> Judged {
-        let Some(&to) = self.args.operands().first().filter(|to| !matches!(to.as_str(), "HEAD" | "@")) else {
+        let Some(to) = self.run.operands().first().filter(|to| !matches!(to.as_str(), "HEAD" | "@")) else {
             return Ok(None);
         };
         let Some(repository) = self.repository()? else { return Ok(None) };
@@ -22,48 +25,48 @@ impl Command<'_> {
         ensure!(!to.contains('$') && repository.has(&to)?, "{to} is not known before it runs");
         let dropped = count(&repository, &[head, "--not", &to])?;
         let advice = "Undo them with `git revert`, or keep their changes with `git reset --soft`.";
-        let harm = format!("drop {} from the branch", counted(dropped, "commit"));
+        let harm = format!("drop {} from the branch", text::count(dropped, "commit"));
         Ok((dropped > 0).then(|| self.deny(Rule::GitHistory, &harm, advice).at(&repository.top)))
     }
 
     /// `git checkout -B` and `git switch -C`
     pub(super) fn recreated_branch(&self) -> Judged {
-        match self.args.value("-B -C --force-create") {
-            Some(branch) => self.orphaned(&[branch], Some(self.args.operand(0).unwrap_or("HEAD"))),
+        match self.run.value("-B -C --force-create") {
+            Some(branch) => self.orphaned(from_ref(branch), Some(self.run.operand(0).unwrap_or("HEAD"))),
             None => Ok(None),
         }
     }
 
     pub(super) fn branch(&self) -> Judged {
-        let (args, forced) = (&self.args, self.args.has("-f --force"));
-        let is = |forcing: &str, plain: &str| args.has(forcing) || (forced && args.has(plain));
-        match *args.operands() {
-            _ if args.has("-r --remotes") => Ok(None),
-            _ if is("-D", "-d --delete") => self.orphaned(args.operands(), None),
-            [to] if is("-M -C", "-m --move -c --copy") => self.orphaned(&[to], Some("HEAD")),
-            [from, to] if is("-M -C", "-m --move -c --copy") => self.orphaned(&[to], Some(from)),
-            [branch, ..] if forced => self.orphaned(&[branch], Some(args.operand(1).unwrap_or("HEAD"))),
+        let (run, forced) = (self.run, self.run.has("-f --force"));
+        let is = |forcing: &str, plain: &str| run.has(forcing) || (forced && run.has(plain));
+        match run.operands() {
+            _ if run.has("-r --remotes") => Ok(None),
+            _ if is("-D", "-d --delete") => self.orphaned(run.operands(), None),
+            [to] if is("-M -C", "-m --move -c --copy") => self.orphaned(from_ref(to), Some("HEAD")),
+            [from, to] if is("-M -C", "-m --move -c --copy") => self.orphaned(from_ref(to), Some(from)),
+            [branch, ..] if forced => self.orphaned(from_ref(branch), Some(run.operand(1).unwrap_or("HEAD"))),
             _ => Ok(None),
         }
     }
 
     pub(super) fn update_ref(&self) -> Judged {
-        let deletes = self.args.has("-d");
-        match self.args.operands().first() {
-            Some(name) if deletes && *name == "refs/stash" => self.stash(),
-            Some(name) if deletes && *name == "HEAD" => bail!("it deletes the current branch"),
+        let deletes = self.run.has("-d");
+        match self.run.operands().first() {
+            Some(name) if deletes && name == "refs/stash" => self.stash(),
+            Some(name) if deletes && name == "HEAD" => bail!("it deletes the current branch"),
             Some(name) if name.starts_with("refs/heads/") => {
-                self.orphaned(&[&name.tail("refs/heads/".len())], self.args.operand(1).filter(|_| !deletes))
+                self.orphaned(&[name.tail("refs/heads/".len())], self.run.operand(1).filter(|_| !deletes))
             }
             _ => Ok(None),
         }
     }
 
     /// The commits that only `branches` lead to, if they go or are moved to `to`.
-    fn orphaned(&self, branches: &[&Word], to: Option<&str>) -> Judged {
+    fn orphaned(&self, branches: &[Word], to: Option<&str>) -> Judged {
         if branches.iter().any(|branch| !branch.is_known()) {
-            let feeders = self.ground.effects.feeders(self.run);
-            let merged = feeders.into_iter().filter_map(subcommand).any(|(_, args)| args.has("--merged"));
+            let feeders = self.zones.effects.feeders(self.run);
+            let merged = feeders.into_iter().any(|feeder| verb(feeder).is_some() && feeder.has("--merged"));
             ensure!(merged || to.is_some(), "its branches are not known before it runs");
             return Ok(None);
         }
@@ -77,7 +80,7 @@ impl Command<'_> {
             revisions.extend(to.filter(|to| !to.starts_with('-')));
             let lost = count(&repository, &revisions)?;
             if lost > 0 {
-                let harm = format!("lose {} that only {branch} has", counted(lost, "commit"));
+                let harm = format!("lose {} that only {branch} has", text::count(lost, "commit"));
                 let advice = "Merge or push the branch first, or leave it to the user.";
                 return Ok(Some(self.deny(Rule::GitDiscard, &harm, advice).at(&repository.top)));
             }
@@ -93,9 +96,9 @@ impl Command<'_> {
         if stashes == 0 && !self.earlier(&repository, Vec::new()).stashes.is_empty() {
             stashes = usize::from(!repository.git.status(&[])?.is_empty());
         }
-        let lost = match self.args.operand(0) {
+        let lost = match action(self.run) {
             _ if stashes == 0 => return Ok(None),
-            Some("drop") => self.args.operand(1).unwrap_or("the latest stash"),
+            Some("drop") => self.run.operand(0).unwrap_or("the latest stash"),
             _ => "every stash",
         };
         let advice =

@@ -4,10 +4,10 @@ use std::mem;
 use std::path::{Path, PathBuf};
 
 use hookset::Project;
-use hookset::effects::{Args, Run};
+use hookset::effects::Run;
 use hookset::git::Change;
 
-use super::subcommand;
+use super::verb::{action, verb};
 
 pub(super) struct Earlier<'a> {
     top: &'a Path,
@@ -31,41 +31,37 @@ impl<'a> Earlier<'a> {
         let (stashes, kept) = (Vec::new(), Vec::new());
         let mut earlier = Self { top, changes, stashes, popped: false, committed: false, head: None, kept };
         for run in runs {
-            let Some(((verb, args), folder)) = subcommand(run).zip(run.cwd.as_deref()) else { continue };
-            if Project::resolve(folder).starts_with(top) && !args.has("--dry-run -p --patch") {
-                earlier.note_files(run, verb, &args);
-                earlier.note_branches(verb, &args);
+            let Some((verb, folder)) = verb(run).zip(run.cwd.as_deref()) else { continue };
+            if Project::resolve(folder).starts_with(top) && !run.has("--dry-run -p --patch") {
+                earlier.note_files(run, verb);
+                earlier.note_branches(run, verb);
             }
         }
         earlier
     }
 
-    fn note_files(&mut self, run: &Run, verb: &str, args: &Args) {
-        let paths = |skipped: usize| -> Vec<PathBuf> {
-            args.operands().iter().skip(skipped).map(|word| run.target(word).real()).collect()
-        };
-        match (verb, args.operand(0)) {
+    fn note_files(&mut self, run: &Run, verb: &str) {
+        let paths =
+            || -> Vec<PathBuf> { run.operands().iter().map(|word| run.target(word).real()).collect() };
+        match (verb, action(run)) {
             ("stash", Some("pop" | "apply")) => match self.stashes.pop() {
                 Some(stashed) => self.changes.extend(stashed),
                 None => self.popped = true,
             },
-            ("stash", first)
-                if args.after_dashes().is_some() || matches!(first, None | Some("push" | "save")) =>
-            {
-                let paths = if first == Some("save") {
-                    Vec::new()
-                } else {
-                    paths(usize::from(first == Some("push")))
-                };
-                let untracked = args.has("-u --include-untracked -a --all");
+            ("stash", first) if run.subcommands().len() == 1 || matches!(first, Some("push" | "save")) => {
+                let paths = if first == Some("save") { Vec::new() } else { paths() };
+                let untracked = run.has("-u --include-untracked -a --all");
                 let stashed = self.take(&paths, |change| match change.index {
                     '?' => untracked,
-                    _ => change.work_tree == ' ' || !args.has("-S --staged"),
+                    _ => change.work_tree == ' ' || !run.has("-S --staged"),
                 });
                 self.stashes.push(stashed);
             }
-            ("add", first) if !args.has("-n -N") && (first.is_some() || args.has("-A --all -u --update")) => {
-                let staged = self.take(&paths(0), |change| change.index != '?' || !args.has("-u --update"));
+            ("add", first)
+                if !run.has("-n -N --intent-to-add")
+                    && (first.is_some() || run.has("-A --all -u --update")) =>
+            {
+                let staged = self.take(&paths(), |change| change.index != '?' || !run.has("-u --update"));
                 self.changes.extend(staged.into_iter().map(|change| Change {
                     index: 'M',
                     work_tree: ' ',
@@ -73,14 +69,14 @@ impl<'a> Earlier<'a> {
                 }));
             }
             ("commit", first) => {
-                let unstaged_too = first.is_some() || args.has("-a --all");
-                self.take(&paths(0), |change| {
+                let unstaged_too = first.is_some() || run.has("-a --all");
+                self.take(&paths(), |change| {
                     change.index != '?' && (unstaged_too || change.work_tree == ' ')
                 });
                 self.committed = true;
             }
             ("reset" | "restore", _)
-                if !args.has("--hard --soft") && (verb == "reset" || args.has("-S --staged")) =>
+                if !run.has("--hard --soft") && (verb == "reset" || run.has("-S --staged")) =>
             {
                 let staged = self.changes.iter_mut().filter(|change| change.work_tree == ' ');
                 staged.for_each(|change| change.work_tree = mem::replace(&mut change.index, ' '));
@@ -95,19 +91,18 @@ impl<'a> Earlier<'a> {
         self.changes.extract_if(.., |change| wanted(change) && (paths.is_empty() || named(change))).collect()
     }
 
-    fn note_branches(&mut self, verb: &str, args: &Args<'a>) {
-        match (verb, args.operand(0)) {
+    fn note_branches(&mut self, run: &'a Run, verb: &str) {
+        match (verb, run.operand(0)) {
             ("checkout" | "switch", Some(branch))
-                if args.operands().len() == 1 && args.after_dashes().is_none() =>
+                if run.operands().len() == 1 && run.after_dashes().is_none() =>
             {
                 self.head = Some(branch);
             }
-            ("merge", Some(branch)) if !args.has("--squash --no-commit") => self.kept.push(branch),
-            ("push", Some(_)) if !args.has("-d --delete") => self.kept.extend(args.operand(1)),
-            ("branch" | "tag", Some(_))
-                if !args.has("-d -D --delete -m -M -l --list --contains --merged") =>
-            {
-                self.kept.push(args.operand(1).unwrap_or("HEAD"));
+            ("merge", Some(branch)) if !run.has("--squash --no-commit") => self.kept.push(branch),
+            ("push", Some(_)) if !run.has("-d --delete") => self.kept.extend(run.operand(1)),
+            ("branch", _) if run.has("-m -M --move") => {}
+            ("branch" | "tag", Some(_)) if !run.has("-d -D --delete -l --list --contains --merged") => {
+                self.kept.push(run.operand(1).unwrap_or("HEAD"));
             }
             _ => {}
         }

@@ -4,21 +4,22 @@ use std::path::{Path, PathBuf};
 
 use hookset::effects::Word;
 use hookset::git::Change;
-use hookset::{Context, bail, ensure};
-use hookset_guard::{among, most_telling};
+use hookset::{Context, bail, ensure, text};
+use hookset_guard::{among, first_not_exempt};
 
-use super::{Command, Judged, Repository, counted, subcommand};
+use super::command::{GitCommand, Judged, Repository};
+use super::verb::verb;
+use crate::options::{Finding, Rule};
 use crate::output::output_around;
-use crate::{Finding, Rule};
 
-impl Command<'_> {
+impl GitCommand<'_> {
     pub(super) fn all_changes(&self) -> Judged {
         self.changes(&[], true)
     }
 
     /// The changes in `paths`, or with none in the whole work tree. What is staged is lost too only
     /// if the files come `from_commit`.
-    pub(super) fn changes(&self, paths: &[&Word], from_commit: bool) -> Judged {
+    pub(super) fn changes(&self, paths: &[Word], from_commit: bool) -> Judged {
         let known = paths.iter().all(|path| path.is_known());
         let repository = if !known && self.is_fed_conflicts() { None } else { self.repository()? };
         let Some(repository) = repository else { return Ok(None) };
@@ -39,18 +40,18 @@ impl Command<'_> {
     }
 
     pub(super) fn checkout(&self) -> Judged {
-        let (args, operands) = (&self.args, self.args.operands());
-        let names_branch = self.verb == "switch" || args.has("-b -B --orphan --detach -t --track");
-        if let Some(paths) = args.after_dashes().filter(|paths| !paths.is_empty() && !names_branch) {
+        let (run, operands) = (self.run, self.run.operands());
+        let names_branch = self.verb == "switch" || run.has("-b -B --orphan --detach -t --track");
+        if let Some(paths) = run.after_dashes().filter(|paths| !paths.is_empty() && !names_branch) {
             return self.changes(paths, paths.len() < operands.len());
         }
         match operands {
-            _ if args.has("--pathspec-from-file") => self.all_changes(),
+            _ if run.has("--pathspec-from-file") => self.all_changes(),
             [first, rest @ ..] if !names_branch && self.is_path(first) => self
                 .changes(operands, false)
                 .map(|found| found.filter(|_| !rest.is_empty() || !self.is_branch(first))),
             [_, paths @ ..] if !names_branch && !paths.is_empty() => self.changes(paths, true),
-            _ if args.has("-f --force --discard-changes") => self.all_changes(),
+            _ if run.has("-f --force --discard-changes") => self.all_changes(),
             _ => Ok(None),
         }
     }
@@ -68,62 +69,61 @@ impl Command<'_> {
     }
 
     fn is_fed_by(&self, verbs: &str) -> bool {
-        let feeders = self.ground.effects.feeders(self.run);
-        feeders.into_iter().filter_map(subcommand).any(|(verb, _)| among(verb, verbs))
+        let feeders = self.zones.effects.feeders(self.run);
+        feeders.into_iter().filter_map(verb).any(|verb| among(verb, verbs))
     }
 
     fn is_fed_conflicts(&self) -> bool {
-        let mut feeders = self.ground.effects.feeders(self.run).into_iter().filter_map(subcommand);
-        feeders.any(|(_, args)| args.value("--diff-filter").is_some_and(|kinds| kinds == "U"))
+        let mut feeders = self.zones.effects.feeders(self.run).into_iter();
+        feeders.any(|feeder| feeder.value("--diff-filter").is_some_and(|kinds| kinds == "U"))
     }
 
     pub(super) fn restore(&self) -> Judged {
-        let staged = self.args.has("-S --staged");
-        let named = !self.args.operands().is_empty() || self.args.has("--pathspec-from-file");
-        if !named || (staged && !self.args.has("-W --worktree")) {
+        let staged = self.run.has("-S --staged");
+        let named = !self.run.operands().is_empty() || self.run.has("--pathspec-from-file");
+        if !named || (staged && !self.run.has("-W --worktree")) {
             return Ok(None);
         }
-        self.changes(self.args.operands(), staged)
+        self.changes(self.run.operands(), staged)
     }
 
     /// `git diff | git apply -R`
     pub(super) fn reversed_diff(&self) -> Judged {
-        let mut feeders = self.ground.effects.feeders(self.run).into_iter().filter_map(subcommand);
-        let Some((_, diff)) = feeders.find(|(verb, _)| *verb == "diff") else { return Ok(None) };
-        if self.args.has("--check --stat --numstat --cached") {
+        let mut feeders = self.zones.effects.feeders(self.run).into_iter();
+        let Some(diff) = feeders.find(|feeder| verb(feeder) == Some("diff")) else { return Ok(None) };
+        if self.run.has("--check --stat --numstat --cached") {
             return Ok(None);
         }
-        let paths: Vec<_> = diff.operands().iter().copied().filter(|word| *word != "HEAD").collect();
+        let paths: Vec<_> = diff.operands().iter().filter(|word| *word != "HEAD").cloned().collect();
         self.changes(&paths, false)
     }
 
     /// `git show HEAD:app.py > app.py`, unless a copy was put aside first.
     pub(super) fn overwritten(&self) -> Judged {
-        let reads = &self.ground.effects.reads;
+        let reads = &self.zones.effects.reads;
         let own = reads.iter().filter(|read| read.by == Some(self.index) && read.revision.is_some());
         let mut restored = own.filter(|read| read.to.files.iter().any(|file| file.path == read.target.path));
         let Some(path) = restored.next().and_then(|read| read.target.exact()) else { return Ok(None) };
         let copied = reads.iter().any(|read| {
             read.by < Some(self.index) && path.starts_with(&read.target.path) && !read.to.files.is_empty()
         });
-        if copied { Ok(None) } else { self.changes(&[&Word::from(&*path.to_string_lossy())], false) }
+        if copied { Ok(None) } else { self.changes(&[Word::from(&*path.to_string_lossy())], false) }
     }
 
     pub(super) fn clean(&self) -> Judged {
-        let unforced =
-            self.run.args.iter().any(|word| word.to_ascii_lowercase().starts_with("clean.requireforce"));
-        if self.args.has("-n --dry-run") || !(unforced || self.args.has("-f --force")) {
+        let mut settings = self.run.global_flags().iter().filter_map(|flag| flag.value.as_ref());
+        let unforced = settings.any(|word| word.to_ascii_lowercase().starts_with("clean.requireforce"));
+        if self.run.has("-n --dry-run") || !(unforced || self.run.has("-f --force")) {
             return Ok(None);
         }
         let Some(repository) = self.repository()? else { return Ok(None) };
         // `-ff` adds the repositories inside this one to the list.
         let mut dry_run = vec!["-c", "core.quotePath=false", "clean", "-n"];
-        let forces =
-            self.run.command().iter().filter(|word| word.starts_with('-') && !word.starts_with("-e"));
-        dry_run.extend((forces.map(|word| word.matches('f').count()).sum::<usize>() > 1).then_some("-ff"));
-        dry_run.extend(["-d", "-x", "-X"].into_iter().filter(|option| self.args.has(option)));
-        dry_run.extend(self.args.values("-e --exclude").flat_map(|pattern| ["-e", pattern]));
-        let paths = self.args.operands();
+        let forces = self.run.flags().filter(|flag| flag.is("-f --force")).count();
+        dry_run.extend((forces > 1).then_some("-ff"));
+        dry_run.extend(["-d", "-x", "-X"].into_iter().filter(|option| self.run.has(option)));
+        dry_run.extend(self.run.values("-e --exclude").flat_map(|pattern| ["-e", pattern]));
+        let paths = self.run.operands();
         dry_run.push("--");
         match paths.iter().all(|path| path.is_known()) {
             true => dry_run.extend(paths.iter().map(|path| path.as_str())),
@@ -139,7 +139,7 @@ impl Command<'_> {
         };
         let mut changes: Vec<_> = files.map(untracked).collect();
         // No earlier command saves what git ignores.
-        if !self.args.has("-x -X") {
+        if !self.run.has("-x -X") {
             changes = self.earlier(&repository, changes).changes;
         }
         let files = self.without_output(&repository, changes.iter().filter(|change| change.index == '?'));
@@ -151,9 +151,9 @@ impl Command<'_> {
     }
 
     pub(super) fn worktree(&self) -> Judged {
-        let Some(name) = self.args.operands().get(1) else { return Ok(None) };
+        let Some(name) = self.run.operands().first() else { return Ok(None) };
         let target = self.run.target(name);
-        if self.ground.is_scratch_target(&target) {
+        if self.zones.is_scratch_target(&target) {
             return Ok(None);
         }
         let mut folder = self.folder(name).context("its worktree is not known before it runs")?;
@@ -190,19 +190,19 @@ impl Command<'_> {
         let files = changes.map(|change| {
             (change.index, repository.top.join(&change.path).components().collect::<PathBuf>())
         });
-        let is_output = |file: &Path| output_around(file, &repository.top, &self.ground.tracked).is_some();
+        let is_output = |file: &Path| output_around(file, &repository.top, &self.zones.tracked).is_some();
         files.filter(|(index, file)| *index != '?' || !is_output(file)).map(|(_, file)| file).collect()
     }
 
-    fn loss(&self, verb: &str, files: &[PathBuf], advice: &str) -> Option<Finding> {
-        let files: Vec<_> = files.iter().filter(|file| !self.ground.is_scratch(file)).collect();
-        let first = most_telling(&files, |file| self.ground.is_exempt(file))?;
+    fn loss(&self, what: &str, files: &[PathBuf], advice: &str) -> Option<Finding> {
+        let files: Vec<_> = files.iter().filter(|file| !self.zones.is_scratch(file)).collect();
+        let first = first_not_exempt(&files, |file| self.zones.is_exempt(file))?;
         let more = match files.len() - 1 {
             0 => String::new(),
-            others => format!(" and {}", counted(others, "more file")),
+            others => format!(" and {}", text::count(others, "more file")),
         };
         Some(
-            self.deny(Rule::GitDiscard, &format!("{verb} {}{more}", self.ground.show(first)), advice)
+            self.deny(Rule::GitDiscard, &format!("{what} {}{more}", self.zones.show(first)), advice)
                 .at(first),
         )
     }

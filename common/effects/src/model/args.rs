@@ -52,6 +52,8 @@ pub(crate) struct Syntax {
     pub dashes: Dashes,
     /// Options end at the first operand.
     pub leading: bool,
+    /// The options hold after a subcommand too.
+    pub inherited: bool,
 }
 
 /// What `-abc` is.
@@ -64,6 +66,8 @@ pub(crate) enum Dashes {
     Word,
     /// Three options, but `-HUP` and `-9` are values of `--signal`.
     Signal,
+    /// One option, as is `/abc`, in any letter case.
+    Slash,
 }
 
 impl<'a> Args<'a> {
@@ -136,7 +140,10 @@ impl<'a> Args<'a> {
             } else if syntax.dashes == Dashes::Signal && is_signal(word) {
                 args.push("--signal", Some(word.tail(1)));
             } else {
-                args.option(word, syntax, &mut words);
+                let slashed = (syntax.dashes == Dashes::Slash).then(|| {
+                    Word::from(format!("-{}", word.trim_start_matches(['/', '-']).to_ascii_lowercase()))
+                });
+                args.option(slashed.as_ref().unwrap_or(word), syntax, &mut words);
                 let last = &args.options[args.options.len() - 1];
                 unsure = last.value.is_none() && !last.is(syntax.switches) && !last.is(syntax.attached);
             }
@@ -144,7 +151,8 @@ impl<'a> Args<'a> {
     }
 
     fn is_option(&self, word: &str, syntax: &Syntax) -> bool {
-        let Some(name) = word.strip_prefix('-').filter(|name| !name.is_empty()) else { return false };
+        let name = word.strip_prefix(|c| c == '-' || (c == '/' && syntax.dashes == Dashes::Slash));
+        let Some(name) = name.filter(|name| !name.is_empty()) else { return false };
         // `-- a comment` is text, and in `kill -9 -1` the second number is a process.
         let text = name.starts_with(['-', ' '])
             && name.bytes().take_while(|byte| *byte != b'=').any(|byte| byte.is_ascii_whitespace());
@@ -161,7 +169,9 @@ impl<'a> Args<'a> {
         if among(name, &syntax.valued) {
             return self.push(name, attached.or_else(|| following.next().cloned()));
         }
-        let whole = name.starts_with("--") || name.len() == 2 || syntax.dashes == Dashes::Word;
+        let whole = name.starts_with("--")
+            || name.len() == 2
+            || matches!(syntax.dashes, Dashes::Word | Dashes::Slash);
         self.options.push(Flag {
             name: name.into(),
             value: attached,
@@ -208,7 +218,8 @@ impl Syntax {
 fn is_signal(word: &str) -> bool {
     let name = &word[1..];
     name.bytes().all(|byte| byte.is_ascii_digit())
-        || (name.len() > 2 && name.bytes().all(|byte| byte.is_ascii_uppercase() || byte.is_ascii_digit()))
+        || name.bytes().take_while(u8::is_ascii_uppercase).count() > 2
+        || among(name.trim_start_matches("sig"), "hup int quit kill term stop")
 }
 
 fn among(name: &str, names: &str) -> bool {

@@ -182,6 +182,21 @@ impl Run {
         self.parsed().dashes.map(|start| &self.parsed().words[start..])
     }
 
+    /// Whether the program would only describe itself.
+    pub fn asks_for_help(&self) -> bool {
+        let Parsed { words, options, .. } = self.parsed();
+        // Before an operand, these often mean something else: `shutdown -h now`.
+        let ends_so =
+            |flag: &Flag| flag.is("-h --version") && self.args.last().is_some_and(|last| *last == *flag.name);
+        options.iter().any(|flag| flag.is("--help -help -?") || ends_so(flag))
+            || words.iter().any(|word| word == "/?")
+            || self.args.first().is_some_and(|word| word == "help")
+            || self
+                .positionals()
+                .last()
+                .is_some_and(|(word, sure)| sure && word == "help" && self.canonical() != "git")
+    }
+
     /// The subcommands and operands, each with whether it surely is one. A word after an option that
     /// the table does not know may be that option's value.
     pub fn positionals(&self) -> impl Iterator<Item = (&Word, bool)> {

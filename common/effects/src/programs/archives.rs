@@ -1,7 +1,8 @@
 //! Archivers and compressors.
 
+use super::deliver::deliver;
+use super::table::CommandLine;
 use super::text::contents;
-use super::{Call, deliver};
 use crate::Args;
 use crate::machine::{Machine, Reading};
 use crate::model::{DeleteKind, Word, WriteKind};
@@ -27,7 +28,7 @@ fn print_members(m: &mut Machine, archive: &Word, members: &[&Word]) {
     m.print_opaque(origin);
 }
 
-pub(super) fn tar(m: &mut Machine, call: &Call) {
+pub(super) fn tar(m: &mut Machine, call: &CommandLine) {
     // `tar czf out.tgz …` has its options without the dash.
     let mut words = call.words.to_vec();
     if let Some(first) = words.first().filter(|first| !first.starts_with('-')).cloned() {
@@ -69,7 +70,7 @@ pub(super) fn tar(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn zip(m: &mut Machine, call: &Call) {
+pub(super) fn zip(m: &mut Machine, call: &CommandLine) {
     if call.row.skip() > 0 && !matches!(call.args.operand(0), Some("a" | "u")) {
         return m.print_opaque(None);
     }
@@ -81,7 +82,7 @@ pub(super) fn zip(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn unzip(m: &mut Machine, call: &Call) {
+pub(super) fn unzip(m: &mut Machine, call: &CommandLine) {
     let [archive, members @ ..] = call.files() else { return };
     let packed = m.read(archive);
     if call.args.has("-p -c") {
@@ -93,7 +94,7 @@ pub(super) fn unzip(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn compress(m: &mut Machine, call: &Call) {
+pub(super) fn compress(m: &mut Machine, call: &CommandLine) {
     if call.is("dry") {
         return m.print_opaque(None);
     }

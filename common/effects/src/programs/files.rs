@@ -1,6 +1,6 @@
 //! Programs that copy, move, make and delete files.
 
-use super::Call;
+use super::table::CommandLine;
 use super::text::contents;
 use crate::machine::{Machine, Reading};
 use crate::model::{DeleteKind, Word, WriteKind};
@@ -34,7 +34,7 @@ pub(crate) fn copy_to(m: &mut Machine, source: &Word, destination: &Word, into: 
     copy
 }
 
-pub(super) fn copy(m: &mut Machine, call: &Call) {
+pub(super) fn copy(m: &mut Machine, call: &CommandLine) {
     if call.is("dry") {
         return;
     }
@@ -69,7 +69,7 @@ pub(super) fn copy(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn remove(m: &mut Machine, call: &Call) {
+pub(super) fn remove(m: &mut Machine, call: &CommandLine) {
     if call.is("dry") {
         return;
     }
@@ -93,7 +93,7 @@ pub(super) fn remove(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn make(m: &mut Machine, call: &Call) {
+pub(super) fn make(m: &mut Machine, call: &CommandLine) {
     let kind = match call.row.kind {
         "mkdir" => WriteKind::Folder,
         "touch" => WriteKind::Create,
@@ -105,7 +105,7 @@ pub(super) fn make(m: &mut Machine, call: &Call) {
 }
 
 /// `ssh-keygen` makes the key of `-f` if it is told what kind, and otherwise works on it.
-pub(super) fn keygen(m: &mut Machine, call: &Call) {
+pub(super) fn keygen(m: &mut Machine, call: &CommandLine) {
     match call.args.value("-f") {
         Some(key) if call.args.has("-t -b") => _ = m.open(key, WriteKind::Create),
         Some(key) => _ = m.read(key),
@@ -114,7 +114,7 @@ pub(super) fn keygen(m: &mut Machine, call: &Call) {
     m.print_opaque(None);
 }
 
-pub(super) fn dd(m: &mut Machine, call: &Call) {
+pub(super) fn dd(m: &mut Machine, call: &CommandLine) {
     let setting =
         |name: &str| call.words.iter().rfind(|word| word.starts_with(name)).map(|word| word.tail(name.len()));
     let text = m.read(&setting("if=").unwrap_or_else(|| "-".into()));
@@ -124,14 +124,14 @@ pub(super) fn dd(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn split(m: &mut Machine, call: &Call) {
+pub(super) fn split(m: &mut Machine, call: &CommandLine) {
     let text = contents(m, call.files().get(..1).unwrap_or_default(), &Reading::default());
     let prefix = call.args.operand(1).unwrap_or("x");
     m.write(&format!("{prefix}aa").into(), WriteKind::Replace, text);
 }
 
 /// The files are those that the patch names, where its text is known.
-pub(super) fn patch(m: &mut Machine, call: &Call) {
+pub(super) fn patch(m: &mut Machine, call: &CommandLine) {
     let (named, patches) =
         call.files().split_at(usize::from(call.program == "patch").min(call.files().len()));
     let text = contents(m, patches, &Reading::default());

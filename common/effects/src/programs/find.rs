@@ -1,6 +1,6 @@
 //! Programs that list files. They are not walked here: one word stands for all that they would find.
 
-use super::Call;
+use super::table::CommandLine;
 use crate::Args;
 use crate::machine::Machine;
 use crate::model::{DeleteKind, Filter, Limit, Test, Word};
@@ -135,7 +135,7 @@ impl<'a> Expression<'a> {
     }
 }
 
-pub(super) fn find(m: &mut Machine, call: &Call) {
+pub(super) fn find(m: &mut Machine, call: &CommandLine) {
     let words = &call.words[call
         .words
         .iter()
@@ -252,7 +252,7 @@ pub(super) fn narrowed(m: &mut Machine, listing: &Word, regex: &str, grep: &Args
     Some(m.listing(&listing.listed_folder(&filter), Filter { test, ..Filter::clone(&filter) }))
 }
 
-pub(super) fn fd(m: &mut Machine, call: &Call) {
+pub(super) fn fd(m: &mut Machine, call: &CommandLine) {
     let runs =
         call.words.iter().position(|word| matches!(word.as_str(), "-x" | "-X" | "--exec" | "--exec-batch"));
     let (own, command) = call.words.split_at(runs.unwrap_or(call.words.len()));
@@ -288,7 +288,7 @@ pub(super) fn fd(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn ls(m: &mut Machine, call: &Call) {
+pub(super) fn ls(m: &mut Machine, call: &CommandLine) {
     let files = call.args.operands();
     if call.args.has("-l -R -i -s") || m.at.outputs[1] == crate::machine::Sink::Model {
         m.print_opaque(None);

@@ -1,25 +1,13 @@
 //! git's subcommands that read or write files by name.
 
-use super::{Call, picked_by_globs};
+use super::globs::pathspec;
+use super::table::CommandLine;
 use crate::machine::{End, Machine, Reading};
 use crate::model::{Word, WriteKind};
 use crate::paths;
 
-/// The files that a pathspec picks. `None` for one that leaves files out.
-pub(super) fn pathspec(m: &mut Machine, word: &Word) -> Option<Word> {
-    if word.starts_with(":!") || word.starts_with(":^") || word.starts_with(":(exclude") {
-        return None;
-    }
-    let quoted_glob = word.listing().is_none() && word.is_known() && word.contains('*');
-    Some(if quoted_glob {
-        picked_by_globs(m, &".".into(), std::slice::from_ref(&word.text))
-    } else {
-        word.clone()
-    })
-}
-
 /// What `git -c alias.x=… x` stands for.
-pub(super) fn alias(call: &Call, command: &[Word]) -> Option<Vec<Word>> {
+pub(super) fn alias(call: &CommandLine, command: &[Word]) -> Option<Vec<Word>> {
     let (name, rest) = command.split_first().filter(|_| call.row.name == "git")?;
     let text = call
         .args
@@ -38,7 +26,7 @@ fn root(m: &Machine) -> Option<Word> {
 }
 
 /// The operands that are paths: those after `--` or else those that exist or look like a file's name.
-fn paths_among<'a>(m: &mut Machine, call: &Call<'a>) -> Vec<&'a Word> {
+fn paths_among<'a>(m: &mut Machine, call: &CommandLine<'a>) -> Vec<&'a Word> {
     let mut is_path = |word: &&Word| {
         let extension = word.file_name().rsplit_once('.').map(|(_, extension)| extension);
         let named_like_a_file = extension.is_some_and(|end| end.starts_with(char::is_alphabetic))
@@ -51,7 +39,7 @@ fn paths_among<'a>(m: &mut Machine, call: &Call<'a>) -> Vec<&'a Word> {
     }
 }
 
-pub(super) fn history(m: &mut Machine, call: &Call) {
+pub(super) fn history(m: &mut Machine, call: &CommandLine) {
     if call.is_quiet() {
         return m.print_opaque(None);
     }
@@ -79,7 +67,7 @@ pub(super) fn history(m: &mut Machine, call: &Call) {
     m.print_opaque(origin);
 }
 
-pub(super) fn stage(m: &mut Machine, call: &Call) {
+pub(super) fn stage(m: &mut Machine, call: &CommandLine) {
     for file in call.files().iter().copied().chain(call.values("read")).filter(|_| !call.is_dry()) {
         if let Some(file) = pathspec(m, file) {
             let text = m.read_as(&file, Reading::tree(true));
@@ -89,7 +77,7 @@ pub(super) fn stage(m: &mut Machine, call: &Call) {
     m.print_opaque(None);
 }
 
-pub(super) fn restore(m: &mut Machine, call: &Call) {
+pub(super) fn restore(m: &mut Machine, call: &CommandLine) {
     if call.is_dry() {
         return;
     }
@@ -101,7 +89,7 @@ pub(super) fn restore(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn clone(m: &mut Machine, call: &Call) {
+pub(super) fn clone(m: &mut Machine, call: &CommandLine) {
     let folder = match call.files() {
         [folder, ..] if call.row.kind == "worktree" => Word::clone(folder),
         [url] => url.part(url.file_name().trim_end_matches(".git")),
@@ -111,7 +99,7 @@ pub(super) fn clone(m: &mut Machine, call: &Call) {
     m.open(&folder, WriteKind::Tree);
 }
 
-pub(super) fn toplevel(m: &mut Machine, call: &Call) {
+pub(super) fn toplevel(m: &mut Machine, call: &CommandLine) {
     match call.args.has("--show-toplevel").then(|| root(m)).flatten() {
         Some(root) => m.print_line(root),
         None => m.print_opaque(None),

@@ -1,7 +1,8 @@
 //! Shells and interpreters: which of their arguments, or their input, is the program.
 
+use super::deliver::unknown_program;
+use super::table::{CommandLine, Row, bare_name};
 use super::text::contents;
-use super::{Call, unknown_program};
 use crate::inline::{self, Language};
 use crate::machine::{Input, Machine, Reading};
 use crate::model::{Word, WriteKind};
@@ -25,7 +26,7 @@ fn name_script(m: &mut Machine, file: &Word) {
     }
 }
 
-pub(super) fn shell(m: &mut Machine, call: &Call) {
+pub(super) fn shell(m: &mut Machine, call: &CommandLine) {
     // `+e` and its kin are options too.
     let operands = call.args.rest();
     let operands = &operands[operands.iter().take_while(|word| word.starts_with('+')).count()..];
@@ -56,7 +57,7 @@ pub(super) fn shell(m: &mut Machine, call: &Call) {
 /// A file that the command itself wrote is run as a program.
 pub(super) fn script(m: &mut Machine, file: &Word, code: &Word, arguments: &[Word]) {
     let first = code.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
-    let interpreter = first.split(['/', ' ']).rev().find_map(super::row_of).map(|row| row.kind);
+    let interpreter = first.split(['/', ' ']).rev().find_map(Row::of).map(|row| row.kind);
     m.child(|m| {
         name_script(m, file);
         match interpreter.and_then(Language::named) {
@@ -66,7 +67,7 @@ pub(super) fn script(m: &mut Machine, file: &Word, code: &Word, arguments: &[Wor
     });
 }
 
-pub(super) fn interpreter(m: &mut Machine, call: &Call) {
+pub(super) fn interpreter(m: &mut Machine, call: &CommandLine) {
     let Some(language) = Language::named(call.row.kind).filter(|_| !call.is("dry") || call.is("code")) else {
         return m.print_opaque(None);
     };
@@ -112,6 +113,10 @@ pub(super) fn interpreter(m: &mut Machine, call: &Call) {
             let (file, arguments) = operands.split_first().unwrap_or((&input, operands));
             match program_in(m, file) {
                 Some(code) => inline::play(m, language, &code, arguments),
+                // `python manage.py flush` and `php artisan db:wipe` start programs that the table knows.
+                None if Row::of(bare_name(file)).is_some_and(|row| matches!(row.kind, "other" | "names")) => {
+                    m.start(operands)
+                }
                 None => unknown_program(m, arguments),
             }
         }
@@ -120,7 +125,7 @@ pub(super) fn interpreter(m: &mut Machine, call: &Call) {
 }
 
 /// `perl -pi -e … FILE` and `ruby -ne … FILE` loop over their files as sed does.
-fn line_editor(m: &mut Machine, call: &Call, language: Language) -> bool {
+fn line_editor(m: &mut Machine, call: &CommandLine, language: Language) -> bool {
     if !call.args.has("-p -n") || !call.is("code") {
         return false;
     }

@@ -1,7 +1,9 @@
 //! Programs that download, upload and copy between machines.
 
+use super::deliver::deliver;
+use super::files::{Copying, copy_to};
+use super::table::CommandLine;
 use super::text::contents;
-use super::{Call, Copying, copy_to, deliver};
 use crate::machine::{End, Machine, Reading};
 use crate::model::{DeleteKind, Word, WriteKind};
 use crate::paths;
@@ -20,7 +22,7 @@ fn attachment(value: &Word, named: bool) -> Option<Word> {
     (plain && (named || at == 0)).then(|| value.part(path))
 }
 
-pub(super) fn fetch(m: &mut Machine, call: &Call) {
+pub(super) fn fetch(m: &mut Machine, call: &CommandLine) {
     let fields = call.files().iter().copied().filter(|_| call.row.kind == "httpie");
     let named = call.row.kind == "httpie" || call.args.has("-F --form --field --data-urlencode");
     for file in call.values("post").chain(fields).filter_map(|value| attachment(value, named)) {
@@ -51,7 +53,7 @@ pub(super) fn fetch(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn upload(m: &mut Machine, call: &Call) {
+pub(super) fn upload(m: &mut Machine, call: &CommandLine) {
     let files = if call.row.kind == "upload" { call.files() } else { &[] };
     let text = contents(m, files, &Reading::default());
     m.arrive(text.origin, End::Network);
@@ -64,7 +66,7 @@ fn remote_path(word: &Word) -> Option<Word> {
     (!host.contains('/') && !paths::has_drive(word)).then(|| word.tail(host.len() + 1))
 }
 
-pub(super) fn transfer(m: &mut Machine, call: &Call) {
+pub(super) fn transfer(m: &mut Machine, call: &CommandLine) {
     let [sources @ .., destination] = call.files() else { return };
     if call.is("dry") {
         return m.print_opaque(None);

@@ -1,12 +1,12 @@
 //! Programs whose output can be told from their arguments.
 
-use super::Call;
+use super::table::CommandLine;
 use crate::machine::Machine;
 use crate::model::{Word, WriteKind};
 use crate::shell::builtins;
 use crate::{escapes, paths};
 
-pub(super) fn echo(m: &mut Machine, call: &Call) {
+pub(super) fn echo(m: &mut Machine, call: &CommandLine) {
     let is_option = |word: &&Word| {
         word.len() > 1 && word.starts_with('-') && word[1..].chars().all(|c| "neE".contains(c))
     };
@@ -19,7 +19,7 @@ pub(super) fn echo(m: &mut Machine, call: &Call) {
     if has('n') { m.print(text) } else { m.print_line(text) }
 }
 
-pub(super) fn printf(m: &mut Machine, call: &Call) {
+pub(super) fn printf(m: &mut Machine, call: &CommandLine) {
     let (variable, words) = match call.words {
         [option, name, words @ ..] if option == "-v" => (Some(name), words),
         [dashes, words @ ..] if dashes == "--" => (None, words),
@@ -52,14 +52,14 @@ pub(super) fn printf(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn pwd(m: &mut Machine, _: &Call) {
+pub(super) fn pwd(m: &mut Machine, _: &CommandLine) {
     match m.at.cwd.as_deref().map(paths::spelling) {
         Some(folder) => m.print_line(folder.into()),
         None => m.print_opaque(None),
     }
 }
 
-pub(super) fn printenv(m: &mut Machine, call: &Call) {
+pub(super) fn printenv(m: &mut Machine, call: &CommandLine) {
     if call.files().is_empty() {
         builtins::dump(m);
     }
@@ -69,7 +69,7 @@ pub(super) fn printenv(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn envsubst(m: &mut Machine, _: &Call) {
+pub(super) fn envsubst(m: &mut Machine, _: &CommandLine) {
     let template = m.input();
     let mut origin = template.origin;
     for rest in template.split('$').skip(1) {
@@ -84,7 +84,7 @@ pub(super) fn envsubst(m: &mut Machine, _: &Call) {
 }
 
 /// BSD's `ps e` and macOS's `ps -E` show each process's environment.
-pub(super) fn ps(m: &mut Machine, call: &Call) {
+pub(super) fn ps(m: &mut Machine, call: &CommandLine) {
     let flags = call.words.first().filter(|word| word.chars().all(|c| "aexuwf".contains(c)));
     if flags.is_some_and(|flags| flags.contains('e')) || call.args.has("-E") {
         builtins::dump(m)
@@ -93,7 +93,7 @@ pub(super) fn ps(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn which(m: &mut Machine, call: &Call) {
+pub(super) fn which(m: &mut Machine, call: &CommandLine) {
     for name in call.files() {
         let folder = m.opaque(None);
         let path = m.within(&folder, name);
@@ -101,7 +101,7 @@ pub(super) fn which(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn path(m: &mut Machine, call: &Call) {
+pub(super) fn path(m: &mut Machine, call: &CommandLine) {
     let Some(&path) = call.files().first() else { return };
     let text = match call.program {
         "dirname" => match path.trim_end_matches('/').rsplit_once('/') {
@@ -124,7 +124,7 @@ pub(super) fn path(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn mktemp(m: &mut Machine, call: &Call) {
+pub(super) fn mktemp(m: &mut Machine, call: &CommandLine) {
     let template = call.files().first().copied().or(call.args.value("-t"));
     let folder = match (call.args.value("-p --tmpdir"), m.assigned("TMPDIR")) {
         (Some(folder), _) => folder.clone(),

@@ -3,6 +3,8 @@
 use crate::model::{Args, Dashes, Syntax, Word};
 
 const TABLE: &str = include_str!("table.txt");
+/// The beginnings that the table follows with `*`.
+const FAMILIES: &str = "mkfs. newfs_ git-credential- docker-credential-";
 const VALUED_ROLES: &str = "value folder use load read write send post shell code pattern env only except";
 
 #[derive(Clone, Copy)]
@@ -15,7 +17,30 @@ pub(crate) struct Row {
     clauses: &'static str,
 }
 
+/// `rimraf` for `node_modules/.bin/rimraf`, `rimraf@5` and `rimraf.cmd`.
+pub(super) fn bare_name(word: &Word) -> &str {
+    let name = word.file_name();
+    let name = name.split_once('@').filter(|(name, _)| !name.is_empty()).map_or(name, |(name, _)| name);
+    match name.rsplit_once('.') {
+        Some((stem, "exe" | "EXE" | "cmd")) => stem,
+        _ if name.is_empty() => word,
+        _ => name,
+    }
+}
+
 impl Row {
+    pub(crate) fn of(program: &str) -> Option<Row> {
+        Row::find(program).or_else(|| {
+            if let Some(family) = FAMILIES.split(' ').find(|family| program.starts_with(family)) {
+                return Row::find(&format!("{family}*"));
+            }
+            // `python3.12`, and `RM` where the file system ignores case. A builtin is no file.
+            let plain =
+                program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.').to_ascii_lowercase();
+            if plain == program { None } else { Row::find(&plain).filter(|row| row.kind != "builtin") }
+        })
+    }
+
     pub(crate) fn find(name: &str) -> Option<Row> {
         if name.is_empty() || name.contains([' ', '\n', '|', ':']) {
             return None;
@@ -57,12 +82,13 @@ impl Row {
 
     /// How it reads its options, with those that it inherits from the command above it.
     pub(crate) fn syntax(self, inherited: &Syntax) -> Syntax {
-        let mut syntax =
-            Syntax { valued: inherited.valued.clone(), dashes: inherited.dashes, ..Syntax::default() };
+        let mut syntax = Syntax { attached: "", switches: "", ..inherited.clone() };
         for (role, options) in self.clauses() {
             match (role, options) {
                 ("attached", _) => syntax.attached = options,
                 ("switch", _) => syntax.switches = options,
+                ("inherited", _) => syntax.inherited = true,
+                ("dash", "slash") => syntax.dashes = Dashes::Slash,
                 ("dash", "word") => syntax.dashes = Dashes::Word,
                 ("dash", "signal") => syntax.dashes = Dashes::Signal,
                 _ if VALUED_ROLES.split(' ').any(|valued| valued == role) => {
@@ -79,7 +105,7 @@ impl Row {
 }
 
 /// A program's arguments, read as its row says.
-pub(crate) struct Call<'a> {
+pub(crate) struct CommandLine<'a> {
     pub program: &'a str,
     pub row: Row,
     pub words: &'a [Word],
@@ -87,7 +113,7 @@ pub(crate) struct Call<'a> {
     pub syntax: &'a Syntax,
 }
 
-impl<'a> Call<'a> {
+impl<'a> CommandLine<'a> {
     /// Whether an option with this role is given.
     pub(crate) fn is(&self, role: &str) -> bool {
         let options = self.row.role(role);
@@ -111,11 +137,14 @@ impl<'a> Call<'a> {
         self.args.operands().get(self.row.skip()..).unwrap_or_default()
     }
 
-    /// The pattern or script, which is an option's value or else the first operand, and the files.
-    pub(crate) fn patterns_and_files(&self) -> (Vec<&Word>, &[&'a Word]) {
-        match self.args.operands().split_first() {
+    /// The pattern or script, which is an option's value or else the first of `operands`, and the files.
+    pub(crate) fn patterns_and_files<'s>(
+        &'s self,
+        operands: &'s [&'a Word],
+    ) -> (Vec<&'s Word>, &'s [&'a Word]) {
+        match operands.split_first() {
             Some((&pattern, files)) if !self.is("pattern") => (vec![pattern], files),
-            _ => (self.values("pattern").collect(), self.args.operands()),
+            _ => (self.values("pattern").collect(), operands),
         }
     }
 }
@@ -131,7 +160,7 @@ mod tests {
         let mut seen = BTreeSet::new();
         for line in TABLE.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
             let row = Row::parse(line).expect(line);
-            assert!(crate::programs::kind(row.kind).is_some(), "no such kind: {line}");
+            assert!(crate::programs::kinds::kind(row.kind).is_some(), "no such kind: {line}");
             let mut roles = BTreeSet::new();
             for (role, _) in row.clauses() {
                 let mut known = VALUED_ROLES.split(' ').chain([
@@ -146,6 +175,7 @@ mod tests {
                     "switch",
                     "dash",
                     "inherited",
+                    "paths",
                 ]);
                 assert!(known.any(|known| known == role) && roles.insert(role), "{role}: {line}");
             }

@@ -1,8 +1,10 @@
 //! Programs that print, filter or edit text.
 
-use super::{Call, deliver, finish};
+use super::deliver::{deliver, finish, shown};
+use super::names_only;
+use super::table::CommandLine;
 use crate::machine::{Machine, Reading};
-use crate::model::{Origin, Word, WriteKind};
+use crate::model::{Word, WriteKind};
 use crate::shell::builtins;
 
 /// The contents of `files` or, with none, the input.
@@ -21,7 +23,7 @@ pub(super) fn edit(m: &mut Machine, files: &[&Word]) {
     }
 }
 
-pub(super) fn consume(m: &mut Machine, call: &Call) {
+pub(super) fn consume(m: &mut Machine, call: &CommandLine) {
     for file in call.files() {
         m.read(file);
     }
@@ -31,7 +33,7 @@ pub(super) fn consume(m: &mut Machine, call: &Call) {
     m.print_opaque(None);
 }
 
-pub(super) fn show(m: &mut Machine, call: &Call) {
+pub(super) fn show(m: &mut Machine, call: &CommandLine) {
     // `less +F`, `vim +10`
     let files: Vec<&Word> = call.files().iter().copied().filter(|file| !file.starts_with('+')).collect();
     let text = contents(m, &files, &Reading::tree(call.is("tree")));
@@ -46,13 +48,13 @@ pub(super) fn show(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn tr(m: &mut Machine, call: &Call) {
+pub(super) fn tr(m: &mut Machine, call: &CommandLine) {
     let text = m.input();
     let blank = |set: &&Word| matches!(set.as_str(), " " | "\\n" | "\\0" | "\\r" | "\n");
     if call.args.operands().iter().all(blank) { m.print(text) } else { m.print_opaque(text.origin) }
 }
 
-pub(super) fn tee(m: &mut Machine, call: &Call) {
+pub(super) fn tee(m: &mut Machine, call: &CommandLine) {
     let kind = if call.args.has("-a --append") { WriteKind::Append } else { WriteKind::Replace };
     let text = m.input();
     for file in call.files() {
@@ -64,22 +66,13 @@ pub(super) fn tee(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn print_part(m: &mut Machine, origin: Origin, names_only: bool) {
-    let origin = if names_only { m.names_of(origin) } else { origin };
+pub(super) fn cut(m: &mut Machine, call: &CommandLine) {
+    let origin = contents(m, call.files(), &Reading::default()).origin;
+    let origin = shown(m, origin, names_only::cut(&call.args));
     m.print_opaque(origin);
 }
 
-pub(super) fn cut(m: &mut Machine, call: &Call) {
-    let is = |options: &str, wanted: &str| call.args.value(options).is_some_and(|value| value == wanted);
-    let origin = contents(m, call.files(), &Reading::default()).origin;
-    print_part(
-        m,
-        origin,
-        is("-d --delimiter", "=") && is("-f --fields", "1") && !call.args.has("--complement"),
-    );
-}
-
-pub(super) fn jq(m: &mut Machine, call: &Call) {
+pub(super) fn jq(m: &mut Machine, call: &CommandLine) {
     // These options take a name and a value.
     let (mut words, mut origin) = (Vec::new(), None);
     let mut given = call.words.iter();
@@ -95,8 +88,8 @@ pub(super) fn jq(m: &mut Machine, call: &Call) {
         };
         origin = m.join(origin, more);
     }
-    let call = Call { args: crate::Args::scan(&words, call.syntax), words: &words, ..*call };
-    let (filters, mut files) = call.patterns_and_files();
+    let call = CommandLine { args: crate::Args::scan(&words, call.syntax), words: &words, ..*call };
+    let (filters, mut files) = call.patterns_and_files(call.files());
     let filter = filters.first().map_or(".", |filter| filter.trim());
     // `yq file.yml`
     if call.program == "yq" && files.is_empty() && m.at.input.is_none() {

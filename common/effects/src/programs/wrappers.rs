@@ -1,7 +1,7 @@
 //! Programs that run other programs.
 
-use super::Call;
 use super::find::run_for;
+use super::table::CommandLine;
 use crate::machine::{End, Machine};
 use crate::model::{PartKind, Word};
 use crate::paths;
@@ -37,7 +37,7 @@ fn run_with(m: &mut Machine, mut env: Vec<(String, Word)>, mut words: &[Word]) -
     !words.is_empty()
 }
 
-pub(super) fn wrap(m: &mut Machine, call: &Call) {
+pub(super) fn wrap(m: &mut Machine, call: &CommandLine) {
     if call.is("dry") {
         return super::output::which(m, call);
     }
@@ -63,28 +63,28 @@ pub(super) fn wrap(m: &mut Machine, call: &Call) {
 }
 
 /// The command follows an option, as in `nix develop .#shell -c make`.
-pub(super) fn trailing(m: &mut Machine, call: &Call) {
+pub(super) fn trailing(m: &mut Machine, call: &CommandLine) {
     let command = call.words.splitn(2, |word| word == "-c" || word == "--command" || word == "--").nth(1);
     m.child(|m| m.start(command.unwrap_or_default()));
 }
 
 /// The commands come on the input, as for `at`.
-pub(super) fn batch(m: &mut Machine, _: &Call) {
+pub(super) fn batch(m: &mut Machine, _: &CommandLine) {
     m.start(&["sh".into()]);
 }
 
 /// The words are joined, and given to a shell.
-pub(super) fn line(m: &mut Machine, call: &Call) {
+pub(super) fn line(m: &mut Machine, call: &CommandLine) {
     let code = m.joined(call.args.rest(), " ");
     run_code(m, &code, &[]);
 }
 
 /// Each operand is given to a shell.
-pub(super) fn scripts(m: &mut Machine, call: &Call) {
+pub(super) fn scripts(m: &mut Machine, call: &CommandLine) {
     call.files().iter().for_each(|code| run_code(m, code, &[]));
 }
 
-pub(super) fn remote(m: &mut Machine, call: &Call) {
+pub(super) fn remote(m: &mut Machine, call: &CommandLine) {
     m.arrive(m.input_origin(), End::Network);
     let env: Vec<_> = call.values("env").filter_map(assignment).collect();
     let words = call.args.rest();
@@ -113,7 +113,7 @@ fn mount(m: &mut Machine, volume: &Word) -> Option<(String, Word)> {
     Some((format!("/{}", inside.split(':').next()?.trim_end_matches('/')), paths::spelling(&outside).into()))
 }
 
-pub(super) fn dotenv(m: &mut Machine, call: &Call) {
+pub(super) fn dotenv(m: &mut Machine, call: &CommandLine) {
     match call.args.operand(0) {
         Some("list" | "get") => {
             let text = m.read(call.values("load").last().unwrap_or(&".env".into()));
@@ -130,7 +130,7 @@ pub(super) fn dotenv(m: &mut Machine, call: &Call) {
     }
 }
 
-pub(super) fn xargs(m: &mut Machine, call: &Call) {
+pub(super) fn xargs(m: &mut Machine, call: &CommandLine) {
     let mut parts = call.args.rest().splitn(2, |word| word == ":::");
     let (command, listed) = (parts.next().unwrap_or_default(), parts.next());
     let mark = match call.args.value("-I -J --replace") {

@@ -1,4 +1,4 @@
-//! Whose ground a path lies on.
+//! Whether a path lies in the project, in a temp folder or elsewhere.
 
 use std::cell::OnceCell;
 use std::ops::Deref;
@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use hookset::Project;
 use hookset::effects::{Location, Target};
-use hookset::options::Layer;
+use hookset::options::{Layer, Layered};
 use hookset_guard::Scene;
 
 use crate::options::Options;
@@ -22,14 +22,14 @@ pub(crate) enum Zone {
 }
 
 /// A scene, with its project, home and temp folders told apart.
-pub(crate) struct Ground<'a> {
+pub(crate) struct Zones<'a> {
     scene: &'a Scene<'a>,
     options: &'a Options,
-    zones: OnceCell<Vec<(PathBuf, Zone)>>,
+    folders: OnceCell<Vec<(PathBuf, Zone)>>,
     pub tracked: Tracked,
 }
 
-impl<'a> Deref for Ground<'a> {
+impl<'a> Deref for Zones<'a> {
     type Target = Scene<'a>;
 
     fn deref(&self) -> &Scene<'a> {
@@ -37,15 +37,15 @@ impl<'a> Deref for Ground<'a> {
     }
 }
 
-impl<'a> Ground<'a> {
+impl<'a> Zones<'a> {
     pub(crate) fn new(scene: &'a Scene<'a>, options: &'a Options) -> Self {
-        Self { scene, options, zones: OnceCell::new(), tracked: Tracked::default() }
+        Self { scene, options, folders: OnceCell::new(), tracked: Tracked::default() }
     }
 
     /// The zone of what lies in `path`. The innermost folder decides: a project may lie in a temp
     /// folder, and a temp folder in the home folder.
     pub(crate) fn zone(&self, path: &Path) -> Zone {
-        let around = self.zones().iter().filter(|(folder, _)| path.starts_with(folder));
+        let around = self.folders().iter().filter(|(folder, _)| path.starts_with(folder));
         around
             .max_by_key(|(folder, zone)| (folder.as_os_str().len(), *zone))
             .map_or(Zone::Outside, |own| own.1)
@@ -88,8 +88,8 @@ impl<'a> Ground<'a> {
         self.project.root().starts_with(path).then_some("the project")
     }
 
-    fn zones(&self) -> &[(PathBuf, Zone)] {
-        self.zones.get_or_init(|| {
+    fn folders(&self) -> &[(PathBuf, Zone)] {
+        self.folders.get_or_init(|| {
             let temp = TEMP_FOLDERS.split(' ').map(PathBuf::from).chain([self.place.temp()]);
             let temp =
                 temp.map(|folder| Project::resolve(&folder)).filter(|folder| folder.parent().is_some());
@@ -106,13 +106,8 @@ impl<'a> Ground<'a> {
     }
 
     fn further_scratch(&self, of_project: bool) -> impl Iterator<Item = PathBuf> {
-        let layers = self
-            .options
-            .scratch
-            .0
-            .0
-            .iter()
-            .filter(move |(layer, _)| (*layer == Layer::Project) == of_project);
+        let Layered(layers) = &*self.options.scratch;
+        let layers = layers.iter().filter(move |(layer, _)| (*layer == Layer::Project) == of_project);
         layers.flat_map(|(_, folders)| folders).filter_map(|folder| folder.resolve(self.project).ok())
     }
 }

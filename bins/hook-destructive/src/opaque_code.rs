@@ -1,15 +1,15 @@
 //! Code that runs without anyone having seen it.
 
-use hookset::effects::{Args, UnknownKind};
+use hookset::effects::UnknownKind;
 use hookset_guard::{Scene, among};
 
-use crate::ground::Ground;
-use crate::{Finding, Rule};
+use crate::options::{Finding, Rule};
+use crate::zones::Zones;
 
 const DECODERS: &str = "base64 base32 basenc xxd openssl uudecode rev";
 
-pub(crate) fn judge(ground: &Ground) -> Vec<Finding> {
-    let effects = ground.effects;
+pub(crate) fn judge(zones: &Zones) -> Vec<Finding> {
+    let effects = zones.effects;
     let mut findings = Vec::new();
     let unknown_code = effects.unknowns.iter().any(|unknown| unknown.kind == UnknownKind::Code);
     for run in effects.runs.iter().filter(|run| run.output.executed) {
@@ -20,16 +20,16 @@ pub(crate) fn judge(ground: &Ground) -> Vec<Finding> {
                 harm,
                 "Save it to a file, read it, and then run that.",
             ));
-        } else if unknown_code && among(&run.program, DECODERS) {
+        } else if unknown_code && among(run.canonical(), DECODERS) {
             let harm = format!("what {} decodes would be run unseen", Scene::quote(run));
             findings.push(Finding::ask(Rule::Unreadable, harm, "Write the command out in plain text."));
         }
     }
     let unnamed = effects.unknowns.iter().filter(|unknown| unknown.kind == UnknownKind::Program);
     for run in unnamed.filter_map(|unknown| effects.run(unknown.by)) {
-        let like_rm = run.args.first().is_some_and(|first| among(first, "-rf -fr -Rf -fR"));
-        let is_scratch = |word: &&_| ground.is_scratch_target(&run.target(word));
-        if like_rm && !Args::read(&run.args, "").operands().iter().all(is_scratch) {
+        let like_rm = run.flags().next().is_some_and(|first| first.is("-rf -fr -Rf -fR"));
+        let is_scratch = |word| zones.is_scratch_target(&run.target(word));
+        if like_rm && !run.operands().iter().all(is_scratch) {
             let harm =
                 format!("{} looks like a recursive delete by a program that is not named", Scene::quote(run));
             findings.push(Finding::ask(Rule::Unreadable, harm, "Write the program's name out."));
