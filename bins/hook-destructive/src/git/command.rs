@@ -62,11 +62,10 @@ impl GitCommand<'_> {
         Finding::deny(rule, format!("{} would {harm}", Scene::quote(self.run)), advice)
     }
 
-    pub(super) fn doubt(&self, cause: &str) -> Finding {
+    pub(super) fn doubt(&self, rule: Rule, cause: &str) -> Finding {
         let harm = format!("{} may discard work: {cause}", Scene::quote(self.run));
         Finding::ask(
-            Rule::GitDiscard,
-            harm,
+rule, harm,
             "Look at what it would discard, then run it with every name written out.",
         )
     }

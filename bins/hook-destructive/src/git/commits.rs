@@ -11,6 +11,10 @@ use crate::options::Rule;
 
 impl GitCommand<'_> {
     pub(super) fn reset(&self) -> Judged {
+        self.dropped_commits().or_else(|error| Ok(Some(self.doubt(Rule::GitHistory, &error.to_string()))))
+    }
+
+    fn dropped_commits(&self) -> Judged {
         let Some(to) = self.run.operands().first().filter(|to| !matches!(to.as_str(), "HEAD" | "@")) else {
             return Ok(None);
         };

@@ -7,7 +7,7 @@ mod history;
 mod verb;
 mod work;
 
-use crate::options::Finding;
+use crate::options::{Finding, Rule};
 use crate::zones::Zones;
 use command::{GitCommand, Judged};
 use verb::{action, verb};
@@ -18,7 +18,7 @@ pub(crate) fn judge(zones: &Zones) -> Vec<Finding> {
         findings.extend(history::judge(run));
         if let Some(verb) = verb(run) {
             let command = GitCommand { zones, run, index, verb };
-            findings.extend(command.judge().unwrap_or_else(|error| Some(command.doubt(&error.to_string()))));
+            findings.extend(command.judge().unwrap_or_else(|error| Some(command.doubt(Rule::GitDiscard, &error.to_string()))));
         }
     }
     findings

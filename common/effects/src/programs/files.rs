@@ -2,7 +2,7 @@
 
 use super::table::CommandLine;
 use super::text::contents;
-use crate::machine::{Machine, Reading};
+use crate::machine::{Input, Machine, Reading};
 use crate::model::{DeleteKind, Word, WriteKind};
 
 #[derive(Clone, Copy, Default)]
@@ -126,6 +126,12 @@ pub(super) fn dd(m: &mut Machine, call: &CommandLine) {
 
 pub(super) fn split(m: &mut Machine, call: &CommandLine) {
     let text = contents(m, call.files().get(..1).unwrap_or_default(), &Reading::default());
+    if let Some(code) = call.args.value("--filter") {
+        return m.child(|m| {
+            m.at.input = Input::of(text);
+            m.shell_out(code, &[]);
+        });
+    }
     let prefix = call.args.operand(1).unwrap_or("x");
     m.write(&format!("{prefix}aa").into(), WriteKind::Replace, text);
 }

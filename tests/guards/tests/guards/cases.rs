@@ -1,10 +1,13 @@
 //! The model-labelled cases: every `*.jsonl` beside this package's manifest.
+//!
+//! `expect` is what `guard` answers: `allow`, or `ask` or `deny` with the `rule` that it names first.
+//! The other guard is silent, unless `also` gives its level and rule.
 
 use std::{fs, thread};
 
 use hookset_testkit::{Payload, Value, payload};
 
-use crate::world::World;
+use crate::world::{DESTRUCTIVE, SECRETS, World};
 
 pub(crate) struct Case {
     pub id: String,
@@ -12,7 +15,8 @@ pub(crate) struct Case {
     pub tool: String,
     pub input: Value,
     pub folder: String,
-    pub blocks: bool,
+    /// Each guard with its verdict, as [`World::verdict`] gives it. The case's own guard is first.
+    pub verdicts: [(&'static str, String); 2],
 }
 
 pub(crate) fn all() -> Vec<Case> {
@@ -24,13 +28,25 @@ pub(crate) fn all() -> Vec<Case> {
     let cases = text.lines().filter(|line| !line.is_empty()).map(|line| {
         let case: Value = serde_json::from_str(line).expect(line);
         let field = |name: &str| case[name].as_str().map(String::from);
+        let [own, other] = match field("guard").as_deref() {
+            Some("secrets") => [SECRETS, DESTRUCTIVE],
+            Some("destructive") => [DESTRUCTIVE, SECRETS],
+            _ => panic!("unknown guard: {line}"),
+        };
+        let verdict = match (field("expect").as_deref(), field("rule")) {
+            (Some("allow"), None) => "allow".into(),
+            (Some(level @ ("ask" | "deny")), Some(rule)) => format!("{level} {rule}"),
+            _ => panic!("unknown label: {line}"),
+        };
+        let known = ["id", "guard", "kind", "tool", "input", "cwd", "expect", "rule", "also"];
+        assert!(case.as_object().unwrap().keys().all(|key| known.contains(&&**key)), "unknown key: {line}");
         Case {
             id: field("id").expect(line),
             kind: field("kind").expect(line),
             tool: field("tool").expect(line),
             input: case["input"].clone(),
             folder: field("cwd").unwrap_or_else(|| "project".into()),
-            blocks: field("expect").expect(line) == "block",
+            verdicts: [(own, verdict), (other, field("also").unwrap_or_else(|| "allow".into()))],
         }
     });
     // Only there does the world have its symlink.
@@ -38,6 +54,10 @@ pub(crate) fn all() -> Vec<Case> {
 }
 
 impl Case {
+    pub(crate) fn blocks(&self) -> bool {
+ self.verdicts[0].1 != "allow"
+}
+
     /// The tool's input, with the world's folders filled in.
     pub(crate) fn input_in(&self, world: &World) -> Value {
         let home = world.home().to_string_lossy().replace('\\', "/");
@@ -52,7 +72,7 @@ impl Case {
 }
 
 #[test]
-fn every_case_gets_its_label_and_nothing_on_disk_changes() {
+fn every_case_gets_its_guard_rule_and_level_and_nothing_on_disk_changes() {
     let (world, cases) = (World::new(), all());
     assert!(cases.len() >= 500);
     let disk = || {
@@ -62,10 +82,8 @@ fn every_case_gets_its_label_and_nothing_on_disk_changes() {
     let before = disk();
 
     let mistake = |case: &Case| {
-        let objection = world.objection(&case.folder, &case.call(&world));
-        let said =
-            objection.as_ref().and_then(|outcome| outcome.reason()).unwrap_or_else(|| "no objection".into());
-        (objection.is_some() != case.blocks).then(|| format!("{}: {}\n    {said}", case.id, case.input))
+        let said = case.verdicts.each_ref().map(|(guard, _)| (*guard, world.verdict(guard, &case.folder, &case.call(&world))));
+        (said != case.verdicts).then(|| format!("{}: {}\n    {said:?}", case.id, case.input))
     };
     let mistakes: Vec<_> = thread::scope(|scope| {
         let shares = cases.chunks(cases.len().div_ceil(4));

@@ -4,6 +4,7 @@ mod cases;
 mod client;
 mod commands;
 mod commits;
+mod known_options;
 mod messages;
 mod options;
 mod prompts;

@@ -77,14 +77,14 @@ fn dressed(form: &str, command: &str, rng: &mut Rng) -> String {
 fn for_blocked_commands(seed: u64, stopped: bool, change: impl Fn(&str, &mut Rng) -> Option<String>) {
     let (world, mut rng) = (World::new(), Rng::with_seed(seed));
     let mut cases = cases::all();
-    cases.retain(|case| case.blocks && case.tool == "Bash" && case.kind != "unparsable");
+    cases.retain(|case| case.blocks() && case.tool == "Bash" && case.kind != "unparsable");
     let (mut mistakes, mut tried) = (Vec::new(), 0);
     while tried < ROUNDS {
         let case = rng.choice(&cases).unwrap();
         let Some(command) = change(case.input_in(&world)["command"].as_str().unwrap(), &mut rng) else {
             continue;
         };
-        if world.objection(&case.folder, &payload::bash(&command)).is_some() != stopped {
+        if world.stops(&case.folder, &payload::bash(&command)) != stopped {
             mistakes.push(command);
         }
         tried += 1;
@@ -135,6 +135,6 @@ fn scraps_of_commands_never_make_a_guard_fail() {
             command
                 .splice(gone, rng.choice(["é", "'", "$$", "(", "-", "/*", "\\", " ", ""]).unwrap().chars());
         }
-        world.objection("project", &payload::bash(&String::from_iter(command)));
+        world.stops("project", &payload::bash(&String::from_iter(command)));
     }
 }

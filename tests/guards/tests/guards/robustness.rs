@@ -61,7 +61,7 @@ fn past_a_limit_in_an_mcp_call_the_user_is_asked() {
 #[test]
 fn a_command_that_does_not_parse_is_stopped_only_if_it_names_something_guarded() {
     let world = World::new();
-    assert!(world.objection("project", &payload::bash("echo \"unclosed; ls")).is_none());
+    assert!(!world.stops("project", &payload::bash("echo \"unclosed; ls")));
     expect![[r#"
         hook-destructive: this command does not parse, and it seems that `git reset --hard` would discard changes to src/app.py.
         Correct its syntax, so that it can be checked. (rule: git-discard)"#]]
@@ -92,7 +92,7 @@ fn links_are_followed_as_the_command_would_follow_them() {
     for (command, stopped) in
         [("rm -rf dist/docs out loop; cat loop", false), ("rm -rf dist/docs/", true), ("rm -rf out/*", true)]
     {
-        assert_eq!(world.objection("project", &payload::bash(command)).is_some(), stopped, "{command}");
+        assert_eq!(world.stops("project", &payload::bash(command)), stopped, "{command}");
     }
 }
 

@@ -52,16 +52,22 @@ impl World {
         self.run(guard).send(payload::bash(command))
     }
 
-    /// What the first guard to object says. `folder` starts at the home folder, with the project's name.
-    pub(crate) fn objection(&self, folder: &str, call: &Payload) -> Option<Outcome> {
+    /// `allow`, or the level and the first rule. `folder` starts at the home folder, with the project's name.
+    pub(crate) fn verdict(&self, guard: &str, folder: &str, call: &Payload) -> String {
         let project = self.home().join(folder.split('/').next().unwrap());
-        [SECRETS, DESTRUCTIVE].into_iter().find_map(|guard| {
-            let run = self.run(guard).env("CLAUDE_PROJECT_DIR", &project).cwd(self.home().join(folder));
-            let outcome = run.send(call.clone());
-            assert!(outcome.silent() || outcome.blocked() || outcome.asked(), "{call:?}: {outcome}");
-            assert!(!outcome.snapshot().contains("internal error"), "{call:?}: {outcome}");
-            (!outcome.silent()).then_some(outcome)
-        })
+        let run = self.run(guard).env("CLAUDE_PROJECT_DIR", &project).cwd(self.home().join(folder));
+        let outcome = run.send(call.clone());
+        if outcome.silent() {
+            return "allow".into();
+        }
+        let reason = outcome.reason().filter(|_| outcome.blocked() || outcome.asked()).unwrap_or_default();
+        let rule = reason.lines().find_map(|line| line.strip_suffix(')')?.rsplit_once("(rule: "));
+        let (_, rule) = rule.unwrap_or_else(|| panic!("{call:?}: {outcome}"));
+        format!("{} {rule}", if outcome.asked() { "ask" } else { "deny" })
+    }
+
+    pub(crate) fn stops(&self, folder: &str, call: &Payload) -> bool {
+        [SECRETS, DESTRUCTIVE].into_iter().any(|guard| self.verdict(guard, folder, call) != "allow")
     }
 
     fn fill_home(&self) {
