@@ -1,5 +1,6 @@
 use std::cmp::Reverse;
 
+use hookset::effects::UnknownKind;
 use hookset::options::OptionValue;
 use hookset::text;
 
@@ -31,6 +32,15 @@ impl Verdict {
         let mut doubts = unreadable::in_pieces(guard, scene);
         doubts
             .retain(|doubt| !findings.iter().any(|sure| sure.rule == doubt.rule && sure.path == doubt.path));
+        // What a command does is never certain if it does not parse.
+        if scene
+            .effects
+            .unknowns
+            .iter()
+            .any(|unknown| unknown.kind == UnknownKind::Syntax && unknown.by.is_none())
+        {
+            findings.iter_mut().for_each(|finding| finding.level = Level::Ask);
+        }
         findings.extend(doubts.into_iter().chain(unreadable::limit::<G>(scene)));
         Self::weigh(guard, scene, findings)
     }

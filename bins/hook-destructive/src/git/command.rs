@@ -64,10 +64,7 @@ impl GitCommand<'_> {
 
     pub(super) fn doubt(&self, rule: Rule, cause: &str) -> Finding {
         let harm = format!("{} may discard work: {cause}", Scene::quote(self.run));
-        Finding::ask(
-rule, harm,
-            "Look at what it would discard, then run it with every name written out.",
-        )
+        Finding::ask(rule, harm, "Look at what it would discard, then run it with every name written out.")
     }
 }
 

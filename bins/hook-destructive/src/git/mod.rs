@@ -18,7 +18,11 @@ pub(crate) fn judge(zones: &Zones) -> Vec<Finding> {
         findings.extend(history::judge(run));
         if let Some(verb) = verb(run) {
             let command = GitCommand { zones, run, index, verb };
-            findings.extend(command.judge().unwrap_or_else(|error| Some(command.doubt(Rule::GitDiscard, &error.to_string()))));
+            findings.extend(
+                command
+                    .judge()
+                    .unwrap_or_else(|error| Some(command.doubt(Rule::GitDiscard, &error.to_string()))),
+            );
         }
     }
     findings

@@ -4,6 +4,7 @@ use super::table::CommandLine;
 use super::text::contents;
 use crate::machine::{Input, Machine, Reading};
 use crate::model::{DeleteKind, Word, WriteKind};
+use crate::shell::run_code;
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Copying {
@@ -107,7 +108,7 @@ pub(super) fn make(m: &mut Machine, call: &CommandLine) {
 /// `ssh-keygen` makes the key of `-f` if it is told what kind, and otherwise works on it.
 pub(super) fn keygen(m: &mut Machine, call: &CommandLine) {
     match call.args.value("-f") {
-        Some(key) if call.args.has("-t -b") => _ = m.open(key, WriteKind::Create),
+        Some(key) if call.args.has("-t -b") && !call.args.has("-l -y") => _ = m.open(key, WriteKind::Create),
         Some(key) => _ = m.read(key),
         None => {}
     }
@@ -129,7 +130,7 @@ pub(super) fn split(m: &mut Machine, call: &CommandLine) {
     if let Some(code) = call.args.value("--filter") {
         return m.child(|m| {
             m.at.input = Input::of(text);
-            m.shell_out(code, &[]);
+            run_code(m, code, &[]);
         });
     }
     let prefix = call.args.operand(1).unwrap_or("x");

@@ -21,6 +21,8 @@ const AWK_WORDS: &str = "BEGIN END NR FNR NF FILENAME OFS";
 const AWK_CALLS: &str = "print printf if for while length tolower toupper";
 /// The ways to use a line in awk without taking its text. `$n` is any field.
 const AWK_TESTS: &str = "length ( $n ),if ( $n ),$n = =,$n ! =,$n ~,$n ! ~,$n ?,$n {,$n & &";
+/// Tidying the name, which leaves it a name.
+const AWK_TIDYING: &str = r#"gsub ( // , "" , $1 );sub ( // , "" , $1 )"#;
 
 /// `cut -d= -f1`
 pub(super) fn cut(args: &Args) -> Shows {
@@ -35,7 +37,7 @@ pub(super) fn grep(args: &Args, patterns: &[&Word]) -> Shows {
         // `^[^#][^=]*` leaves out comments.
         let name = name.replacen("^[^#][", "^[", 1);
         let literal = !name.replace(r"\|", "").contains(['[', '\\']);
-        let anchored = name.starts_with('^') && !has_choice_at_top(&name);
+        let anchored = is_anchored(&name);
         let capitals = pattern.ends_with('=') && !name.contains(|c: char| c.is_lowercase() || c == '^');
         is_name(&name, true) && (literal || anchored || capitals)
     };
@@ -80,7 +82,11 @@ pub(super) fn sed(args: &Args, script: &str) -> Shows {
 
 fn masks(pattern: &str, replacement: &str) -> bool {
     let pattern = pattern.trim_end_matches('$');
-    SED_VALUES.split(' ').filter_map(|value| pattern.strip_suffix(value)).any(|name| is_name(name, false))
+    let takes_value = SED_VALUES
+        .split(' ')
+        .filter_map(|value| pattern.strip_suffix(value))
+        .any(|name| is_name(name, false));
+    (takes_value || (pattern == "(=.*)" && !replacement.contains('\\')))
         && !replacement.contains('&')
         && !replacement.contains(r"\0")
 }
@@ -101,6 +107,9 @@ pub(super) fn awk(args: &Args, program: &str) -> Shows {
         if let Some(rest) = text.strip_prefix(start) {
             (text, separator) = (format!(" BEGIN {{ {rest}"), Some("="));
         }
+    }
+    for call in AWK_TIDYING.split(';') {
+        text = text.replace(&format!(" {call}"), " $1");
     }
     for test in AWK_TESTS.split(',') {
         for field in ["$1", "$n"] {
@@ -192,11 +201,12 @@ fn is_name(mut pattern: &str, literals: bool) -> bool {
     true
 }
 
-/// In `^a|b`, only the first choice is anchored.
-fn has_choice_at_top(pattern: &str) -> bool {
+/// Whether every choice is: in `^a|b`, only the first.
+fn is_anchored(pattern: &str) -> bool {
     let mut depth = 0;
-    pattern.chars().any(|c| {
+    let at_top = |c| {
         depth += i32::from(c == '(') - i32::from(c == ')');
         c == '|' && depth == 0
-    })
+    };
+    pattern.split(at_top).all(|choice| choice.starts_with('^'))
 }

@@ -85,8 +85,8 @@ pub(super) fn envsubst(m: &mut Machine, _: &CommandLine) {
 
 /// BSD's `ps e` and macOS's `ps -E` show each process's environment.
 pub(super) fn ps(m: &mut Machine, call: &CommandLine) {
-    let flags = call.words.first().filter(|word| word.chars().all(|c| "aexuwf".contains(c)));
-    if flags.is_some_and(|flags| flags.contains('e')) || call.args.has("-E") {
+    let mut flags = call.files().iter().filter(|word| word.chars().all(|c| "aexuwf".contains(c)));
+    if flags.any(|flags| flags.contains('e')) || call.args.has("-E") {
         builtins::dump(m)
     } else {
         m.print_opaque(None)

@@ -55,8 +55,8 @@ pub(crate) fn all() -> Vec<Case> {
 
 impl Case {
     pub(crate) fn blocks(&self) -> bool {
- self.verdicts[0].1 != "allow"
-}
+        self.verdicts[0].1 != "allow"
+    }
 
     /// The tool's input, with the world's folders filled in.
     pub(crate) fn input_in(&self, world: &World) -> Value {
@@ -82,7 +82,10 @@ fn every_case_gets_its_guard_rule_and_level_and_nothing_on_disk_changes() {
     let before = disk();
 
     let mistake = |case: &Case| {
-        let said = case.verdicts.each_ref().map(|(guard, _)| (*guard, world.verdict(guard, &case.folder, &case.call(&world))));
+        let said = case
+            .verdicts
+            .each_ref()
+            .map(|(guard, _)| (*guard, world.verdict(guard, &case.folder, &case.call(&world))));
         (said != case.verdicts).then(|| format!("{}: {}\n    {said:?}", case.id, case.input))
     };
     let mistakes: Vec<_> = thread::scope(|scope| {

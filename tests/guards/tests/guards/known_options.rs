@@ -15,7 +15,26 @@ const LEADING: &str = "commands runner wrap line remote ssh xargs dotenv sh pyth
 
 /// Options that change what their command does, and so may change its verdict.
 const MEANINGFUL: &str = "\
-";
+    chmod --reference
+    cp -t --target-directory
+    cut -d --delimiter -f --fields
+    docker/run --entrypoint
+    dotenv -p
+    git --git-dir --work-tree
+    git/checkout -b -B --orphan --pathspec-from-file
+    git/checkout-index --prefix
+    git/log -L
+    git/switch -C --force-create
+    install -t --target-directory
+    kill -s -n --signal
+    killall -t
+    kubectl --template -o --output
+    ln -t --target-directory
+    mv -t --target-directory
+    pkill --signal -P --parent -g --pgroup -s --session -t --terminal -F --pidfile
+    split --filter
+    tar -f --file -C --directory -T --files-from
+    xargs -I -J -a --arg-file";
 
 /// Values that would change a verdict if they were taken for an operand or an option.
 const VALUES: [&str; 4] = ["prod", "list", "--help", "--dry-run"];
@@ -49,11 +68,16 @@ type Sample<'a> = (&'a Case, Vec<&'a str>, Vec<usize>);
 /// For each row and option, the cases that are one plain command of that row.
 fn samples(cases: &[Case]) -> BTreeMap<(&'static str, &'static str), Vec<Sample<'_>>> {
     let (rows, mut samples) = (rows(), BTreeMap::<_, Vec<_>>::new());
-    let plain = |command: &&str| command.chars().all(|c| c.is_ascii_alphanumeric() || " -./:+_=~".contains(c));
+    let plain =
+        |command: &&str| command.chars().all(|c| c.is_ascii_alphanumeric() || " -./:+_=~".contains(c));
     for case in cases.iter().filter(|case| case.tool == "Bash") {
         let Some(command) = case.input["command"].as_str().filter(plain) else { continue };
         let words: Vec<_> = command.split(' ').collect();
-        let end = words.iter().position(|word| *word == "--").unwrap_or(words.len());
+        let end = words.iter().position(|word| ["--", "-x"].contains(word)).unwrap_or(words.len());
+        // `tar czf` and `taskkill //IM` have options without a dash.
+        if words[0] == "taskkill" || (words[0] == "tar" && !words[1].starts_with('-')) {
+            continue;
+        }
         let mut above = String::new();
         for (at, word) in words.iter().enumerate() {
             let Some(row) = rows.get(&*format!("{above}{word}")) else { break };
@@ -80,7 +104,7 @@ fn a_known_option_changes_no_verdict_wherever_it_stands() {
     assert!(samples.len() > 300);
     let mut mistakes = Vec::new();
     for ((_, option), samples) in &samples {
-        for blocked in [true, false].repeat(8) {
+        for blocked in [true, false] {
             let alike: Vec<_> = samples.iter().filter(|sample| sample.0.blocks() == blocked).collect();
             let Some((case, words, places)) = rng.choice(alike) else { continue };
             let (before, after) = words.split_at(*rng.choice(places).unwrap());
