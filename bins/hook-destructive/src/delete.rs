@@ -66,7 +66,7 @@ impl Deletion<'_> {
         let effects = self.zones.effects;
         let parent = effects.run(self.delete.by).and_then(|run| effects.run(run.parent));
         matches!(self.delete.target.location, Location::Unknown | Location::Within(_))
-            && parent.is_some_and(|run| run.program == "xargs")
+            && parent.is_some_and(|run| run.is("xargs"))
     }
 
     fn one(&self, path: &Path) -> Option<Finding> {

@@ -67,7 +67,7 @@ pub(crate) fn judge(zones: &Zones, run: &Run) -> Option<Finding> {
     if !run.operands().is_empty() && run.operands().iter().all(is_scratch) {
         return None;
     }
-    let advice = if run.program == "shred" { "Delete single files with `rm`." } else { USE_AN_IMAGE };
+    let advice = if run.is("shred") { "Delete single files with `rm`." } else { USE_AN_IMAGE };
     let finding =
         Finding::deny(Rule::Disk, format!("{} would erase data for good", Scene::quote(run)), advice);
     Some(match run.operands() {
@@ -89,7 +89,7 @@ pub(crate) fn judge_effects(zones: &Zones) -> Vec<Finding> {
     for write in zones.each(&zones.effects.writes).filter(|write| write.kind != WriteKind::Folder) {
         let harm =
             |what: &str| format!("{} would {what} {}", zones.subject(write.by), write.target.path.display());
-        let by_dd = zones.effects.run(write.by).is_some_and(|run| run.program == "dd");
+        let by_dd = zones.effects.run(write.by).is_some_and(|run| run.is("dd"));
         if is_device(&write.target.path) || (by_dd && is_device(&write.target.real())) {
             findings.push(
                 Finding::deny(Rule::Disk, harm("overwrite the device"), USE_AN_IMAGE).at(&write.target.path),

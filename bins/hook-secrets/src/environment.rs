@@ -67,7 +67,7 @@ fn is_narrowed(scene: &Scene, variable: &Variable) -> bool {
     let runs = &scene.effects.runs;
     let reader = |at: &usize| (*at + 1..runs.len()).find(|&later| runs[later].fed_by.contains(at));
     let mut pipeline = std::iter::successors(variable.by, reader).skip(1).map(|at| &runs[at]);
-    pipeline.find(|run| run.program != "sort").is_some_and(picks_plain_settings)
+    pipeline.find(|run| !run.is("sort")).is_some_and(picks_plain_settings)
 }
 
 fn picks_plain_settings(search: &Run) -> bool {

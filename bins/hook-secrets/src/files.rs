@@ -106,8 +106,8 @@ impl Files<'_> {
                 || self.secret_files.glob_target(&source.to_string_lossy()).is_some()
         };
         let from_template = !sources.is_empty() && sources.iter().all(|read| is_model(&read.target.path));
-        let touched = self.scene.effects.run(write.by).is_some_and(|run| run.program == "touch");
-        let regenerated = self.scene.effects.run(write.by).is_some_and(|run| run.program == "ssh-keygen");
+        let touched = self.scene.effects.run(write.by).is_some_and(|run| run.is("touch"));
+        let regenerated = self.scene.effects.run(write.by).is_some_and(|run| run.is("ssh-keygen"));
         let harmless =
             if exists { write.kind == WriteKind::Create && !regenerated } else { from_template || touched };
         let verb = if exists { "change" } else { "write" };

@@ -55,7 +55,7 @@ pub(crate) fn judge(scene: &Scene) -> Vec<Finding> {
 
 /// A file that cannot be read or run is as good as gone.
 fn locked(run: &Run) -> Vec<Target> {
-    if run.program != "chmod" || run.operands().iter().any(|word| word.contains('+')) {
+    if !run.is("chmod") || run.operands().iter().any(|word| word.contains('+')) {
         return Vec::new();
     }
     run.operands().iter().map(|word| run.target(word)).collect()

@@ -57,9 +57,8 @@ fn texts(run: &Run) -> impl Iterator<Item = &str> {
 fn scripts(zones: &Zones, run: &Run) -> impl Iterator<Item = String> {
     let effects = zones.effects;
     let feeders = effects.feeders(run);
-    let feeds = |by: &Run| {
-        std::ptr::eq(by, run) || feeders.iter().any(|fed| fed.program == "cat" && std::ptr::eq(*fed, by))
-    };
+    let feeds =
+        |by: &Run| std::ptr::eq(by, run) || feeders.iter().any(|fed| fed.is("cat") && std::ptr::eq(*fed, by));
     let piped = effects.reads.iter().filter(|read| effects.run(read.by).is_some_and(feeds));
     let named = texts(run).filter_map(|text| Some(run.target(&text.rsplit(' ').next()?.into())));
     let files: Vec<_> = piped.map(|read| read.target.clone()).chain(named).collect();
