@@ -28,7 +28,12 @@ impl<'a> Terminal<'a> {
 
     /// All that is on the screen or has scrolled off it.
     pub fn screen(&self) -> String {
-        self.tmux().args(["capture-pane", "-p", "-J", "-S", "-"]).output().stdout
+        self.ask(&["capture-pane", "-p", "-J", "-S", "-"])
+    }
+
+    /// What a command of tmux prints.
+    pub fn ask(&self, command: &[&str]) -> String {
+        self.tmux().args(command).output().stdout
     }
 
     /// Waits for `text`, and then presses the keys, as tmux names them. Any other word is typed.

@@ -111,6 +111,9 @@ pub(crate) fn advise(programs: &[Program], target: &Target) {
             warn(&format!("{spelling} is not on PATH, where shared settings look for it"));
         }
         program.description.problems.iter().for_each(|problem| warn(problem));
+        if program.name == crate::family::REDACT {
+            ui::aside(ui::note("restart open sessions, so that hook-redact filters their shell commands"));
+        }
     }
     let start = Start {
         settings: [target.path.clone()].into_iter().filter(|path| path.exists()).collect(),

@@ -25,7 +25,7 @@ pub(crate) struct Args {
     #[arg(short, long)]
     yes: bool,
 
-    /// Also make hook-redact the client's shell prefix, which hides secrets in failed and background commands
+    /// Also make hook-redact Claude Code's shell prefix, which is faster where the shell is slow to start
     #[arg(long)]
     shell_prefix: bool,
 
@@ -51,7 +51,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let target = if is_named { args.change.target()? } else { Target::new(Some(choose_scope()?), None)? };
     found::show(&programs, &project)?;
     let options = found::review_commands(&programs, &project, !args.yes)?;
-    let prefix = shell_prefix(args, &programs, &target)?;
+    let prefix = args.shell_prefix.then(|| shell_prefix(&programs, &target)).transpose()?;
 
     let change = |dry_run| -> Result<_> {
         let mut editor = target.edit(dry_run)?;
@@ -121,37 +121,21 @@ fn choose_scope() -> Result<Scope> {
     Ok(Scope::ALL[chosen])
 }
 
-/// The prefix to set, if it can be set and the user wants it.
-fn shell_prefix(args: &Args, programs: &[Program], target: &Target) -> Result<Option<PathBuf>> {
-    let redactor =
-        programs.iter().find(|program| program.name == family::REDACT).map(|program| program.path.clone());
-    let obstacle = match (&redactor, current_prefix(&target.project)) {
-        (None, _) => Some("it needs hook-redact"),
-        _ if cfg!(windows) => Some("it does not work on Windows"),
-        _ if !target.is_personal() => {
-            Some("in shared settings it would break Bash for whoever lacks hook-redact")
+fn shell_prefix(programs: &[Program], target: &Target) -> Result<PathBuf> {
+    let redactor = programs.iter().find(|program| program.name == family::REDACT);
+    let obstacle = match redactor.map(|program| &program.path) {
+        None => "it needs hook-redact",
+        _ if cfg!(windows) => "it does not work on Windows",
+        _ if !target.is_personal() => "in shared settings it would break Bash for whoever lacks hook-redact",
+        Some(path) if path.to_string_lossy().contains(" -") => {
+            "Claude Code would split the path of hook-redact at its ` -`"
         }
-        (Some(path), _) if path.to_string_lossy().contains(" -") => {
-            Some("the client would split the path of hook-redact at its ` -`")
+        Some(path) if current_prefix(&target.project).is_some_and(|current| *path != *current) => {
+            "another prefix is set"
         }
-        (Some(path), Some(current)) if *path != *current => Some("another prefix is set"),
-        (Some(_), Some(_)) => return Ok(None),
-        (Some(_), None) => None,
+        Some(path) => return Ok(path.clone()),
     };
-    match obstacle {
-        Some(obstacle) if args.shell_prefix => {
-            Err(Code::Usage.error(format!("cannot set the shell prefix: {obstacle}")))
-        }
-        Some(_) => Ok(None),
-        None if args.shell_prefix || args.yes => Ok(redactor.filter(|_| args.shell_prefix)),
-        None => {
-            ui::aside(
-                "\nAs the client's shell prefix, hook-redact also cleans the output of failed and\nbackground commands. Without it, a secret in such output ends the turn.",
-            );
-            let is_wanted = ui::confirm("Set the shell prefix?", false)?;
-            Ok(redactor.filter(|_| is_wanted))
-        }
-    }
+    Err(Code::Usage.error(format!("cannot set the shell prefix: {obstacle}")))
 }
 
 fn current_prefix(project: &Project) -> Option<String> {

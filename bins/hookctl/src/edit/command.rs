@@ -64,7 +64,7 @@ pub(super) fn in_shell_line(
 /// A word of the exec form, for a shell.
 fn spelt(word: &str) -> String {
     match word.strip_prefix("${CLAUDE_PROJECT_DIR}") {
-        Some(rest) => format!("\"$CLAUDE_PROJECT_DIR\"{}", shell::quote(rest)),
-        None => shell::quote(word),
+        Some(rest) => format!("\"$CLAUDE_PROJECT_DIR\"{}", hookset::process::quote(rest)),
+        None => hookset::process::quote(word),
     }
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use crate::finding::{Fix, Flaw};
 use crate::json::{Node, quoted};
 use crate::model::invocation::{PLACEHOLDERS, name_of, script_of};
-use crate::model::shell::{self, Command, Part, Script, Word};
+use crate::model::shell::{Command, Part, Script, Word};
 use crate::model::{Entry, Launcher};
 use crate::{family, ui};
 
@@ -189,7 +189,7 @@ fn bashism(site: &Site) -> Option<Flaw> {
         "the client runs this with /bin/sh, which need not know `{}`",
         site.script.bashism.filter(|_| cfg!(unix))?
     );
-    let corrected = format!("bash -c {}", shell::quote(site.entry.command()));
+    let corrected = format!("bash -c {}", hookset::process::quote(site.entry.command()));
     Some(Flaw::at(site.node(), "needs-bash", message, Fix::value(site.node(), quoted(&corrected))))
 }
 
@@ -241,7 +241,7 @@ fn unstartable(site: &Site, word: &Word, index: usize) -> Option<Flaw> {
         return advise(
             "not-executable",
             format!("{shown} is not executable"),
-            format!("run chmod +x {}", shell::quote(&file.to_string_lossy())),
+            format!("run chmod +x {}", hookset::process::quote(&file.to_string_lossy())),
         );
     }
     let text = script_text(&file)?;

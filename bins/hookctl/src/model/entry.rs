@@ -7,7 +7,7 @@ use std::time::Duration;
 use hookset::client::{EventFacts, SettingsLayer};
 use serde_json::{Value, json};
 
-use super::{Matcher, Plugin, shell};
+use super::{Matcher, Plugin};
 use crate::finding::Source;
 use crate::json::Node;
 
@@ -107,7 +107,7 @@ impl Entry {
             None => self.command().into(),
             Some(args) => [self.command().into()]
                 .into_iter()
-                .chain(args.into_iter().map(shell::quote))
+                .chain(args.into_iter().map(hookset::process::quote))
                 .collect::<Vec<_>>()
                 .join(" "),
         }
@@ -125,7 +125,7 @@ impl Entry {
     pub(crate) fn scope_flag(&self) -> String {
         match self.layer {
             Layer::User | Layer::Project | Layer::Local => format!("--scope {}", self.layer),
-            _ => format!("--settings {}", shell::quote(&self.source.path.to_string_lossy())),
+            _ => format!("--settings {}", hookset::process::quote(&self.source.path.to_string_lossy())),
         }
     }
 

@@ -71,14 +71,6 @@ impl Word {
     }
 }
 
-/// `text` as one word for a shell.
-pub(crate) fn quote(text: &str) -> String {
-    match !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "/._-+=:@,%".contains(c)) {
-        true => text.into(),
-        false => format!("'{}'", text.replace('\'', r"'\''")),
-    }
-}
-
 pub(crate) fn scan(text: &str) -> Script {
     let mut scanner = Scanner { text, at: 0, depth: 0, heredocs: Vec::new(), script: Script::default() };
     scanner.commands(None);
