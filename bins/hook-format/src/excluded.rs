@@ -22,6 +22,7 @@ pub(crate) fn is_excluded(formatter: Formatter, flags: &[String], project: &Proj
                 || is_skipped_module(project, file)
                 || folders.any(|folder| folder.join(".cargo-checksum.json").exists() || is_test_input(folder))
         }
+        _ if relative(file, project.root()).split('/').any(|part| part == "node_modules") => true,
         // It reads only the list in the folder where it is started, and that may be any of these.
         Formatter::Prettier if !flags.iter().any(|flag| flag.starts_with("--ignore-path")) => {
             folders.any(|folder| {

@@ -107,6 +107,7 @@ fn recipes_give_flags_and_files() {
 
 #[test]
 fn what_the_projects_own_run_does_not_reach_is_left_alone() {
+    check(&[(".prettierrc", "")], &[("web/a.js", ""), ("web/node_modules/a/a.js", "-")]);
     check(
         &[("go.mod", ""), ("testdata/m/go.mod", ""), ("_examples/go.mod", "")],
         &[
