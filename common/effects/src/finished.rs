@@ -21,10 +21,7 @@ pub fn of_finished_tool(tool_name: &str, input: &Value, place: &Place) -> Effect
         return effects;
     };
 
-    // Without the braces, a plain line stays plain and is read faster.
-    let open_ended = command.contains(['\n', '#']) || command.trim_end().ends_with([';', '&']);
-    let probe = if open_ended { format!("{{ {command}\n}} && pwd") } else { format!("{command} && pwd") };
-    let probe = of_command(&probe, place);
+    let probe = of_command(&format!("{{ {command}\n}} && pwd"), place);
     let reached = probe.runs.last().and_then(|last| last.cwd.as_deref());
     match reached.and_then(|reached| start_of(place.cwd(), reached)) {
         Some(start) if start != place.cwd() => of_tool(tool_name, input, &place.in_folder(&start)),

@@ -4,104 +4,37 @@ use super::Language;
 
 const FUNCTIONS: &str = include_str!("functions.txt");
 
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub(super) enum Action {
-    Print,
-    /// Its result shows its arguments.
-    Pass,
-    /// Its result is its first argument.
-    Same,
-    /// Its result shows nothing of its arguments.
-    Hide,
-    /// Splits a command line.
-    Words,
-    /// Joins its arguments into a path.
-    Path,
-    Cwd,
-    Home,
-    Temp,
-    Mktemp,
-    Getenv,
-    Dotenv,
-    Require,
-    Fetch,
-    Eval,
-    Run,
-    Connect,
-    /// Opens a database that may be in a file.
-    ConnectFile,
-    Sql,
-    OnPath(PathAction),
+/// Declares an enum whose variants the table names.
+macro_rules! actions {
+    ($name:ident { $($variant:ident),* } $(or $other:ident($inner:ident))?) => {
+        #[derive(Clone, Copy, PartialEq, Debug)]
+        pub(super) enum $name { $($variant,)* $($other($inner))? }
+
+        impl $name {
+            fn named(word: &str) -> Option<$name> {
+                $(if word == stringify!($variant) { return Some($name::$variant); })*
+                None $(.or($inner::named(word).map($name::$other)))?
+            }
+        }
+    };
 }
 
-/// What is done to the path in the first argument.
-#[derive(Clone, Copy, PartialEq, Debug)]
-pub(super) enum PathAction {
-    Open,
-    Read,
-    /// Reads and prints.
-    Show,
-    Write,
-    Append,
-    Touch,
-    Folder,
-    Delete,
-    DeleteTree,
-    Copy,
-    Move,
-    Chdir,
-    /// Expands `~`.
-    Expand,
-    Parent,
-    Glob,
-    Entries,
-    Descendants,
-}
+actions! { Action {
+    Print, Pass, Same, Hide, Words, Path, Cwd, Home, Temp, Mktemp, Getenv, Dotenv, Require, Fetch, Eval, Run,
+    Connect, ConnectFile, Sql
+} or OnPath(PathAction) }
+
+// What is done to the path in the first argument.
+actions! { PathAction {
+    Open, Read, Show, Write, Append, Touch, Folder, Delete, DeleteTree, Copy, Move, Chdir, Expand, Parent, Glob,
+    Entries, Descendants
+} }
 
 /// The language, action and names of a row.
 fn row(line: &str) -> Option<(Language, Action, &str)> {
     let (head, names) = line.split_once(": ")?;
     let (language, action) = head.split_once(' ')?;
-    let action = match action {
-        "print" => Action::Print,
-        "pass" => Action::Pass,
-        "same" => Action::Same,
-        "hide" => Action::Hide,
-        "words" => Action::Words,
-        "path" => Action::Path,
-        "cwd" => Action::Cwd,
-        "home" => Action::Home,
-        "temp" => Action::Temp,
-        "mktemp" => Action::Mktemp,
-        "getenv" => Action::Getenv,
-        "dotenv" => Action::Dotenv,
-        "require" => Action::Require,
-        "fetch" => Action::Fetch,
-        "eval" => Action::Eval,
-        "run" => Action::Run,
-        "connect" => Action::Connect,
-        "connect-file" => Action::ConnectFile,
-        "sql" => Action::Sql,
-        "open" => Action::OnPath(PathAction::Open),
-        "read" => Action::OnPath(PathAction::Read),
-        "show" => Action::OnPath(PathAction::Show),
-        "write" => Action::OnPath(PathAction::Write),
-        "append" => Action::OnPath(PathAction::Append),
-        "touch" => Action::OnPath(PathAction::Touch),
-        "folder" => Action::OnPath(PathAction::Folder),
-        "delete" => Action::OnPath(PathAction::Delete),
-        "delete-tree" => Action::OnPath(PathAction::DeleteTree),
-        "copy" => Action::OnPath(PathAction::Copy),
-        "move" => Action::OnPath(PathAction::Move),
-        "chdir" => Action::OnPath(PathAction::Chdir),
-        "expand" => Action::OnPath(PathAction::Expand),
-        "parent" => Action::OnPath(PathAction::Parent),
-        "glob" => Action::OnPath(PathAction::Glob),
-        "entries" => Action::OnPath(PathAction::Entries),
-        "descendants" => Action::OnPath(PathAction::Descendants),
-        _ => return None,
-    };
-    Some((Language::named(language)?, action, names))
+    Some((Language::named(language)?, Action::named(action)?, names))
 }
 
 impl Language {

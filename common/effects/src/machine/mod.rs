@@ -45,7 +45,7 @@ pub(crate) struct Machine<'a> {
 }
 
 /// What a child process inherits, and cannot change for its parent.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Context {
     pub cwd: Folder,
     pub remote: bool,
@@ -69,17 +69,7 @@ impl<'a> Machine<'a> {
         let mut machine = Machine {
             place,
             effects: Effects::default(),
-            at: Context {
-                cwd,
-                remote: false,
-                mounts: None,
-                cleared: false,
-                by: None,
-                failed: 0..0,
-                input: None,
-                outputs: [Sink::Model; 10],
-                level: 0,
-            },
+            at: Context { cwd, ..Context::default() },
             variables: variables::Variables::default(),
             shell: ShellState::default(),
             graph: flow::Graph::default(),

@@ -98,11 +98,8 @@ impl Endings {
 
 impl ShellState {
     pub(crate) fn pipe(&self, descriptor: usize) -> Sink {
-        descriptor
-            .checked_sub(FIRST_PIPE)
-            .and_then(|index| self.pipes.get(index))
-            .copied()
-            .unwrap_or(Sink::Nowhere)
+        let pipe = descriptor.checked_sub(FIRST_PIPE).and_then(|index| self.pipes.get(index));
+        pipe.copied().unwrap_or(Sink::Nowhere)
     }
 
     /// Whether this is only reached if `path` is missing, as in `[ -f x ] || cp template x`.

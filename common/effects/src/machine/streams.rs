@@ -7,8 +7,9 @@ use super::{End, Machine, NodeKind};
 use crate::model::{Origin, Word};
 
 /// Where a descriptor leads.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) enum Sink {
+    #[default]
     Model,
     Nowhere,
     Network,

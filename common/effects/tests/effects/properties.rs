@@ -159,3 +159,21 @@ fn an_unknown_stays_unknown_and_keeps_its_source_in_any_shell() {
         assert!(is_harmful(&effects) && effects.deletes[0].target.location == within, "{command}\n{effects}");
     }
 }
+
+#[test]
+fn unknowns_anywhere_in_code_of_any_language_hide_nothing_and_never_panic() {
+    let (world, mut rng) = (World::new(), Rng::with_seed(7));
+    let readers =
+        ["sh -c", "eval", "python3 -c", "perl -e", "node -e", "pwsh -c", "cmd /c", "printf", "echo -e"];
+    let pieces =
+        r#"$(pick) $V $f ${f%?} ${f#?????} ${f/s/é} ' \" \\ \$ \${ \` ( ) { } % = ; / é … rm cat <<E"#;
+    let pieces: Vec<&str> = pieces.split(' ').chain([" ", " ", "\n"]).collect();
+    for _ in 0..1500 {
+        let code: String = (0..rng.u8(1..12)).map(|_| pick(&mut rng, &pieces)).collect();
+        let command =
+            format!("f=$(find src -name 'é*'); {} \"{code}\"; rm -r ~/app/src", pick(&mut rng, &readers));
+        let effects = world.effects(&command);
+        assert!(is_harmful(&effects), "{command}\n{effects}");
+        salvaged(&effects, &world.place).for_each(drop);
+    }
+}
