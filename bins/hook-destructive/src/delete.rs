@@ -1,12 +1,11 @@
 //! Recursive and wildcard deletes.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use hookset::Project;
-use hookset::effects::{Delete, DeleteKind, Filter, Location, Target};
+use hookset::effects::{Delete, DeleteKind, Filter, Location};
 
 use hookset_guard::first_not_exempt;
 
@@ -124,7 +123,7 @@ impl Deletion<'_> {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         let harmless = match self.zones.zone(folder) {
             // An empty variable turns `/tmp/$NAME` into all of `/tmp`.
-            Zone::Scratch => self.zones.is_scratch(folder) || !self.may_be_all_of_its_folder(),
+            Zone::Scratch => self.zones.is_scratch(folder) || !self.delete.target.may_be_whole_folder(),
             Zone::Project => {
                 let narrow = !self.is_recursive()
                     && self.delete.target.wildcard.as_ref().is_some_and(|glob| !glob.everything);
@@ -141,28 +140,12 @@ impl Deletion<'_> {
 
     /// Whether the known start of `probe-$ID` fits nothing that is worth keeping.
     fn begins_like_nothing_in(&self, folder: &Path) -> bool {
-        let rest = self.unknown_rest();
-        let start = rest.split(['$', '*', '?', '[', '…']).next().unwrap_or_default();
+        let start = self.delete.target.known_start().split(['*', '?', '[']).next().unwrap_or_default();
         let fits = |entry: &fs::DirEntry| entry.file_name().to_string_lossy().starts_with(start);
         !start.is_empty()
             && fs::read_dir(folder).is_ok_and(|entries| {
                 entries.flatten().filter(fits).all(|entry| self.is_dispensable(&entry.path()))
             })
-    }
-
-    /// The path from the last folder that is known.
-    fn unknown_rest(&self) -> Cow<'_, str> {
-        let Target { path, location, .. } = &self.delete.target;
-        match location {
-            Location::Within(folder) => path.strip_prefix(folder).unwrap_or(path).to_string_lossy(),
-            _ => path.to_string_lossy(),
-        }
-    }
-
-    fn may_be_all_of_its_folder(&self) -> bool {
-        let rest = self.unknown_rest();
-        let name = rest.strip_prefix('$').unwrap_or_default().trim_matches(['{', '}', '/', '*']);
-        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     }
 
     fn remote(&self) -> Option<Finding> {
