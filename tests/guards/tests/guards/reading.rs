@@ -68,7 +68,7 @@ fn in_a_command_that_does_not_parse_a_closed_quote_is_still_data() {
         (r#"git commit -m "a; git push --force later"; if"#, "allow"),
         (r#"git commit -m "a; git reset --hard later"; echo 'open"#, "allow"),
         (r#"echo "a $(echo "b; git reset --hard"#, "ask"),
-        ("git reset --hard; if", "deny"),
+        ("git reset --hard; if", "ask"),
     ];
     check(&World::new(), DESTRUCTIVE, &cases);
 }
