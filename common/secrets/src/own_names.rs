@@ -43,7 +43,7 @@ fn is_among(value: &str, names: &BTreeSet<String>) -> bool {
         || ENDINGS.iter().filter_map(|end| value.strip_suffix(end)).any(|stem| names.contains(stem))
 }
 
-/// The names of the project's folders that hold settings, and those that its manifests give it.
+/// The names of the project's folders that hold secrets, and those that its manifests give it.
 fn names_of(extent: &[PathBuf], files: &[PathBuf]) -> BTreeSet<String> {
     let inside = |folder: &&Path| extent.iter().any(|top| folder.starts_with(top));
     let folders = files.iter().flat_map(|file| file.ancestors().skip(1).take_while(inside));

@@ -18,6 +18,7 @@ use crate::files::SecretFiles;
 use crate::harvest::{Harvest, Secret};
 use crate::index::Depth;
 use crate::settings::Syntax;
+use crate::settings::excerpt::Excerpt;
 use crate::table::Kind;
 use crate::values::{Strength, may_be_random};
 use crate::{saved, stamp};
@@ -110,17 +111,16 @@ impl<'a> Reader<'a> {
         if noted.is_some() {
             return Ok(noted);
         }
-        let bytes = text::read_bytes(path).map_err(|_| Gap::Unreadable)?.unwrap_or_default();
-        let secrets = self.harvest(path, &bytes, role);
+        let excerpt = Excerpt::of(path, length);
+        let whole =
+            if excerpt.is_some() { None } else { text::read_bytes(path).map_err(|_| Gap::Unreadable)? };
+        let bytes = excerpt.as_ref().map_or(whole.as_deref().unwrap_or_default(), |excerpt| &excerpt.bytes);
+        let secrets = self.harvest(path, bytes, role);
         if is_new && stamp::is_settled(time) {
-            let secrets = secrets.as_deref().unwrap_or_default();
-            let only_keys =
-                secrets.first().is_some() && secrets.iter().all(|s| s.strength == Strength::KeyLine);
-            let note = if only_keys {
-                Note::Keys
-            } else {
-                places(&bytes, secrets).map_or(Note::Whole, Note::Places)
-            };
+            let mut note = note(bytes, secrets.as_deref().unwrap_or_default());
+            if let (Note::Places(places), Some(excerpt)) = (&mut note, &excerpt) {
+                places.iter_mut().for_each(|place| place.1 = excerpt.in_file(place.1));
+            }
             self.used.push((key, note));
             self.unsaved = true;
         }
@@ -185,6 +185,13 @@ fn irregular(_: &Path, _: &Metadata) -> Option<Gap> {
 
 fn encoding(backslash: bool) -> Encoding {
     if backslash { Encoding::Backslash } else { Encoding::Percent }
+}
+
+fn note(bytes: &[u8], secrets: &[Secret]) -> Note {
+    if !secrets.is_empty() && secrets.iter().all(|secret| secret.strength == Strength::KeyLine) {
+        return Note::Keys;
+    }
+    places(bytes, secrets).map_or(Note::Whole, Note::Places)
 }
 
 /// Where each secret stands in `bytes`, if they all do.

@@ -92,8 +92,11 @@ impl Sources<'_> {
         };
         let (templates, own): (Vec<_>, Vec<_>) = indexed.into_iter().partition(|path| is_template(path));
         let (mut harvest, mut home) = (Harvest::default(), Home::default());
-        for path in own.iter().chain(self.named).chain(&inherited(extent)) {
-            read(&mut reader, path, Role::Project, &mut harvest.secrets);
+        let mut giving = Vec::new();
+        for path in own.into_iter().chain(self.named.iter().cloned()).chain(inherited(extent)) {
+            let before = harvest.secrets.len();
+            read(&mut reader, &path, Role::Project, &mut harvest.secrets);
+            giving.extend((harvest.secrets.len() > before).then_some(path));
         }
         for (name, value) in env::vars_os() {
             let (Some(name), Some(value)) = (name.to_str(), value.to_str()) else { continue };
@@ -117,7 +120,7 @@ impl Sources<'_> {
         if !self.read_only {
             reader.save();
         }
-        own_names::spare(&mut secrets, extent, &own);
+        own_names::spare(&mut secrets, extent, &giving);
         secrets
     }
 

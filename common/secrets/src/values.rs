@@ -51,6 +51,13 @@ pub(crate) fn looks_random(text: &[u8]) -> bool {
     })
 }
 
+/// Whether the value is generated from all signs of the keyboard, and so may begin or end with any.
+pub(crate) fn is_noise(value: &str) -> bool {
+    value.len() >= 20
+        && value.contains(|c: char| c.is_ascii_digit())
+        && b"!^*~&;+@#`".iter().filter(|sign| value.as_bytes().contains(sign)).count() >= 4
+}
+
 /// As [`looks_random`], where a miss costs more than a mistake.
 pub(crate) fn may_be_random(text: &[u8]) -> bool {
     let classes = [u8::is_ascii_digit, u8::is_ascii_uppercase, u8::is_ascii_lowercase];
@@ -81,7 +88,7 @@ pub(crate) fn is_stand_in(value: &str) -> bool {
             || plain(|b| matches!(b, b'A'..=b'Z' | b'0'..=b'9'))
     });
     let bracketed = wrapped("<", ">") || wrapped("{{", "}}") || wrapped("%", "%") || wrapped("`", "`");
-    if variable || bracketed || value.starts_with(OPENING) {
+    if (variable || bracketed) && !is_noise(value) || value.starts_with(OPENING) {
         return true;
     }
     if looks_random(value.as_bytes()) {
@@ -106,7 +113,7 @@ pub(crate) fn is_stand_in(value: &str) -> bool {
 /// Whether the value says where a secret is kept.
 fn is_location(value: &str) -> bool {
     const FILE_ENDINGS: Words = Words(" json yml yaml toml txt crt pub asc gpg ");
-    if value.contains(['!', '#', '&', '^', '?']) {
+    if value.contains(['!', '#', '&', '^', '?']) || is_noise(value) {
         return false;
     }
     let path = ["/", "./", "../", "~/"].iter().any(|start| value.starts_with(start));
@@ -122,16 +129,23 @@ fn is_location(value: &str) -> bool {
 
 /// Whether prose or code may hold the value by chance: one word, or two as a name such as `order_service`.
 fn is_ordinary(value: &str) -> bool {
-    const LONGEST_WORD: usize = 15;
+    /// Each letter, and then those that often follow it in English.
+    const FOLLOWERS: Words = Words(
+        " abcdgiklmnprstuvwy baeilorsuy cacehiklortuy dadeilmorsuv eabcdefglmnpqrstvwxy faefilortu gaeghilnorsu \
+         haeiortu iabcdefglmnoprstvz jaeou kaeis ladeilostuy mabeimopu nacdefginostuvy oabcdfgiklmnoprstuvw \
+         paehiloprstu qu racdegikmnoprstuvy saceihkopstuy tacehilorstuwy uabcdegilmnprst vaeio waehinos xcpt yeps zae ",
+    );
+    let is_usual = |[letter, next]: &[u8; 2]| {
+        let row = FOLLOWERS.iter().nth(usize::from(letter.to_ascii_lowercase() - b'a'));
+        row.is_some_and(|row| row.as_bytes()[1..].contains(next))
+    };
+    // One pair may be odd, as where two words are joined.
     let is_word = |word: &str| {
-        let is_vowel = |byte: &u8| b"aeiouyAEIOUY".contains(byte);
-        let rare = word.bytes().filter(|byte| b"jkqvwxz".contains(byte)).count();
-        (1..=LONGEST_WORD).contains(&word.len())
+        (1..=20).contains(&word.len())
             && word.starts_with(|c: char| c.is_ascii_alphabetic())
             && word.bytes().skip(1).all(|byte| byte.is_ascii_lowercase())
-            && rare <= 2
-            && word.as_bytes().split(is_vowel).all(|consonants| consonants.len() <= 4)
-            && (word.len() < 8 || word.bytes().filter(is_vowel).count() * 4 >= word.len())
+            && word.as_bytes().array_windows().filter(|pair| !is_usual(pair)).count() <= 1
+            && (word.len() <= 15 || ["tion", "tions", "ity", "ities"].iter().any(|end| word.ends_with(end)))
     };
     match value.split_once(['_', '-', '.']) {
         // `supersecretpass` is made to be a password.

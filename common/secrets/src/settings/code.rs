@@ -4,6 +4,8 @@
 //! stray quote does no harm beyond it.
 
 use crate::entries::{Entry, Origin};
+use crate::names::is_secret_name;
+use crate::values::is_identifying;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Token<'t> {
@@ -20,17 +22,26 @@ use Token::{Gets, Or, Sign, Text, Word};
 pub(super) fn entries(text: &str) -> Vec<Entry> {
     let tokens = tokens(text);
     let mut found = Vec::new();
-    // The name of the list that is open.
-    let mut list = "value";
+    // The names of the list and of the map that are open.
+    let (mut list, mut map) = ("value", None);
     for (at, token) in tokens.iter().enumerate() {
         let before = &tokens[at.saturating_sub(12)..at];
         match (*token, tokens.get(at + 1)) {
             (Sign(b'['), _) => list = given_to(before).unwrap_or("value"),
-            (Sign(b']' | b'{'), _) => list = "value",
+            (Sign(b'{'), _) => {
+                (list, map) = ("value", given_to(before).filter(|name| name.ends_with(['s', 'S'])))
+            }
+            (Sign(b']' | b'}'), _) => (list, map) = ("value", None),
             (Text(_), Some(Gets)) if before.last() != Some(&Sign(b'?')) => {}
             (Text(value), _) => {
                 let names = names(before);
                 found.extend(names.iter().flatten().map(|name| Entry::new(name, value, Origin::Named)));
+                // `passwords = { admin = "…" }`
+                if let Some(map) = map
+                    .filter(|map| is_secret_name(map) && names[0].is_some_and(|name| !is_identifying(name)))
+                {
+                    found.push(Entry::new(map, value, Origin::Unlisted));
+                }
                 if names == [None, None] {
                     let is_item = matches!(before.last(), Some(Sign(b'[' | b',')));
                     found.push(Entry::new(if is_item { list } else { "" }, value, Origin::Unlisted));
@@ -106,7 +117,11 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
                     ("b" | "r" | "u" | "f" | "rb" | "br", Some(b'"' | b'\'')) => (None, length),
                     // An apostrophe in a comment.
                     (word, Some(b'\'')) => (Some(Word(word)), length + 1),
-                    (word, _) => (Some(Word(word.trim_start_matches(['$', '@']))), length),
+                    (word, _) => (
+                        Some(Word(word.trim().trim_start_matches(['$', '@'])))
+                            .filter(|word| *word != Word("")),
+                        length,
+                    ),
                 },
             },
             [] => break,

@@ -7,6 +7,7 @@ use crate::table::has_template_part;
 use crate::words::Words;
 
 mod code;
+pub(crate) mod excerpt;
 mod pick;
 pub(crate) mod shell;
 mod xml;
@@ -20,8 +21,6 @@ pub(crate) enum Syntax {
     Lines,
     Shell,
     Xml,
-    /// JSON that is mostly history and caches, and may be megabytes.
-    AgentState,
 }
 
 /// Names that are settings in any folder.
@@ -45,7 +44,7 @@ const FIRST_WORDS: Words = Words(
 const FOLDERS: Words = Words(" config configs conf settings environments initializers group_vars host_vars ");
 
 impl Syntax {
-    /// For a file that is known to be settings.
+    /// `None` unless the path is that of settings.
     pub(crate) fn of_path(path: &Path) -> Option<Self> {
         let lower = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase();
         Self::of_name(&lower(path.parent()?), &lower(path))
@@ -54,7 +53,7 @@ impl Syntax {
     /// The same, from the names of a file's folder and of itself, in lower case.
     pub(crate) fn of_name(folder: &str, name: &str) -> Option<Self> {
         let (stem, extension) = name.rsplit_once('.')?;
-        let syntax = Self::of_extension(stem, extension)?;
+        let syntax = Self::of_extension(extension)?;
         let first_word = || {
             let mut ends = stem.match_indices(['.', '-', '_']).map(|(at, _)| at).chain([stem.len()]);
             ends.any(|end| FIRST_WORDS.has(&stem[..end]))
@@ -87,12 +86,11 @@ impl Syntax {
         let is_shells = name.contains("shrc") || name.contains("shenv") || name == "fish_variables";
         let other =
             if is_shells || stem.is_empty() && !name.ends_with("config") { Self::Shell } else { Self::Lines };
-        Self::of_extension(stem, extension).unwrap_or(other)
+        Self::of_extension(extension).unwrap_or(other)
     }
 
-    fn of_extension(stem: &str, extension: &str) -> Option<Self> {
+    fn of_extension(extension: &str) -> Option<Self> {
         Some(match extension {
-            "json" if stem == ".claude" => Self::AgentState,
             "json" | "jsonc" | "json5" | "code-workspace" | "toml" | "tfvars" | "pkrvars" | "tfbackend"
             | "hcl" | "py" | "rb" | "php" | "exs" | "js" | "cjs" | "mjs" | "ts" | "gradle" | "kts" | "nu" => {
                 Self::Code
@@ -110,9 +108,8 @@ impl Syntax {
     fn entries(self, text: &str) -> Vec<Entry> {
         let mut found = match self {
             Self::Code => code::entries(text),
-            Self::AgentState => agent_settings(text).flat_map(code::entries).collect(),
-            Self::Lines => lines(&text.replace("\r\n", "\n")),
-            Self::Shell => text.lines().flat_map(shell::entries).collect(),
+            Self::Lines => lines(&text.replace("\r\n", "\n").replace('\r', "\n")),
+            Self::Shell => text.split(['\n', '\r']).flat_map(shell::entries).collect(),
             Self::Xml => xml::entries(text),
         };
         // A list of `name` and `value` pairs.
@@ -128,7 +125,9 @@ impl Syntax {
 
 fn lines(text: &str) -> Vec<Entry> {
     let mut found = from_lines(text);
-    for Entry { value, .. } in &mut found {
+    for Entry { value, origin, .. } in &mut found {
+        // An old password is often left in a comment.
+        *origin = Origin::Named;
         // YAML's anchors and tags stand before the value.
         if let Some((mark, rest)) = value.split_once(' ').filter(|_| value.starts_with(['&', '!']))
             && (mark == "!!str" || mark.starts_with('&') && is_name(&mark[1..]))
@@ -136,6 +135,13 @@ fn lines(text: &str) -> Vec<Entry> {
             *value = rest.trim().trim_matches(['"', '\'']).to_owned();
         }
     }
+    // Compose takes `$$` for `$`.
+    let doubled = found.iter().filter(|entry| entry.value.contains("$$") && !entry.value.starts_with('$'));
+    found.extend(
+        doubled
+            .map(|entry| Entry::new(&entry.name, &entry.value.replace("$$", "$"), entry.origin))
+            .collect::<Vec<_>>(),
+    );
     let mut flag = "";
     for line in text.lines().map(str::trim) {
         // Ruby in a template, and YAML on one line.
@@ -155,27 +161,6 @@ fn lines(text: &str) -> Vec<Entry> {
         }
     }
     found
-}
-
-/// The fields of an agent's state that may hold a secret, each with its name.
-fn agent_settings(json: &str) -> impl Iterator<Item = &str> {
-    const WHOLE: usize = 8 << 10;
-    let marks: &[&str] =
-        if json.len() <= WHOLE { &[] } else { &["\"mcpServers\"", "\"env\"", "Key\":", "Token\":"] };
-    let field = move |end: usize| {
-        let start = json[..end - 2].rfind('"')?;
-        let value = json[end..].trim_start_matches([':', ' ', '\t', '\r', '\n']);
-        // Of a damaged file, a piece must do.
-        let value = &value[..value.floor_char_boundary(1 << 20)];
-        let mut values = serde_json::Deserializer::from_str(value).into_iter::<serde::de::IgnoredAny>();
-        let length =
-            if values.next()?.is_ok() { values.byte_offset() } else { value.floor_char_boundary(WHOLE) };
-        Some(&json[start..value.as_ptr().addr() - json.as_ptr().addr() + length])
-    };
-    let ends = marks.iter().flat_map(move |mark| {
-        memchr::memmem::find_iter(json.as_bytes(), mark.as_bytes()).map(|at| at + mark.len())
-    });
-    ends.filter_map(field).chain(marks.is_empty().then_some(json))
 }
 
 #[cfg(test)]
@@ -199,8 +184,6 @@ mod tests {
                 assert!(secrets.iter().all(|secret| secret.value.len() >= crate::values::SHORTEST));
             }
             _ = secrets_in(".env".as_ref(), &bytes, Some(crate::Kind::Env));
-            let padded = " ".repeat(8200) + &String::from_utf8_lossy(&bytes);
-            assert!(super::agent_settings(&padded).all(|field| field.starts_with('"')));
         }
     }
 }

@@ -7,7 +7,7 @@ use super::Syntax;
 use crate::entries::{Entry, Origin};
 use crate::harvest::{Harvest, is_login_address};
 use crate::names::{is_secret_name, may_name_a_setting};
-use crate::values::{SHORTEST, Strength, is_base64, is_identifying, looks_random};
+use crate::values::{SHORTEST, Strength, is_base64, is_identifying, is_noise, looks_random};
 use crate::words::{Words, split_identifier};
 
 const PASSWORDS: Words = Words(" password passwd passphrase secret apikey ");
@@ -114,7 +114,9 @@ fn is_meant_as_secret(name: &str, value: &str, origin: Origin) -> bool {
         || SHORT_PASSWORDS.has(last)
         || last == "key" && matches!(before, "secret" | "api");
     let classes = [u8::is_ascii_digit, u8::is_ascii_uppercase, u8::is_ascii_lowercase];
-    let mixed = value.len() >= 10 && classes.iter().all(|class| value.as_bytes().iter().any(class));
+    let has_signs = value.contains(['!', '#', '^', '&']) && !value.contains([' ', '/']) || is_noise(value);
+    let mixed = value.len() >= 10 && has_signs
+        || value.len() >= 10 && classes.iter().all(|class| value.as_bytes().iter().any(class));
     match origin {
         Origin::Unlisted => mixed,
         _ if is_wordy(value) => (password || last.ends_with("token")) && !names_something(value),
@@ -165,6 +167,9 @@ fn is_class(value: &str) -> bool {
 
 /// Whether the value is filled in from elsewhere. A generated one may hold any sign, so both ends must fit.
 fn is_reference(value: &str) -> bool {
+    if is_noise(value) && !value.starts_with("<%=") {
+        return false;
+    }
     const STORES: Words = Words(
         " op:// vault: env: os.environ keyring: secretref: ENC( ENC[ !vault !ENV !Ref !Sub !secret {cipher} ",
     );
@@ -183,11 +188,11 @@ fn is_reference(value: &str) -> bool {
     };
     let variable = value.split_once('$').is_some_and(|(before, name)| {
         name.len() > 2
-            && (is_variable(name) && !looks_random(before.as_bytes())
+            && (is_variable(name) && (before.is_empty() || name.contains('_'))
                 || before.is_empty() && name.starts_with("env:"))
     });
     variable
-        || is_variable(value) && value.contains('_') && !looks_random(value.as_bytes())
+        || is_variable(value) && value.contains('_') && value.matches(char::is_numeric).count() < 3
         || holds("${", "}")
         || holds("#{", "}")
         || holds("{{", "}}")

@@ -25,7 +25,7 @@ pub(crate) fn assignments(line: &str, origin: Origin) -> Vec<Entry> {
             .unwrap_or(name);
         found.extend(is_name(name).then(|| Entry::new(name, value, origin)));
     };
-    for command in commands(line) {
+    for command in commands(line.strip_suffix(" \\").unwrap_or(line)) {
         let words: Vec<&str> =
             command.iter().map(String::as_str).filter(|word| !word.starts_with('-')).collect();
         match words[..] {

@@ -138,6 +138,6 @@ fn a_word_or_a_name_is_hidden_only_as_a_password() {
 #[test]
 fn a_password_of_letters_alone_is_no_word() {
     let values =
-        ["correct-horse-battery", "qhzkwpxmtrbv", "aboudekimalotenu", "purple-elephant", "BlueGiraffeSings"];
+        ["correct-horse-battery", "nucosekntepk", "aboudekimalotenu", "purple-elephant", "BlueGiraffeSings"];
     assert_hidden(values.map(|value| (format!("DB_PASSWORD={value}").into(), value.into())));
 }

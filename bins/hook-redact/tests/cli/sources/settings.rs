@@ -56,8 +56,9 @@ fn every_value_is_hidden_when_printed_bare() {
 }
 
 #[test]
-fn also_when_saved_on_windows() {
+fn also_when_saved_on_windows_or_pasted() {
     check_every_value(|text| format!("\u{feff}{}", text.replace('\n', "\r\n")).into());
+    check_every_value(|text| text.replace(" = ", "\u{a0}= ").into());
     check_every_value(|text| format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect());
 }
 
@@ -75,8 +76,9 @@ fn a_large_state_file_gives_its_values_as_it_changes() {
     let sandbox = Sandbox::new();
     let history = vec![json!({"display": "fix the \"mcpServers\" test", "cost": 0.5}); 30_000];
     for round in 0..2 {
+        let filler = "x".repeat(round * 9000);
         let [env, key] = [password(round), password(round + 10)];
-        let server = json!({"db": {"command": "npx", "env": {"DB_PASSWORD": env}}});
+        let server = json!({"db": {"command": filler, "env": {"DB_PASSWORD": env}}});
         let state =
             json!({"primaryApiKey": key, "projects": {"/a": {"history": history, "mcpServers": server}}});
         sandbox.write("~/.claude.json", format!("{state:#}"));
@@ -120,4 +122,17 @@ fn variables_move_settings() {
         sandbox.set_env(variable, sandbox.path("~/moved"));
         assert_eq!(shown(&sandbox, &password(1)), "[redacted: DB_PASSWORD]", "{variable}");
     }
+}
+
+#[test]
+fn a_key_may_hold_any_sign() {
+    let signs = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789!@#$%^&*()-_[]{}<>~`+=,.;:/?|";
+    let keys: Vec<_> = (0..300).map(|seed| token::from_alphabet(signs, seed, 64)).collect();
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "wp-config.php",
+        keys.iter().map(|key| format!("define('AUTH_KEY', '{key}');\n")).collect::<String>(),
+    );
+    let shown = shown_each_time(&sandbox, &keys.join("\n"));
+    assert!(shown.lines().filter(|line| *line == "[redacted: AUTH_KEY]").count() >= 299, "{shown}");
 }
