@@ -58,6 +58,17 @@ struct Summary {
     checked: u64,
 }
 
+/// The times of all but the top folders, for the summary whose files have this fingerprint. While they hold,
+/// the tree need not be loaded.
+#[derive(Default, Serialize, Deserialize)]
+struct Times(u64, Vec<(String, u64)>);
+
+impl Summary {
+    fn fingerprint(&self) -> u64 {
+        fingerprint(self.files.join("\0").as_bytes())
+    }
+}
+
 /// How much to look at.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Depth {
@@ -78,6 +89,7 @@ pub(crate) struct Index<'a> {
     base: &'a Path,
     files: &'a SecretFiles,
     summary: State<Summary>,
+    times: State<Times>,
     tree: State<Vec<(String, Folder)>>,
     read_only: bool,
 }
@@ -94,6 +106,7 @@ impl<'a> Index<'a> {
             files,
             read_only,
             summary: State::new("source-files", &keys),
+            times: State::new("source-times", &keys),
             tree: State::new("source-folders", &keys),
         }
     }
@@ -103,7 +116,8 @@ impl<'a> Index<'a> {
         let mut summary = self.summary.load();
         let due = depth == Depth::All || now().as_secs().abs_diff(summary.checked) > RECHECK_AFTER.as_secs();
         let unfinished = summary.gaps.iter().any(|(_, gap)| *gap == Gap::CutShort);
-        if summary.watched.is_empty() || summary.partial && due && !patience.is_zero() {
+        let due = due && summary.partial && !patience.is_zero();
+        if summary.watched.is_empty() || due && (unfinished || !self.confirm_all(&summary, patience)) {
             summary = self.search(patience, Depth::All, &summary);
         } else if unfinished && !patience.is_zero() || !self.confirm(&mut summary) {
             summary = self.search(patience, Depth::Top, &summary);
@@ -112,6 +126,18 @@ impl<'a> Index<'a> {
             files: summary.files.iter().map(|path| self.base.join(path)).collect(),
             gaps: summary.gaps.iter().map(|(path, gap)| (self.base.join(path), *gap)).collect(),
         }
+    }
+
+    /// Whether no folder below the top ones has changed.
+    fn confirm_all(&self, summary: &Summary, patience: Duration) -> bool {
+        let (Times(files, times), started) = (self.times.load(), Instant::now());
+        let is_same = |(path, time): &(String, u64)| changed_at(&self.base.join(path)) == *time;
+        let same = files == summary.fingerprint()
+            && times.chunks(256).all(|times| started.elapsed() < patience && times.iter().all(is_same));
+        if same && !self.read_only {
+            _ = self.summary.update(|saved| saved.checked = now().as_secs());
+        }
+        same
     }
 
     /// Whether the watched folders hold what they did. Saving any file changes a folder's time, and that
@@ -147,6 +173,7 @@ impl<'a> Index<'a> {
         let mut tree = Vec::with_capacity(known.len());
         let checked = if depth == Depth::All { now().as_secs() } else { last.checked };
         let mut summary = Summary { checked, ..Summary::default() };
+        let mut times = Vec::with_capacity(known.len());
         let (mut unsaved, mut cut_short) = (false, false);
         let home = env::home_dir().map(|home| Project::resolve(&home));
         let home_key = home.as_deref().map(|home| self.key(home));
@@ -177,13 +204,17 @@ impl<'a> Index<'a> {
                 cut_short |= wanted;
             }
             let Listing(folders, files, links, gap) = &folder.1;
-            let below = |name: &String| if path.is_empty() { name.clone() } else { format!("{path}/{name}") };
+            let below =
+                |name: &String| if path.is_empty() { name.clone() } else { [&*path, "/", name].concat() };
             summary.files.extend(files.iter().map(below));
             summary.gaps.extend(gap.map(|gap| (path.clone(), gap)));
             // All of a user's folders are no project, and macOS asks before it lets a program into some.
             if deep && home_key.as_ref() != Some(&path) {
                 queue.extend(folders.iter().map(|name| (below(name), true)));
-                for target in links.iter().map(|link| Project::resolve(&self.base.join(&path).join(link))) {
+                for link in links.iter().map(|link| self.base.join(&path).join(link)) {
+                    let target = Project::resolve(&link);
+                    // It may lead through another link, which can change too.
+                    times.push((self.key(&link), changed_at(&link)));
                     if target.is_file() {
                         summary.files.push(self.key(&target));
                     } else if !SYSTEM.iter().any(|folder| target.starts_with(folder)) {
@@ -200,6 +231,7 @@ impl<'a> Index<'a> {
             } else {
                 summary.partial = true;
             }
+            times.extend((!top).then(|| (path.clone(), folder.0)));
             tree.push((path, folder));
         }
         summary.gaps.extend(cut_short.then(|| (String::new(), Gap::CutShort)));
@@ -207,6 +239,9 @@ impl<'a> Index<'a> {
         if !self.read_only {
             if unsaved {
                 _ = self.tree.update(|saved| *saved = tree);
+            }
+            if summary.partial {
+                _ = self.times.update(|saved| *saved = Times(summary.fingerprint(), times));
             }
             _ = self.summary.update(|saved| *saved = summary.clone());
         }

@@ -1,6 +1,6 @@
 //! How far the search goes from where the agent starts.
 
-use hookset_testkit::Sandbox;
+use hookset_testkit::{Sandbox, token};
 
 use super::{password, shown_each_time};
 use crate::{HOOK, shown};
@@ -76,6 +76,18 @@ fn links_are_followed_once() {
     std::fs::remove_file(sandbox.path("config")).unwrap();
     symlink("../neighbour", sandbox.path("config")).unwrap();
     assert_eq!(shown(&sandbox, &password(3)), "[redacted: A_KEY]");
+}
+
+#[test]
+fn a_generated_word_has_every_folder_checked() {
+    let sandbox = Sandbox::new();
+    (0..100).for_each(|number| _ = sandbox.mkdir(format!("packages/p{number}/src")));
+    for (seed, file) in (1..).zip([".env", "packages/p99/src/.env", "packages/p98/src/new/.env"]) {
+        let key = token::random(seed, 32);
+        assert_eq!(shown_each_time(&sandbox, &key), key);
+        sandbox.write(file, format!("A_KEY={key}\n"));
+        assert_eq!(shown(&sandbox, &key), "[redacted: A_KEY]", "{file}");
+    }
 }
 
 #[test]
