@@ -306,3 +306,21 @@ fn is_hidden(path: &Path) -> bool {
 fn changed_at(folder: &Path) -> u64 {
     fs::metadata(folder).map_or(1, |folder| stamp::changed_at(&folder))
 }
+
+#[cfg(test)]
+mod tests {
+    use hookset_testkit::Sandbox;
+
+    use super::*;
+
+    #[test]
+    fn a_search_that_runs_out_of_time_says_so() {
+        let sandbox = Sandbox::new();
+        (0..50).for_each(|number| _ = sandbox.write(format!("p{number}/.env"), ""));
+        let files = SecretFiles::new(&Project::at(sandbox.project()), &crate::Options::default());
+        let starts = [sandbox.project().to_owned()];
+        let look = |seconds| Index::new(&starts, &files, true).look(Depth::All, Duration::from_secs(seconds));
+        assert_eq!(look(0).gaps, [(starts[0].clone(), Gap::CutShort)]);
+        assert_eq!((look(600).files.len(), look(600).gaps.len()), (50, 0));
+    }
+}

@@ -33,12 +33,8 @@ impl Sources<'_> {
         let extent = self.project.extent();
         let index = Index::new(&extent, self.files, self.read_only);
         // A search whose result is not kept would be as long every time.
-        let patience = |depth| match depth {
-            _ if self.read_only => Duration::ZERO,
-            Depth::Top => Duration::from_millis(250),
-            Depth::All => Duration::from_secs(3),
-        };
-        let mut paths = index.look(depth, patience(depth)).files;
+        let patience = if self.read_only { Duration::ZERO } else { Duration::from_secs(3) };
+        let mut paths = index.look(depth, patience).files;
         // The call has made or found a file that later calls must know too.
         let is_new = |path: &PathBuf| {
             path.is_file() && !paths.contains(path) && {
@@ -47,7 +43,7 @@ impl Sources<'_> {
             }
         };
         if depth == Depth::Top && self.named.iter().any(is_new) {
-            paths = index.look(Depth::All, patience(Depth::All)).files;
+            paths = index.look(Depth::All, patience).files;
         }
         let reader = Reader::new(self.project.root(), self.files, depth);
         self.gather(&extent, paths, depth, reader, &mut |_, _| {})

@@ -53,9 +53,10 @@ pub(crate) fn looks_random(text: &[u8]) -> bool {
 
 /// Whether the value is generated from all signs of the keyboard, and so may begin or end with any.
 pub(crate) fn is_noise(value: &str) -> bool {
+    let distinct = |signs: &[u8]| signs.iter().filter(|sign| value.as_bytes().contains(sign)).count();
     value.len() >= 20
         && value.contains(|c: char| c.is_ascii_digit())
-        && b"!^*~&;+@#`".iter().filter(|sign| value.as_bytes().contains(sign)).count() >= 4
+        && (distinct(b"!^*~&;+@#`") >= 4 || distinct(b"!^*~&;+@#`$%()[]{}<>|?=,") >= 10)
 }
 
 /// As [`looks_random`], where a miss costs more than a mistake.

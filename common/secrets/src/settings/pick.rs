@@ -114,7 +114,9 @@ fn is_meant_as_secret(name: &str, value: &str, origin: Origin) -> bool {
         || SHORT_PASSWORDS.has(last)
         || last == "key" && matches!(before, "secret" | "api");
     let classes = [u8::is_ascii_digit, u8::is_ascii_uppercase, u8::is_ascii_lowercase];
-    let has_signs = value.contains(['!', '#', '^', '&']) && !value.contains([' ', '/']) || is_noise(value);
+    let has_signs = value.contains(['!', '#', '^', '&', '%', '*', '$', '@'])
+        && !value.contains([' ', '/', '.', ':', '{'])
+        || is_noise(value);
     let mixed = value.len() >= 10 && has_signs
         || value.len() >= 10 && classes.iter().all(|class| value.as_bytes().iter().any(class));
     match origin {
