@@ -20,7 +20,7 @@ pub(crate) fn succeeded(call: PostToolUse, options: &Options) -> Answer<PostTool
             // The agent has spelt out all that the file holds.
             "Write" => changed.clone(),
             // The output of a background command has not reached the model.
-            _ if call.response.get("backgroundTaskId").is_some() => Vec::new(),
+            _ if call.is_background() => Vec::new(),
             _ => shown_files(&effects),
         };
         remember(&call, &source, &known, &changed)?;

@@ -9,6 +9,7 @@ mod seen;
 use std::process::ExitCode;
 
 use hookset::Reply;
+use hookset::ToolClass::{Edits, Mcp, Reads, Shell};
 use hookset::events::{PostCompact, PreCompact, SessionStart};
 use hookset::options::ProjectPath;
 
@@ -35,17 +36,17 @@ fn main() -> ExitCode {
         .example(r#"{"tool_name":"Edit","tool_input":{"file_path":"billing/invoice.py"}}"#)
         .options::<Options>()
         .on_with(before::require_reads)
-        .matcher("^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|Monitor|mcp__.*)$")
+        .tools(Shell | Edits | Mcp)
         .on_with(after::succeeded)
-        .matcher("^(Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__.*)$")
+        .tools(Shell | Reads | Edits | Mcp)
         .on_with(after::failed)
-        .matcher("Bash|PowerShell")
+        .tools(Shell)
         .on(|call: PostCompact| seen::forget(&call).map(|()| Reply::pass()))
         // For settings that wire another of the events around a compaction.
         .on(|call: PreCompact| seen::forget(&call).map(|()| Reply::pass()))
         .events(&[])
         .on(|call: SessionStart| {
-            if call.source == "compact" {
+            if call.is_compaction() {
                 seen::forget(&call)?;
             }
             Ok(Reply::pass())

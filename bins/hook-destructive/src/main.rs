@@ -16,6 +16,8 @@ mod zones;
 
 use std::path::Path;
 
+use hookset::ToolClass::{Mcp, Shell};
+use hookset::ToolClasses;
 use hookset_guard::{Guard, Levels, Scene};
 
 use options::{Finding, Options, Rule};
@@ -28,10 +30,13 @@ fn main() -> std::process::ExitCode {
 
 impl Guard for Options {
     const NAME: &str = env!("CARGO_PKG_NAME");
-    const TOOLS: &str = "^(Bash|Monitor|PowerShell|mcp__.*)$";
     const UNREADABLE: Rule = Rule::Unreadable;
 
     type Rule = Rule;
+
+    fn tools() -> ToolClasses {
+        Shell | Mcp
+    }
 
     fn judge(&self, scene: &Scene) -> Vec<Finding> {
         let zones = Zones::new(scene, self);

@@ -19,6 +19,7 @@ use std::collections::BTreeMap;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
+use hookset::ToolClass::{Edits, Mcp, Shell};
 use hookset::effects::Effects;
 use hookset::events::{PostToolUse, PostToolUseFailure, PreToolUse};
 use hookset::options::Trusted;
@@ -44,25 +45,25 @@ fn main() -> ExitCode {
     hookset::hook!()
         .example(r#"{"tool_name":"Write","tool_input":{"file_path":"src/main.rs"}}"#)
         .options::<Options>()
-        .on_with(|call: PostToolUse, options| match call.response.get("backgroundTaskId") {
-            Some(_still_running) => Ok(Reply::pass()),
-            None => format(&call, &call.effects(), call.duration_ms, options),
+        .on_with(|call: PostToolUse, options| match call.is_background() {
+            true => Ok(Reply::pass()),
+            false => format(&call, &call.effects(), call.duration_ms, options),
         })
-        .matcher("^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__.*)$")
+        .tools(Shell | Edits | Mcp)
         .timeout(120)
         // `cat > new.rs <<EOF … && cargo test` has written its file, however the tests end.
         .on_with(|call: PostToolUseFailure, options| match call.effects() {
             effects if effects.runs.is_empty() || call.is_interrupt => Ok(Reply::pass()),
             effects => format(&call, &effects, call.duration_ms, options),
         })
-        .matcher("Bash|PowerShell")
+        .tools(Shell)
         .timeout(120)
         // The file tools report what they replaced. Commands and MCP tools do not.
         .on_with(|call: PreToolUse, options| {
             before::keep(&call, &call.effects(), options);
             Ok(Reply::pass())
         })
-        .matcher("^(Bash|PowerShell|mcp__.*)$")
+        .tools(Shell | Mcp)
         .describe(detect::describe)
         .run()
 }

@@ -3,6 +3,7 @@
 //! The turn ends before the request is made. The output stays in the conversation, so everything that
 //! would send it later is refused too.
 
+use hookset::ToolClass::{self, Agents, Messages};
 use hookset::events::{PostToolBatch, PreCompact, PreToolUse};
 use hookset::tools::SendMessage;
 use hookset::{Answer, Call, Event, Reply, can};
@@ -30,7 +31,7 @@ pub(crate) fn end_turn(call: PostToolBatch) -> Answer<PostToolBatch> {
     }
     let reply = shown::note(Reply::pass(), &call, shown::by_filter(&call));
     let delegated =
-        call.tool_calls.iter().any(|tool| matches!(tool.tool_name.as_str(), "Agent" | "SendMessage"));
+        call.tool_calls.iter().any(|tool| matches!(ToolClass::of(&tool.tool_name), Some(Agents | Messages)));
     Ok(if delegated && call.agent_id.is_none() { report_subagents(reply, &call) } else { reply })
 }
 

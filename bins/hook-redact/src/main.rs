@@ -2,6 +2,8 @@
 
 use std::process::ExitCode;
 
+use hookset::ToolClass::{Edits, Mcp, Messages, Shell};
+
 mod commands;
 mod edited;
 mod files;
@@ -32,7 +34,7 @@ fn main() -> ExitCode {
         .events(&[])
         .on(prompts::check)
         .on(writes::check)
-        .matcher("^(Bash|PowerShell|Monitor|Write|Edit|NotebookEdit|SendMessage)$|^mcp__")
+        .tools(Shell | Edits | Messages | Mcp)
         .protects_with(output::withhold)
         .protects_with(leaks::end_unchecked_turn)
         .protects_with(prompts::refuse_unchecked)

@@ -13,15 +13,14 @@ pub(crate) fn check(call: UserPromptSubmit) -> Answer<UserPromptSubmit> {
     edited::settle(&call);
     let prompt = call.prompt.trim_start();
     let unsent = held::unsent(&call);
-    if consents(prompt) && call.source.as_deref() != Some("system") {
+    if consents(prompt) && !call.is_from_system() {
         if unsent.is_some() {
             _ = held::mark(&call, true, |turn| turn.settled = true);
         }
         return Ok(Reply::pass());
     }
-    let notification = prompt.starts_with("<task-notification>");
     // A person is stopped only for what is beyond doubt. A watched program's line costs little to lose.
-    let watched = notification && prompt.contains("<event>");
+    let watched = call.is_watched_output();
     let found = Redactor::new(call.project()).find(prompt.as_bytes());
     let secrets = Found::names(found.iter().filter(|find| find.sure || watched)).join(", ");
     let reason = match unsent {
@@ -35,7 +34,9 @@ pub(crate) fn check(call: UserPromptSubmit) -> Answer<UserPromptSubmit> {
             let reply = shown::note(Reply::pass(), &call, placeholders(prompt).filter(|_| watched));
             return Ok(leaks::report_subagents(reply, &call));
         }
-        None if notification => format!("a background task's output holds {secrets}, so it was not sent."),
+        None if call.is_task_notice() => {
+            format!("a background task's output holds {secrets}, so it was not sent.")
+        }
         None => format!(
             "this prompt holds {secrets}, so it was not sent. Put the value in an env file and name its variable, \
              or begin the prompt with \"{CONSENT}\"."

@@ -12,8 +12,7 @@ const LONGEST: usize = 500;
 /// The text for `event` with its variables unfilled, or `None` if there is nothing to say.
 pub(crate) fn template<'a>(event: &AnyEvent, options: &'a Options) -> Option<&'a str> {
     let own = match event.hook_event_name.as_str() {
-        // That is compaction.
-        "SubagentStop" if event.agent_type.as_deref() == Some("") => return None,
+        "SubagentStop" if event.is_compaction() => return None,
         "Stop" => &options.on_stop,
         "StopFailure" => &options.on_failure,
         "SubagentStop" => &options.on_subagent_stop,

@@ -11,6 +11,8 @@ mod tokens;
 
 use std::path::Path;
 
+use hookset::ToolClass::{Edits, Fetches, Mcp, Reads, Searches, Shell};
+use hookset::ToolClasses;
 use hookset_guard::{Guard, Levels, Scene};
 use hookset_secrets::SecretFiles;
 
@@ -26,10 +28,13 @@ fn main() -> std::process::ExitCode {
 
 impl Guard for Options {
     const NAME: &str = env!("CARGO_PKG_NAME");
-    const TOOLS: &str = "^(Bash|Monitor|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|Grep|WebFetch|ReadMcpResourceTool|mcp__.*)$";
     const UNREADABLE: Rule = Rule::Unreadable;
 
     type Rule = Rule;
+
+    fn tools() -> ToolClasses {
+        Shell | Reads | Edits | Searches | Fetches | Mcp
+    }
 
     fn judge(&self, scene: &Scene) -> Vec<Finding> {
         let secret_files = SecretFiles::new(scene.project, &self.files);

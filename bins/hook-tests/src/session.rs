@@ -42,7 +42,7 @@ impl Session {
     pub(crate) fn start(call: &SessionStart) -> Result<()> {
         Self::state(call).update(|session| {
             // Compaction comes in the middle of a turn.
-            if call.source != "compact" && !session.open && session.baseline.is_none() {
+            if !call.is_compaction() && !session.open && session.baseline.is_none() {
                 session.baseline = Tree::of(call.project()).ok();
             }
         })
@@ -50,7 +50,7 @@ impl Session {
 
     pub(crate) fn begin_turn(call: &UserPromptSubmit) -> Result<()> {
         // What changed before the user's prompt is their work; before a task's notice, the agent's.
-        let by_user = !call.prompt.trim_start().starts_with("<task-notification>");
+        let by_user = !call.is_task_notice();
         Self::state(call).update(|session| {
             if by_user && !session.open {
                 session.baseline = Tree::of(call.project()).ok();

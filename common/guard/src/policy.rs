@@ -1,5 +1,6 @@
 use std::path::Path;
 
+use hookset::ToolClasses;
 use hookset::options::{OptionValue, Options};
 
 use crate::finding::Finding;
@@ -10,13 +11,14 @@ use crate::scene::Scene;
 pub trait Guard: Options {
     /// The program's name, with which each reason begins.
     const NAME: &'static str;
-    /// The client's matcher for the tools whose calls it judges.
-    const TOOLS: &'static str;
     /// The rule for a call that cannot be read to its end.
     const UNREADABLE: Self::Rule;
 
     /// Its rules, declared with [`hookset::choice!`].
     type Rule: OptionValue + Copy + Ord;
+
+    /// The tools whose calls it judges.
+    fn tools() -> ToolClasses;
 
     /// All that the call would do against the rules.
     fn judge(&self, scene: &Scene) -> Vec<Finding<Self::Rule>>;

@@ -21,7 +21,7 @@ pub fn wire<G: Guard>(hook: Hook) -> Hook<G> {
     hook.options::<G>()
         .protects()
         .on_with(|call: PreToolUse, guard| Ok(judge(guard, &call, &call.effects(), Reply::ask)))
-        .matcher(G::TOOLS)
+        .tools(G::tools())
         .on_with(|call: PreSkillShellCommand, guard| Ok(judge(guard, &call, &call.effects(), Reply::block)))
         .command("check COMMAND", "Show what a shell command would do, and the verdict; run nothing", check)
 }

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::payload::Payload;
-use crate::{Project, Scope, State};
+use crate::{Project, Scope, State, ToolClass};
 
 /// One call of a hook: the fields that every event has, and the way to the project and the state.
 ///
@@ -103,6 +103,11 @@ impl Call {
     /// A top-level field as JSON text, unparsed.
     pub fn raw_field(&self, name: &str) -> Option<&str> {
         self.payload.raw(name)
+    }
+
+    /// The class of the tool that the event is about, if there is a tool and it has one.
+    pub fn tool_class(&self) -> Option<ToolClass> {
+        ToolClass::of(&self.field::<String>("tool_name").ok()??)
     }
 
     /// The project, which a `cd` does not change.

@@ -6,13 +6,13 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 
 use crate::cli::{Command, Invocation};
-use crate::client::EventFacts;
+use crate::client::{self, Client, EventFacts};
 use crate::events::{self, AnyEvent, Event};
 use crate::manifest::{Description, Entry};
 use crate::options::Options;
 use crate::reply::Parts;
 use crate::run::LazyOptions;
-use crate::{Answer, Call, Project, Reply};
+use crate::{Answer, Call, Project, Reply, ToolClasses};
 
 type Respond<O> = Box<dyn Fn(&Call, &mut LazyOptions<O>) -> Result<Option<Parts>>>;
 type Amend<O, T> = fn(&Project, &O, &mut T) -> Result<()>;
@@ -45,6 +45,8 @@ pub(crate) struct Identity {
 
 pub(crate) struct Handler<O> {
     pub entries: Vec<Entry>,
+    /// If set, the client makes the entries' matchers from it.
+    pub tools: Option<ToolClasses>,
     pub takes_any_event: bool,
     pub respond: Respond<O>,
 }
@@ -125,6 +127,7 @@ impl<O: Options> Hook<O> {
             Ok(Some(parts))
         };
         self.handlers.push(Handler {
+            tools: None,
             takes_any_event: E::FACTS.is_none(),
             entries: E::FACTS.map(entry).into_iter().collect(),
             respond: Box::new(respond),
@@ -139,9 +142,17 @@ impl<O: Options> Hook<O> {
         self
     }
 
-    /// Sets the matcher of the last handler's entries. The client applies it: the handler itself
-    /// still sees whatever it is sent.
+    /// Has the client start the last handler only for these [classes of tools](crate::ToolClass), as in
+    /// `.tools(Shell | Edits)`. The handler itself still sees whatever it is sent.
+    pub fn tools(mut self, classes: impl Into<ToolClasses>) -> Self {
+        self.last_handler().tools = Some(classes.into());
+        self
+    }
+
+    /// Sets the matcher of the last handler's entries, as Claude Code spells it. The client applies it:
+    /// the handler itself still sees whatever it is sent.
     pub fn matcher(mut self, matcher: &str) -> Self {
+        self.last_handler().tools = None;
         self.last_entries().iter_mut().for_each(|entry| entry.matcher = Some(matcher.into()));
         self
     }
@@ -153,7 +164,11 @@ impl<O: Options> Hook<O> {
     }
 
     fn last_entries(&mut self) -> &mut Vec<Entry> {
-        &mut self.handlers.last_mut().expect("a handler must come first").entries
+        &mut self.last_handler().entries
+    }
+
+    fn last_handler(&mut self) -> &mut Handler<O> {
+        self.handlers.last_mut().expect("a handler must come first")
     }
 
     /// Does nothing, and reads no payload, unless `condition` holds.
@@ -234,8 +249,17 @@ impl<O: Options> Hook<O> {
         self.identity.name.trim_start_matches("hook-")
     }
 
-    pub(crate) fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.handlers.iter().flat_map(|handler| &handler.entries)
+    pub(crate) fn entries(&self) -> impl Iterator<Item = Entry> {
+        self.handlers.iter().flat_map(|handler| handler.entries.iter().map(|entry| handler.for_client(entry)))
+    }
+}
+
+impl<O> Handler<O> {
+    fn for_client(&self, entry: &Entry) -> Entry {
+        // On any other event, a matcher is compared with something that is no tool.
+        let classes = self.tools.filter(|_| EventFacts::named(entry.event).is_none_or(EventFacts::has_tool));
+        let matcher = classes.map(|classes| client::running().matcher(entry.event, classes));
+        Entry { matcher: matcher.or_else(|| entry.matcher.clone()), ..entry.clone() }
     }
 }
 

@@ -22,6 +22,7 @@
 //! | To | See |
 //! |---|---|
 //! | take one tool's calls, or type an MCP tool | [`tools`] |
+//! | take all tools of a kind | [`Hook::tools`], [`ToolClass`] |
 //! | know what a call runs, reads, writes or deletes | [`PreToolUse::effects`](events::PreToolUse::effects) |
 //! | have flags and a section in `hookset.json` | [`options!`] |
 //! | remember something between calls | [`State`] |
@@ -50,14 +51,16 @@ mod reply;
 mod run;
 mod state;
 pub mod text;
+mod tool_class;
 pub mod tools;
-pub mod transcript;
 pub mod turn;
 
 pub use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 pub use atomic::write_atomically;
 pub use call::Call;
 pub use cli::Invocation;
+#[doc(inline)]
+pub use client::transcript;
 pub use events::Event;
 pub use hook::Hook;
 #[doc(inline)]
@@ -67,6 +70,7 @@ pub use project::{Checkout, Project};
 pub use reply::{Ability, Answer, Late, Output, Reply, can, permission};
 pub use serde_json::{Value, json};
 pub use state::{Locked, Scope, State, fingerprint};
+pub use tool_class::{ToolClass, ToolClasses};
 pub use tools::Tool;
 
 /// A [`Hook`] with the name, version and description of the package that is being compiled.

@@ -55,7 +55,7 @@ impl<O: Options> Hook<O> {
     }
 
     fn main_event(&self) -> &'static str {
-        self.entries().next().map_or("", |entry| entry.event)
+        self.handlers.iter().flat_map(|handler| &handler.entries).next().map_or("", |entry| entry.event)
     }
 
     fn serve(&self, flags: &[Flag], failure: &Failure) -> Result<u8> {

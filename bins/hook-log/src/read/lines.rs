@@ -3,7 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
-use hookset::{Context, Invocation, Project, Result, ensure, text};
+use hookset::{Context, Invocation, Project, Result, ToolClass, ensure, text};
 use hookset_secrets::Redactor;
 use same_file::Handle;
 
@@ -155,7 +155,7 @@ fn parse(text: &str) -> Option<Line<'_>> {
     if let Some(summary) = record.tool_input.as_ref().and_then(telling) {
         record.summary = summary.to_owned().into();
     }
-    if matches!(&*record.tool_name, "Edit" | "MultiEdit" | "Write") && !record.summary.is_empty() {
+    if ToolClass::of(&record.tool_name) == Some(ToolClass::Edits) && !record.summary.is_empty() {
         let path = Path::new(&*record.summary);
         record.files = vec![path.strip_prefix(&*record.cwd).unwrap_or(path).to_string_lossy().into_owned()];
     }

@@ -1,13 +1,11 @@
 //! A tool call, whichever event tells of it.
 
+use hookset::client::Refusal;
 use hookset::effects::{Effects, Place, of_tool};
 use hookset::events::{AnyEvent, BatchCall, PermissionDenied, PostToolUse, PostToolUseFailure};
 use hookset::{Result, Value};
 
 use crate::record::Outcome;
-
-/// What the client's own checks of an input say when a permission rule is the cause.
-const BY_RULE: &str = "your permission settings";
 
 #[derive(Default)]
 pub(super) struct ToolCall {
@@ -63,16 +61,11 @@ impl ToolCall {
 
     /// A call of a batch that never ran. One that the client found invalid has failed.
     pub(super) fn refused(event: &AnyEvent, call: &BatchCall) -> Self {
-        let said = match &call.tool_response {
-            Value::Array(parts) => parts.iter().filter_map(|part| part["text"].as_str()).collect(),
-            response => response.as_str().unwrap_or_default().to_owned(),
-        };
-        let call =
+        let proposed =
             Self::proposed(event, call.tool_name.clone(), call.tool_use_id.clone(), call.tool_input.clone());
-        match said.strip_prefix("<tool_use_error>").map(|error| error.replace("</tool_use_error>", "")) {
-            Some(error) if error.contains(BY_RULE) => call.stopped(Outcome::Denied, error),
-            Some(error) => call.stopped(Outcome::Failed, error),
-            None => call.stopped(Outcome::Denied, said),
+        match call.refusal() {
+            Refusal::Denied(reason) => proposed.stopped(Outcome::Denied, reason),
+            Refusal::Invalid(reason) => proposed.stopped(Outcome::Failed, reason),
         }
     }
 

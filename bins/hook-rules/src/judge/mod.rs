@@ -44,7 +44,7 @@ pub(crate) fn answer(call: &AnyEvent, log: &mut String) -> Answer<AnyEvent> {
 fn apply_rules(call: &AnyEvent, rules: &RuleSet, log: &mut String) -> Answer<AnyEvent> {
     let event = call.hook_event_name.as_str();
     // A compaction ends as a subagent without a type, which no rule about subagents means.
-    if event == "SubagentStop" && call.agent_type.as_deref() == Some("") {
+    if event == "SubagentStop" && call.is_compaction() {
         return Ok(Reply::pass());
     }
     let locator = Locator { project: call.project(), trusted: rules.trusted };
@@ -52,7 +52,7 @@ fn apply_rules(call: &AnyEvent, rules: &RuleSet, log: &mut String) -> Answer<Any
     let mut judge = Judge { call, locator, fields, answers, started: Instant::now() };
     let subject = subject(call)?;
     let aliases: Vec<&str> = client::tool_aliases(subject.as_deref().unwrap_or_default()).collect();
-    let after_compaction = event == "SessionStart" && subject.as_deref() == Some("compact");
+    let after_compaction = event == "SessionStart" && call.is_compaction();
     let fits = |rule: &&Rule| match rule.event.name == event {
         true => subject.as_ref().is_none_or(|subject| rule.matcher.takes(subject, &aliases)),
         false => after_compaction,

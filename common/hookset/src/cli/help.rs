@@ -41,7 +41,8 @@ pub(super) fn of_command<O>(name: &str, command: &Command<O>) -> String {
 pub(super) fn example<O: Options>(hook: &Hook<O>) -> String {
     let made_up = || {
         let Some(entry) = hook.entries().next() else { return "{}".into() };
-        let tool = entry.matcher.as_deref().and_then(|matcher| matcher.split('|').next()).unwrap_or("Bash");
+        let tool = entry.matcher.as_deref().and_then(|matcher| matcher.split('|').next());
+        let tool = tool.map_or("Bash", |first| first.trim_start_matches(['^', '(']));
         let has_tool = entry.event.contains("ToolUse") || entry.event.starts_with("Permission");
         let tool =
             if has_tool { format!(r#","tool_name":"{tool}","tool_input":{{}}"#) } else { String::new() };

@@ -96,7 +96,7 @@ fn write_answer<O: Options>(
         Request::Help(Some(command)) => help::of_command(name, command),
         Request::Version => format!("{name} {}", hook.identity.version),
         Request::Manifest => {
-            let mut entries = manifest::merged(hook.entries().cloned());
+            let mut entries = manifest::merged(hook.entries());
             if let Some(amend) = hook.amend_manifest {
                 let (project, loaded) = load_here(hook, flags)?;
                 amend(&project, &loaded.options, &mut entries)?;

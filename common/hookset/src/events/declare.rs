@@ -88,6 +88,11 @@ macro_rules! tool_event {
         }
 
         impl<T: $crate::Tool> $name<T> {
+            /// The tool's class, if it has one.
+            pub fn tool_class(&self) -> Option<$crate::ToolClass> {
+                $crate::ToolClass::of(&self.tool_name)
+            }
+
             /// What the call does, whatever the tool or spelling: what it runs, reads, writes and deletes.
             pub fn effects(&self) -> $crate::effects::Effects {
                 effects(&self.call, &self.tool_name, &self.input)

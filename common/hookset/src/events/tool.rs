@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::effects::{self, Effects, Place};
 use crate::payload::{Unreadable, parse_field};
 use crate::permission::Update;
-use crate::{Call, Tool};
+use crate::{Call, Tool, ToolClass};
 
 tool_event! {
     /// A tool is about to run.
@@ -137,7 +137,7 @@ fn input<T: Tool>(call: &Call, tool_name: &str) -> Result<T> {
     // An MCP tool may give these names to anything.
     let mistyped = |key: &&str| fields.get(*key).is_some_and(|value| !value.is_string() && !value.is_null());
     match ["command", "file_path", "notebook_path"].into_iter().find(mistyped) {
-        Some(key) if !tool_name.starts_with("mcp__") => {
+        Some(key) if ToolClass::of(tool_name) != Some(ToolClass::Mcp) => {
             Err(Unreadable(format!("`tool_input.{key}` must be a string")))?
         }
         _ => Ok(input),
