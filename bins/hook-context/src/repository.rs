@@ -56,7 +56,7 @@ pub(crate) fn describe(project: &Project, options: &Options, redactor: &Redactor
         lines.extend(commits.lines().map(|commit| format!("  {commit}")));
     }
     // A file's name can hold a line break, and must not pass for a line of ours.
-    let lines = lines.iter().map(|line| line.replace(char::is_control, " ")).collect::<Vec<_>>().join("\n");
+    let lines = lines.iter().map(|line| line.replace(text::is_directive, " ")).collect::<Vec<_>>().join("\n");
     let lines = redactor.text(&lines);
     Some(lines.lines().map(|line| text::clip(line, LONGEST_LINE)).collect::<Vec<_>>().join("\n"))
 }

@@ -1,9 +1,7 @@
-use std::ffi::OsStr;
 use std::path::Path;
 
-use hookset::Project;
-use hookset::effects::glob_matches;
 use hookset::options::{Layered, ProjectPath, Trusted};
+use hookset::{Project, text};
 use hookset_guard::Levels;
 
 pub(crate) type Finding = hookset_guard::Finding<Rule>;
@@ -39,12 +37,7 @@ hookset::options! {
 
 impl Options {
     pub(crate) fn lists_as_exempt(&self, project: &Project, path: &Path) -> bool {
-        let fits = |glob: &OsStr, name: &OsStr| {
-            glob == name || glob_matches(&glob.to_string_lossy(), &name.to_string_lossy())
-        };
-        self.exempt.iter().filter_map(|exempt| exempt.resolve(project).ok()).any(|exempt| {
-            let mut names = path.iter();
-            exempt.iter().all(|glob| names.next().is_some_and(|name| fits(glob, name)))
-        })
+        let path = text::portable(path);
+        self.exempt.iter().filter_map(|exempt| exempt.glob(project)).any(|glob| glob.picks(&path))
     }
 }

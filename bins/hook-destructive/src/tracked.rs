@@ -31,10 +31,7 @@ impl Tracked {
     }
 
     pub(crate) fn ignores(&self, path: &Path) -> bool {
-        let ask = || {
-            let question = ["check-ignore".as_ref(), "--quiet".as_ref(), "--".as_ref(), path.as_os_str()];
-            Git::at(path.parent().unwrap_or(path)).run(question).is_ok_and(|answer| answer.succeeded())
-        };
+        let ask = || path.parent().and_then(Checkout::around).is_some_and(|checkout| checkout.ignores(path));
         *self.ignored.borrow_mut().entry(path.to_owned()).or_insert_with(ask)
     }
 

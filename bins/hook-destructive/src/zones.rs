@@ -4,15 +4,13 @@ use std::cell::OnceCell;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use hookset::Project;
 use hookset::effects::{Location, Target};
 use hookset::options::{Layer, Layered};
+use hookset::{Project, paths};
 use hookset_guard::Scene;
 
 use crate::options::Options;
 use crate::tracked::Tracked;
-
-const TEMP_FOLDERS: &str = "/tmp /var/tmp /dev/shm /private/tmp /private/var/tmp";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Zone {
@@ -90,9 +88,7 @@ impl<'a> Zones<'a> {
 
     fn folders(&self) -> &[(PathBuf, Zone)] {
         self.folders.get_or_init(|| {
-            let temp = TEMP_FOLDERS.split(' ').map(PathBuf::from).chain([self.place.temp()]);
-            let temp =
-                temp.map(|folder| Project::resolve(&folder)).filter(|folder| folder.parent().is_some());
+            let temp = paths::temp_folders(self.place);
             let mut zones: Vec<_> =
                 temp.chain(self.further_scratch(false)).map(|folder| (folder, Zone::Scratch)).collect();
             zones.extend(self.home().map(|home| (home.to_owned(), Zone::Outside)));
@@ -114,5 +110,5 @@ impl<'a> Zones<'a> {
 
 fn is_remote_scratch(path: &Path) -> bool {
     let inside = |temp| path.strip_prefix(temp).is_ok_and(|rest| rest != Path::new(""));
-    TEMP_FOLDERS.split(' ').any(inside) && !path.iter().any(|part| part == "..")
+    paths::SYSTEM_TEMP_FOLDERS.split(' ').any(inside) && !path.iter().any(|part| part == "..")
 }

@@ -6,8 +6,7 @@ use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use hookset::git::Git;
-use hookset::{Call, Context, Project, Result, State, fingerprint, formatted, glob, text};
+use hookset::{Call, Context, Glob, Project, Result, State, fingerprint, formatted, text};
 use hookset_secrets::{Redactor, SecretFiles};
 
 use crate::before::Records;
@@ -43,10 +42,10 @@ impl<'a> Job<'a> {
     pub(crate) fn plan(project: &Project, file: &Path, options: &'a Options) -> Option<Self> {
         let (tree, relative) = project.locate(file)?;
         let (file, relative) = (tree.root().join(&relative), text::portable(&relative));
-        if options.skip.iter().any(|glob| glob::picks(glob, &relative)) {
+        if options.skip.iter().any(|glob| glob.picks(&relative)) {
             return None;
         }
-        let custom = options.commands.iter().filter(|(glob, _)| glob::picks(glob, &relative));
+        let custom = options.commands.iter().filter(|(glob, _)| Glob::new(glob).picks(&relative));
         let tool = match custom.max_by_key(|(glob, _)| glob.len()) {
             Some((_, line)) => Tool::Custom(Some(line.trim()).filter(|line| !line.is_empty())?),
             None => Tool::Detected(setup_for(&tree, &file)?),
@@ -69,7 +68,7 @@ impl<'a> Job<'a> {
     ) -> Result<Done> {
         let is_writable =
             fs::metadata(&self.file).is_ok_and(|file| file.is_file() && !file.permissions().readonly());
-        if !is_writable || is_ignored(&self.project, &self.file) {
+        if !is_writable || self.project.checkout().is_some_and(|checkout| checkout.ignores(&self.file)) {
             return Ok(Done::Nothing);
         }
         if !self.is_allowed() {
@@ -183,13 +182,6 @@ fn overwrite(path: &Path, old: &[u8], new: &[u8]) -> io::Result<bool> {
         file.set_len(new.len() as u64)?;
     }
     Ok(true)
-}
-
-fn is_ignored(project: &Project, file: &Path) -> bool {
-    let ask = |folder| {
-        Git::at(folder).run(["check-ignore".as_ref(), "--quiet".as_ref(), "--".as_ref(), file.as_os_str()])
-    };
-    project.checkout().and(file.parent()).is_some_and(|folder| ask(folder).is_ok_and(|git| git.succeeded()))
 }
 
 /// The project's secrets, loaded once for all the files of a call.

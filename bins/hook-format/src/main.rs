@@ -33,7 +33,7 @@ hookset::options! {
         /// GLOB=COMMAND: a command that formats such a file in place, at {file} or as its last argument
         commands: Trusted<BTreeMap<String, String>>,
         /// Globs of files to leave alone
-        skip: Vec<String>,
+        skip: Vec<hookset::Glob>,
         /// Also format a file that was not formatted before the call
         always: bool,
         /// Seconds for all the files of one call

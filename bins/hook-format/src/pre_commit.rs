@@ -73,7 +73,7 @@ fn reach(config: &Value, hook: &Value, name: &str) -> Result<Reach> {
 /// Whether a pattern is found in `name`, if there is one. It is a regex of Python's, or prek's `glob`.
 fn finds(pattern: &Value, name: &str) -> Result<Option<bool>> {
     if let Some(globs) = pattern.get("glob") {
-        return Ok(Some(strings(globs).iter().any(|glob| hookset::glob::picks(glob, name))));
+        return Ok(Some(strings(globs).iter().any(|glob| hookset::Glob::new(glob).picks(name))));
     }
     let Some(pattern) = pattern.as_str().filter(|pattern| !pattern.is_empty()) else { return Ok(None) };
     let found = search(&pattern.trim_start().replace(r"\Z", r"\z"), name);

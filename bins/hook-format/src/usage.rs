@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use hookset::effects::{self, Place, Word};
-use hookset::{Project, Result, Value, glob};
+use hookset::{Glob, Project, Result, Value};
 
 use crate::formatters::Formatter;
 use crate::settings::{self, among, folder_of, folders_above, name_of, names_in, relative, text_of};
@@ -185,6 +185,5 @@ fn covers(pattern: &str, folder: &Path, file: &Path) -> bool {
     }
     let name = relative(file, folder);
     file.starts_with(folder)
-        && (file.starts_with(folder.join(&pattern))
-            || glob::expand_braces(&pattern).iter().any(|pattern| glob::covers(pattern, &name)))
+        && (file.starts_with(folder.join(&pattern)) || Glob::new(&format!("./{pattern}")).picks(&name))
 }

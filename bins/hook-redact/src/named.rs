@@ -2,12 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use hookset::paths::absolute;
 use hookset::{Value, text};
 
 pub(crate) fn in_input(cwd: &Path, input: &Value) -> Vec<PathBuf> {
     let paths = ["file_path", "path"].into_iter().filter_map(|key| input[key].as_str());
     paths
-        .map(|path| absolute(cwd, path))
+        .map(|path| absolute(path, cwd))
         .chain(in_command(cwd, input["command"].as_str().unwrap_or("")))
         .collect()
 }
@@ -16,12 +17,5 @@ pub(crate) fn in_command(cwd: &Path, command: &str) -> Vec<PathBuf> {
     const LOOKED_AT: usize = 2048;
     let words =
         text::head(command, LOOKED_AT).split(|c: char| c.is_whitespace() || "\"'`<>=;|&()".contains(c));
-    words.filter(|word| word.contains(['.', '/'])).map(|word| absolute(cwd, word)).collect()
-}
-
-fn absolute(cwd: &Path, word: &str) -> PathBuf {
-    match word.strip_prefix("~/").zip(std::env::home_dir()) {
-        Some((rest, home)) => home.join(rest),
-        None => cwd.join(word),
-    }
+    words.filter(|word| word.contains(['.', '/'])).map(|word| absolute(word, cwd)).collect()
 }

@@ -16,8 +16,7 @@ pub(crate) fn on_prompt(call: UserPromptSubmit, options: &Options) -> Answer<Use
     let scene = Scene::new(&effects, call.project(), &place);
     let files = SecretFiles::new(call.project(), &options.files);
     let judge = |mention: &str| {
-        let in_home = mention.strip_prefix("~/").and_then(|rest| Some(place.home()?.join(rest)));
-        let path = in_home.unwrap_or_else(|| call.cwd.join(mention));
+        let path = hookset::paths::absolute(mention, &call.cwd);
         let kind = files.classify(&path).filter(|_| path.exists() || !may_be_code(mention))?.kind;
         let harm = format!("@{mention} would send the model {kind}, so the prompt was not sent");
         let advice = "Name the file without the @. The agent can list its names with `hook-secrets keys`.";

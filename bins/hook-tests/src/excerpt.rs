@@ -90,7 +90,7 @@ pub(crate) fn plain(output: &str) -> String {
         plain.extend(anstream::adapter::strip_str(line.rsplit('\r').next().unwrap_or(line)));
         plain.push('\n');
     }
-    plain.retain(|c| !c.is_control() || matches!(c, '\n' | '\t'));
+    plain.retain(|c| !hookset::text::is_directive(c) || matches!(c, '\n' | '\t'));
     plain
 }
 

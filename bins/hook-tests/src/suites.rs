@@ -3,8 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-use globset::{Glob, GlobSet, GlobSetBuilder};
-use hookset::{Context, Project, Result, ensure, fingerprint};
+use hookset::{Context, Glob, Project, Result, ensure, fingerprint};
 
 use crate::find::{Search, Share};
 use crate::kind::Kind;
@@ -21,9 +20,9 @@ pub(crate) struct Suite {
     pub kinds: BTreeSet<Kind>,
     /// Whether it was there once, and can no longer be found.
     pub is_lost: bool,
-    own: GlobSet,
+    own: Vec<Glob>,
     /// For a general command: every glob, since it takes the paths that none of them does.
-    all_but: Option<GlobSet>,
+    all_but: Option<Vec<Glob>>,
 }
 
 pub(crate) enum Origin {
@@ -38,7 +37,7 @@ pub(crate) struct Plan<'a> {
     project: &'a Project,
     options: &'a Options,
     folder: PathBuf,
-    mapped: GlobSet,
+    mapped: Vec<Glob>,
 }
 
 impl<'a> Plan<'a> {
@@ -106,8 +105,8 @@ impl Suite {
         origin: Origin,
         kinds: impl IntoIterator<Item = Kind>,
     ) -> Self {
-        let (kinds, own) = (kinds.into_iter().collect(), GlobSet::empty());
-        Self { command, folder, origin, kinds, is_lost: false, own, all_but: Some(GlobSet::empty()) }
+        let (kinds, own) = (kinds.into_iter().collect(), Vec::new());
+        Self { command, folder, origin, kinds, is_lost: false, own, all_but: Some(Vec::new()) }
     }
 
     /// What it is known by from run to run. A found command can change, as when its virtualenv is deleted.
@@ -166,9 +165,10 @@ impl Suite {
     pub(crate) fn covers(&self, path: &str) -> bool {
         // A submodule at another commit may differ anywhere.
         let is_inside = |glob: &String| path.ends_with('/') && glob.starts_with(path);
-        let is_left = || self.all_but.as_ref().is_some_and(|mapped| !mapped.is_match(path));
+        let is_picked = |globs: &[Glob]| globs.iter().any(|glob| glob.picks(path));
+        let is_left = || self.all_but.as_ref().is_some_and(|mapped| !is_picked(mapped));
         match &self.origin {
-            Origin::Given { globs } => self.own.is_match(path) || globs.iter().any(is_inside) || is_left(),
+            Origin::Given { globs } => is_picked(&self.own) || globs.iter().any(is_inside) || is_left(),
             Origin::Found { share, .. } => {
                 is_left() && share.has(path, (!self.is_opaque()).then_some(&self.kinds))
             }
@@ -180,12 +180,7 @@ impl Suite {
     }
 }
 
-/// A glob that names a folder stands for all that is in it.
-fn compile<'a>(globs: impl IntoIterator<Item = &'a String>) -> Result<GlobSet> {
-    let mut set = GlobSetBuilder::new();
-    for glob in globs {
-        let glob = glob.trim_start_matches("./").trim_matches('/');
-        set.add(Glob::new(glob).context("`paths`")?).add(Glob::new(&format!("{glob}/**"))?);
-    }
-    Ok(set.build()?)
+fn compile<'a>(globs: impl IntoIterator<Item = &'a String>) -> Result<Vec<Glob>> {
+    let checked = |glob: Glob| glob.check().context("`paths`").map(|()| glob);
+    globs.into_iter().map(|glob| checked(Glob::deep(glob))).collect()
 }

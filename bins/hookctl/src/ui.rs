@@ -8,6 +8,7 @@ use std::sync::{Arc, LazyLock};
 
 use anstyle::{AnsiColor, Style};
 use dialoguer::Confirm;
+pub(crate) use hookset::text::{count, printable};
 use hookset::{Context, Project, Result};
 use signal_hook::consts::SIGINT;
 
@@ -98,35 +99,17 @@ pub(crate) fn confirm(question: &str, default: bool) -> Result<bool> {
     prompt(|| Confirm::new().with_prompt(question).default(default).wait_for_newline(true).interact())
 }
 
-/// `text` on one line, with control characters spelt out.
-pub(crate) fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        match character {
-            '\t' => shown.push(' '),
-            // The last two ranges turn the direction of writing.
-            '\0'..' ' | '\x7f'..='\u{9f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
-                shown.extend(character.escape_default());
-            }
-            _ => shown.push(character),
-        }
-    }
-    shown
-}
-
 /// A path from the working folder or from `~`, where it lies below one.
 pub(crate) fn path(path: &Path) -> String {
     static HERE: LazyLock<PathBuf> = LazyLock::new(|| Project::resolve(Path::new(".")));
-    let from_home = || Some(Path::new("~").join(path.strip_prefix(std::env::home_dir()?).ok()?));
     let from_here = path.strip_prefix(&*HERE).ok().filter(|rest| rest.file_name().is_some());
     printable(
-        &from_here.map(PathBuf::from).or_else(from_home).unwrap_or_else(|| path.into()).to_string_lossy(),
+        &from_here
+            .map(PathBuf::from)
+            .or_else(|| hookset::paths::from_home(path))
+            .unwrap_or_else(|| path.into())
+            .to_string_lossy(),
     )
-}
-
-/// `1 hook`, `2 hooks`.
-pub(crate) fn count(number: usize, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 /// Rows in columns, indented by two. A long cell does not widen its column.

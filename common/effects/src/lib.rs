@@ -39,10 +39,16 @@ pub use model::{
     Args, Delete, DeleteKind, Effects, Filter, Flag, Flow, Limit, Location, Read, Run, Target, Unknown,
     UnknownKind, Variable, Wildcard, Word, Write, WriteKind,
 };
-pub use pattern::glob_matches;
+pub use paths::{expand_home, portable, real as resolve};
+pub use pattern::{among, glob_matches, is_directive};
 pub use place::Place;
 pub use programs::kubernetes_kinds;
 pub use written::texts_written;
+
+/// The words that `{a,b}` stands for in a shell. Past [`Limit::PATHS`] of them, it is `text` itself.
+pub fn expand_braces(text: &str) -> Vec<String> {
+    shell::braces::expand(text, Limit::PATHS).unwrap_or_else(|| vec![text.into()])
+}
 
 /// The effects of one call of any tool, given its `tool_name` and `tool_input`.
 ///

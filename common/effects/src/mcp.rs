@@ -5,6 +5,7 @@ use serde_json::Value;
 
 use crate::machine::{End, Machine, Reading};
 use crate::model::{DeleteKind, Limit, Word, WriteKind};
+use crate::pattern::among;
 use crate::programs::{Copying, copy_to};
 use crate::{shell, tools};
 
@@ -54,10 +55,6 @@ fn verb(name: &[String]) -> Option<Verb> {
         () if has("read get view open cat show fetch load head tail download navigate") => Verb::Read,
         () => return None,
     })
-}
-
-fn among(word: &str, words: &str) -> bool {
-    words.split(' ').any(|one| one == word)
 }
 
 /// `readTextFile` and `read_text_file` alike.

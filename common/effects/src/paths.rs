@@ -43,18 +43,38 @@ pub(crate) fn tidy(path: &Path) -> PathBuf {
     tidy
 }
 
-/// `path` with the symlinks resolved in as much of it as exists.
-pub(crate) fn real(path: &Path) -> PathBuf {
-    let resolved = path.ancestors().take_while(|_| path.as_os_str().len() < LONGEST).find_map(|start| {
-        let mut real = dunce::canonicalize(start).ok()?;
-        real.extend(path.strip_prefix(start).ok()?);
-        Some(real)
-    });
-    resolved.unwrap_or_else(|| path.to_owned())
+/// `path` made absolute, with `..` and symlinks resolved, also where its end does not exist yet.
+pub fn real(path: &Path) -> PathBuf {
+    const MOST_LINKS: u8 = 40;
+    fn resolve(path: &Path, links_left: &mut u8) -> PathBuf {
+        let mut starts = path.ancestors().take_while(|_| path.as_os_str().len() < LONGEST);
+        let real = starts.find_map(|start| Some((dunce::canonicalize(start).ok()?, start)));
+        let Some((mut resolved, existing)) = real else { return path.into() };
+        for component in path.components().skip(existing.components().count()) {
+            if component == Component::ParentDir {
+                resolved.pop();
+                continue;
+            }
+            resolved.push(component);
+            // A write through a dangling link creates its target.
+            if let (1.., Ok(target)) = (*links_left, resolved.read_link()) {
+                *links_left -= 1;
+                resolved.pop();
+                resolved = resolve(&resolved.join(target), links_left);
+            }
+        }
+        resolved
+    }
+    resolve(&std::path::absolute(path).unwrap_or_else(|_| path.into()), &mut { MOST_LINKS })
 }
 
-/// `path` as a shell on this system would spell it, with forward slashes.
-pub(crate) fn spelling(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    if cfg!(windows) { text.replace('\\', "/") } else { text.into_owned() }
+/// What `path` stands for, if its first part is `~` and there is a home folder.
+pub fn expand_home(path: impl AsRef<Path>, home: Option<PathBuf>) -> Option<PathBuf> {
+    let rest = path.as_ref().strip_prefix("~").ok()?;
+    Some(home?.components().chain(rest.components()).collect())
+}
+
+/// `path` with `/` between its parts, on every system.
+pub fn portable(path: &Path) -> String {
+    path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

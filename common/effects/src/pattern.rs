@@ -1,4 +1,16 @@
-//! Shell patterns, matched without compiling them.
+//! Tests of text: shell patterns, matched without compiling them, and lists of words.
+
+/// Whether `word` is in a list with white space between its items. An array of strings would cost a
+/// relocation for each item at every start of a program.
+pub fn among(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|item| item == word)
+}
+
+/// Whether a terminal or a browser would obey the character, or reorder what follows it.
+pub fn is_directive(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
 
 /// Whether all of `text` matches a shell pattern of `*`, `?`, `[…]` and `\` escapes.
 ///

@@ -52,7 +52,8 @@ impl Place {
 
     /// The home folder.
     pub fn home(&self) -> Option<PathBuf> {
-        self.folder("HOME").or_else(|| self.folder("USERPROFILE"))
+        let named = self.folder("HOME").or_else(|| self.folder("USERPROFILE"));
+        named.or_else(|| env::home_dir().filter(|_| self.inherits))
     }
 
     /// The folder in which `mktemp` works.

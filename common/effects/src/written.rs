@@ -29,7 +29,7 @@ pub fn texts_written(tool_name: &str, input: &Value, place: &Place) -> Vec<(Targ
 }
 
 fn text_in(m: &mut Machine, file: &Target) -> Option<String> {
-    let name = paths::spelling(&file.path);
+    let name = paths::portable(&file.path);
     let name = match file.location {
         Location::Exact | Location::Within(_) => Word::from(name),
         Location::Unknown | Location::Remote => Word::unknown(name, PartKind::Computed, None),

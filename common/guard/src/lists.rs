@@ -2,11 +2,7 @@
 //! at every start of the program.
 
 use hookset::effects::glob_matches;
-
-/// Whether `word` is in the list.
-pub fn among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|item| item == word)
-}
+pub use hookset::text::among;
 
 /// Whether `word` matches one of a list of globs.
 pub fn matches_any(word: &str, globs: &str) -> bool {

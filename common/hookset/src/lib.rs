@@ -33,17 +33,18 @@
 #![warn(missing_docs)]
 
 mod atomic;
-mod branch;
 mod call;
+mod checkout;
 mod cli;
 pub mod client;
 pub mod events;
 pub mod formatted;
 pub mod git;
-pub mod glob;
+mod glob;
 mod hook;
 pub mod manifest;
 pub mod options;
+pub mod paths;
 mod payload;
 pub mod process;
 mod project;
@@ -58,15 +59,17 @@ pub mod turn;
 pub use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 pub use atomic::write_atomically;
 pub use call::Call;
+pub use checkout::Checkout;
 pub use cli::Invocation;
 #[doc(inline)]
 pub use client::transcript;
 pub use events::Event;
+pub use glob::Glob;
 pub use hook::Hook;
 #[doc(inline)]
 pub use hookset_effects as effects;
 pub use payload::PAYLOAD_LIMIT;
-pub use project::{Checkout, Project};
+pub use project::Project;
 pub use reply::{Ability, Answer, Late, Output, Reply, can, permission};
 pub use serde_json::{Value, json};
 pub use state::{Locked, Scope, State, fingerprint};

@@ -1,7 +1,7 @@
-use std::path::{Component, Path, PathBuf};
-use std::{env, fs};
+use std::env;
+use std::path::{Path, PathBuf};
 
-use crate::{client, text};
+use crate::{Checkout, client, text};
 
 /// The folder that the agent works on, wherever it has gone with `cd`.
 ///
@@ -12,17 +12,6 @@ pub struct Project {
     root: PathBuf,
     checkout: Option<Checkout>,
     trusted: bool,
-}
-
-/// A git work tree, found without running git.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Checkout {
-    /// The top folder of the work tree.
-    pub top: PathBuf,
-    /// The folder with this work tree's `HEAD` and index.
-    pub git_dir: PathBuf,
-    /// The folder that all work trees of the repository share.
-    pub common_dir: PathBuf,
 }
 
 impl Project {
@@ -143,56 +132,6 @@ impl Project {
 
     /// `path` made absolute, with `..` and symlinks resolved, also where its end does not exist yet.
     pub fn resolve(path: &Path) -> PathBuf {
-        const MOST_LINKS: u8 = 40;
-        fn resolve(path: &Path, links_left: &mut u8) -> PathBuf {
-            let real = path.ancestors().find_map(|part| Some((dunce::canonicalize(part).ok()?, part)));
-            let Some((mut resolved, existing)) = real else { return path.into() };
-            for component in path.components().skip(existing.components().count()) {
-                if component == Component::ParentDir {
-                    resolved.pop();
-                    continue;
-                }
-                resolved.push(component);
-                // A write through a dangling link creates its target.
-                if let (1.., Ok(target)) = (*links_left, fs::read_link(&resolved)) {
-                    *links_left -= 1;
-                    resolved.pop();
-                    resolved = resolve(&resolved.join(target), links_left);
-                }
-            }
-            resolved
-        }
-        resolve(&std::path::absolute(path).unwrap_or_else(|_| path.into()), &mut { MOST_LINKS })
-    }
-}
-
-impl Checkout {
-    /// The nearest work tree at or above `folder`.
-    pub fn around(folder: &Path) -> Option<Self> {
-        folder.ancestors().find_map(|top| {
-            let dot_git = top.join(".git");
-            if fs::metadata(&dot_git).ok()?.is_dir() {
-                return Some(Self { top: top.into(), git_dir: dot_git.clone(), common_dir: dot_git });
-            }
-            let pointer = text::read(&dot_git).ok()??;
-            let git_dir = Project::resolve(&top.join(pointer.strip_prefix("gitdir:")?.trim()));
-            let common_dir = match text::read(&git_dir.join("commondir")) {
-                Ok(Some(relative)) => Project::resolve(&git_dir.join(relative.trim())),
-                _ => git_dir.clone(),
-            };
-            Some(Self { top: top.into(), git_dir, common_dir })
-        })
-    }
-
-    fn main_top(&self) -> Option<PathBuf> {
-        self.common_dir
-            .parent()
-            .filter(|_| self.is_linked() && self.common_dir.ends_with(".git"))
-            .map(Path::to_owned)
-    }
-
-    /// Whether `git worktree add` made this work tree.
-    pub fn is_linked(&self) -> bool {
-        self.git_dir != self.common_dir
+        crate::effects::resolve(path)
     }
 }

@@ -2,10 +2,12 @@
 
 use std::borrow::Cow;
 use std::io::Read;
-use std::path::{MAIN_SEPARATOR, Path};
+use std::path::Path;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
+
+pub use crate::effects::{among, is_directive, portable};
 
 /// The largest file that [`read`] takes.
 pub const FILE_LIMIT: u64 = 64 << 20;
@@ -72,11 +74,6 @@ fn read_sized(path: &Path, length: usize) -> io::Result<Vec<u8>> {
         file.read_to_end(&mut bytes)?;
     }
     Ok(bytes)
-}
-
-/// A path with `/` between its parts, on every system.
-pub fn portable(path: &Path) -> String {
-    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 /// The first `characters` characters of `text`.
@@ -148,8 +145,25 @@ pub fn count(number: usize, noun: &str) -> String {
 /// assert_eq!(hookset::text::one_line(" a\r\n\x1b[2Jb "), "a [2Jb");
 /// ```
 pub fn one_line(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let words = text.split(|c: char| c.is_whitespace() || is_directive(c)).filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join(" ")
+}
+
+/// As [`one_line`], where a reader must see exactly what is there: white space stays, and directives are spelt out.
+///
+/// ```
+/// assert_eq!(hookset::text::printable("a  b\n\u{202e}"), r"a  b\n\u{202e}");
+/// ```
+pub fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for c in text.chars() {
+        match c {
+            '\t' => shown.push(' '),
+            c if is_directive(c) => shown.extend(c.escape_default()),
+            c => shown.push(c),
+        }
+    }
+    shown
 }
 
 /// The line, counted from 1, on which `part` starts. `part` must be a slice of `whole`.

@@ -79,9 +79,9 @@ impl Coverage {
             let up = project.root().strip_prefix(top).ok()?.components().map(|_| Component::ParentDir);
             Some(up.chain(path.strip_prefix(top).ok()?.components()).collect::<PathBuf>())
         };
-        let from_home = || Some(Path::new("~").join(path.strip_prefix(std::env::home_dir()?).ok()?));
         let near = from_root(project.root()).or_else(|| from_root(&project.checkout()?.top));
-        let name = text::portable(&near.or_else(from_home).unwrap_or_else(|| path.into()));
+        let name =
+            text::portable(&near.or_else(|| hookset::paths::from_home(path)).unwrap_or_else(|| path.into()));
         if name.is_empty() { ".".into() } else { text::one_line(&name) }
     }
 

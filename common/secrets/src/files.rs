@@ -3,10 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use hookset::git::Git;
-use hookset::glob::{covers, expand_braces};
 use hookset::options::{Layer, Layered, Loaded, ProjectPath, Trusted};
-use hookset::{Project, text};
+use hookset::{Checkout, Glob, Project, text};
 
 use crate::entries::entries;
 use crate::harvest::Harvest;
@@ -19,7 +17,7 @@ hookset::options! {
     /// The keys of the `secrets` section that say which files are secret.
     pub struct Options {
         /// Further secret files, as globs such as *.tfvars or config/private/**
-        globs: Layered<Vec<String>>,
+        globs: Layered<Vec<Glob>>,
         /// Files, folders or globs that hold no secrets
         exempt: Trusted<Layered<Vec<ProjectPath>>>,
     }
@@ -38,8 +36,8 @@ pub struct Classified {
 #[derive(Clone, Debug)]
 pub struct SecretFiles {
     root: PathBuf,
-    globs: Vec<(Layer, String)>,
-    exempt: Vec<(Layer, String)>,
+    globs: Vec<(Layer, Glob)>,
+    exempt: Vec<(Layer, Glob)>,
     /// The folder that each glob with a fixed start begins in.
     folders: Vec<PathBuf>,
     pub(crate) problems: Vec<String>,
@@ -48,22 +46,15 @@ pub struct SecretFiles {
 impl SecretFiles {
     /// With options that the caller has read, as part of its own.
     pub fn new(project: &Project, options: &Options) -> Self {
-        let anchored = |glob: &str| match glob.strip_prefix("~/").zip(env::home_dir()) {
-            Some((rest, home)) => Project::resolve(&home).join(rest),
-            None if glob.trim_end_matches('/').contains('/') => project.root().join(glob),
-            None => Path::new("**").join(glob),
-        };
         let (mut globs, mut exempt, mut folders) = (Vec::new(), Vec::new(), Vec::new());
         for (layer, written) in &options.globs.0 {
-            for glob in written.iter().filter(|glob| !glob.is_empty()).flat_map(|glob| expand_braces(glob)) {
-                let glob = anchored(&glob);
-                folders.extend(glob.parent().filter(|folder| folder.is_absolute()).map(Path::to_owned));
-                globs.push((*layer, normal(&glob)));
+            for glob in written.iter().map(|glob| glob.placed_in(project)) {
+                folders.extend(glob.folders());
+                globs.push((*layer, glob.in_any_case()));
             }
         }
         for (layer, paths) in &options.exempt.0.0 {
-            let resolved = paths.iter().filter_map(|path| path.resolve(project).ok());
-            exempt.extend(resolved.flat_map(|path| expand_braces(&normal(&path))).map(|glob| (*layer, glob)));
+            exempt.extend(paths.iter().filter_map(|path| Some((*layer, path.glob(project)?.in_any_case()))));
         }
         Self { root: project.root().into(), globs, exempt, folders, problems: Vec::new() }
     }
@@ -150,13 +141,13 @@ impl SecretFiles {
     }
 
     fn lists(&self, name: &str) -> bool {
-        self.globs().any(|glob| covers(glob, name))
+        self.globs.iter().any(|(_, glob)| glob.picks(name))
     }
 
     fn exempt_by(&self, name: &str) -> Option<Layer> {
-        let by = |globs: &[(Layer, String)], by_project: bool| {
+        let by = |globs: &[(Layer, Glob)], by_project: bool| {
             let mut own = globs.iter().filter(|(layer, _)| (*layer == Layer::Project) == by_project);
-            own.find(|(_, glob)| covers(glob, name)).map(|(layer, _)| *layer)
+            own.find(|(_, glob)| glob.picks(name)).map(|(layer, _)| *layer)
         };
         // A project cannot exempt what the user has listed.
         by(&self.exempt, false)
@@ -219,8 +210,5 @@ fn sets_login(path: &Path, text: &str) -> bool {
 }
 
 fn is_tracked(path: &Path) -> bool {
-    let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else { return false };
-    let asked = ["--literal-pathspecs", "ls-files", "--error-unmatch", "--"].map(AsRef::as_ref);
-    hookset::Checkout::around(folder).is_some()
-        && Git::at(folder).run(asked.into_iter().chain([name])).is_ok_and(|answer| answer.succeeded())
+    Checkout::around(path).is_some_and(|checkout| checkout.tracks(path))
 }

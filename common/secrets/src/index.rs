@@ -22,12 +22,8 @@ use crate::words::Words;
 /// Every call checks this many folders from the top, and as many further ones that hold a file of ours.
 const WATCHED: usize = 24;
 const RECHECK_AFTER: Duration = Duration::from_secs(30);
-/// Other people's code and generated output.
-const SKIPPED: Words = Words(
-    " .git .hg .svn .jj node_modules bower_components target vendor .venv venv site-packages __pycache__ .tox \
-     .mypy_cache .pytest_cache .ruff_cache .next .nuxt .turbo .gradle .cache .npm .pnpm-store .yarn .cargo \
-     .rustup pods deriveddata .direnv .devenv ",
-);
+/// Other people's code and version control, besides the folders that tools have to themselves.
+const SKIPPED: Words = Words(" .git .hg .svn .jj vendor site-packages .yarn .cargo .rustup .direnv .devenv ");
 /// Where a link leads out of the user's own files.
 const SYSTEM: Words = Words(" /proc /sys /dev /nix /gnu /usr/lib /usr/share /usr/include /System ");
 
@@ -266,7 +262,7 @@ impl<'a> Index<'a> {
             let lower = name.to_string_lossy().to_ascii_lowercase();
             let (list, item) = if lower == "pyvenv.cfg" && !self.starts.iter().any(|start| start == path) {
                 return Folder(time, Listing::default());
-            } else if SKIPPED.has(&lower) {
+            } else if SKIPPED.has(&lower) || name.to_str().is_some_and(hookset::paths::is_tool_folder) {
                 continue;
             } else if kind.is_dir() {
                 (&mut folders, name)

@@ -3,10 +3,9 @@
 use std::fmt;
 use std::path::Path;
 
-use hookset::effects::glob_matches;
+use hookset::effects::{expand_braces, glob_matches};
 
 use crate::words::Words;
-use hookset::glob::expand_braces;
 
 /// The kinds of secret file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,29 +1,14 @@
 //! Logged values, as people read them.
 
-use hookset::text;
+use hookset::text::{self, is_directive};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use crate::record::Record;
 
-/// Whether a terminal or a browser would obey the character, or reorder what follows it.
-fn is_directive(c: char) -> bool {
-    c.is_control()
-        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-}
-
 /// `text` on one line, with directives spelt out.
 pub(super) fn plain(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    for c in text.trim().chars() {
-        match c {
-            '\n' => plain.push_str(" ↵ "),
-            '\t' => plain.push(' '),
-            c if is_directive(c) => plain.extend(c.escape_default()),
-            c => plain.push(c),
-        }
-    }
-    plain
+    text::printable(&text.trim().replace('\n', " ↵ "))
 }
 
 /// The same JSON, with an escape for each directive that JSON allows in a string.

@@ -1,8 +1,7 @@
 //! Keeping the log's files out of `git status`, and no others.
 
-use std::fs::{self, OpenOptions};
-use std::io::{self, Write};
 use std::path::Path;
+use std::{fs, io};
 
 use hookset::{Checkout, text};
 
@@ -24,14 +23,7 @@ pub(super) fn hide_from_git(log: &Log) -> io::Result<()> {
     }
     let Some(checkout) = Checkout::around(log.folder()) else { return Ok(()) };
     let patterns = patterns(log.folder().strip_prefix(&checkout.top).unwrap_or(log.folder()), &name);
-    let info = checkout.common_dir.join("info");
-    if !holds(&info.join("exclude"), &patterns) {
-        fs::create_dir_all(&info)?;
-        let mut exclude =
-            text::open_with(OpenOptions::new().append(true).create(true), &info.join("exclude"))?;
-        exclude.write_all(format!("\n{HEADING}{patterns}").as_bytes())?;
-    }
-    Ok(())
+    checkout.exclude(&format!("{HEADING}{patterns}"))
 }
 
 fn holds(file: &Path, patterns: &str) -> bool {

@@ -25,11 +25,7 @@ fn write_table(out: &mut dyn Write, rows: &[Vec<String>]) -> io::Result<()> {
 /// Text from elsewhere, indented, with nothing that a terminal would obey.
 fn write_quoted(out: &mut dyn Write, indent: &str, text: &str) -> io::Result<()> {
     for line in text.lines() {
-        let is_harmless = |c: char| {
-            c == '\t' || !c.is_control() && !matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-        };
-        let shown: String =
-            line.chars().map(|c| if is_harmless(c) { c } else { char::REPLACEMENT_CHARACTER }).collect();
+        let shown = text::printable(line);
         writeln!(out, "{}", format!("{indent}{shown}").trim_end())?;
     }
     Ok(())

@@ -4,12 +4,9 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use hookset::effects::{Delete, DeleteKind, Limit, Location, Read, Target};
+use hookset::effects::{Delete, DeleteKind, Limit, Location, Place, Read, Target};
 use hookset::text::portable;
-use hookset::{Call, Checkout, Project, client};
-
-/// Folders whose contents are not the user's own, and too many to list.
-const UNLISTED: [&str; 5] = [".git", "node_modules", ".venv", "venv", "target"];
+use hookset::{Call, Checkout, Project, client, paths};
 
 /// A path, and whether the call reaches all that lies below it.
 pub(super) struct Touch<'a> {
@@ -38,13 +35,10 @@ impl<'a> Touch<'a> {
 /// starts at the root. Outside it is absolute, and in the home folder also spelt with `~`. A folder
 /// also comes with a final `/`, so that `^gen/` takes in `gen` itself.
 pub(super) fn spellings<'a>(project: &Project, touches: impl Iterator<Item = Touch<'a>>) -> Vec<String> {
-    let home = env::home_dir();
     let (mut spellings, mut room) = (Vec::new(), Limit::PATHS);
     let mut spell = |path: PathBuf, in_other: Option<PathBuf>, is_folder: bool| {
         let inside = path.strip_prefix(project.root()).ok().map(Path::to_owned);
-        let in_home =
-            home.as_ref().filter(|_| inside.is_none()).and_then(|home| path.strip_prefix(home).ok());
-        let in_home = in_home.map(|rest| Path::new("~").join(rest));
+        let in_home = inside.is_none().then(|| paths::from_home(&path)).flatten();
         for spelling in [inside.or(Some(path)), in_other, in_home].into_iter().flatten() {
             let text =
                 Some(portable(&spelling)).filter(|text| !text.is_empty()).unwrap_or_else(|| ".".into());
@@ -85,7 +79,11 @@ fn below(top: &Path, room: &mut usize) -> Vec<(PathBuf, bool)> {
     let (mut found, mut folders) = (Vec::new(), VecDeque::from([PathBuf::new()]));
     while let Some(folder) = folders.pop_front().filter(|_| *room > 0) {
         let place = top.join(&folder);
-        if UNLISTED.iter().any(|name| place.ends_with(name)) {
+        if place
+            .file_name()
+            .and_then(|name| name.to_str())
+            .is_some_and(|name| name == ".git" || paths::is_tool_folder(name))
+        {
             continue;
         }
         for entry in fs::read_dir(place).into_iter().flatten().flatten().take(*room) {
@@ -102,7 +100,7 @@ fn below(top: &Path, room: &mut usize) -> Vec<(PathBuf, bool)> {
 /// Whether `path` lies in a folder for temporary files, and not in a home folder there.
 fn is_temporary(path: &Path) -> bool {
     let (path, home) = (Project::resolve(path), env::home_dir().map(|home| Project::resolve(&home)));
-    [env::temp_dir(), "/tmp".into()].iter().map(|folder| Project::resolve(folder)).any(|folder| {
+    paths::temp_folders(&Place::new(&path)).any(|folder| {
         path.starts_with(&folder)
             && home.as_ref().is_none_or(|home| folder.starts_with(home) || !path.starts_with(home))
     })

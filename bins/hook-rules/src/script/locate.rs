@@ -55,7 +55,7 @@ impl Locator<'_> {
         let (start, rest) = word.split_once('/')?;
         let path = match start {
             "$CLAUDE_PROJECT_DIR" | "." => self.project.file(rest),
-            "$HOME" | "~" => env::home_dir()?.join(rest),
+            "$HOME" | "~" => hookset::paths::absolute(Path::new("~").join(rest), Path::new("")),
             "" => PathBuf::from(&word),
             _ => return None,
         };
@@ -65,10 +65,7 @@ impl Locator<'_> {
     /// A project's file never stands in for one that lies beside the user's or a pack's rule.
     fn find(&self, rule: &Rule, name: &str, may_be_in_project: bool) -> Option<PathBuf> {
         let source = &rule.place.source;
-        let name = match Path::new(name).strip_prefix("~") {
-            Ok(rest) => env::home_dir()?.join(rest),
-            Err(_) => name.into(),
-        };
+        let name = hookset::paths::absolute(name, Path::new(""));
         let folders = [source.path.parent()?, &source.base];
         let beside = || folders.iter().map(|folder| folder.join(&name)).find(|path| path.is_file());
         let in_project = || Some(self.project.file(&name)).filter(|path| path.is_file());

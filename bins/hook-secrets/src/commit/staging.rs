@@ -194,10 +194,7 @@ impl Index<'_> {
             .filter(|path| !path.is_symlink() && !gone.iter().any(|gone| path.starts_with(gone)));
         let written = self.written_before(at).filter_map(|(write, text)| {
             let path = write.target.real();
-            let is_ignored = || {
-                git.run(["check-ignore".as_ref(), "--quiet".as_ref(), path.as_os_str()])
-                    .is_ok_and(|answer| answer.succeeded())
-            };
+            let is_ignored = || Checkout::around(top).is_some_and(|checkout| checkout.ignores(&path));
             let is_staged = self.reach.iter().any(|reach| path.starts_with(reach)) && !is_ignored();
             let present = (write.kind == WriteKind::Append).then(|| text::read(&path).ok()?).flatten();
             is_staged.then(|| Carried {

@@ -7,10 +7,10 @@ use super::manifest;
 use crate::kind::{Kind, file_name, folder_of};
 use crate::tree;
 
-/// Folders of other people's code, of samples and of output.
-const NOT_OWN: &str = "bench benches benchmarks build demo demos deps dist doc docs example examples external \
-                       fixture fixtures fuzz node_modules out playground sample samples site-packages target \
-                       template templates testdata third-party third_party tmp vendor vendored venv";
+/// Folders of other people's code and of samples.
+const NOT_OWN: &str = "bench benches benchmarks demo demos deps doc docs example examples external fixture fixtures \
+                       fuzz playground sample samples site-packages template templates testdata third-party \
+                       third_party vendor vendored";
 
 /// A manifest below one of these is a fixture, and a Python test is part of the folder above.
 const TEST_FOLDERS: [&str; 2] = ["test", "tests"];
@@ -87,6 +87,7 @@ fn is_own(folder: &str) -> bool {
     !folder.split_terminator('/').any(|name| {
         name.starts_with(['.', '_'])
             || TEST_FOLDERS.contains(&name)
-            || NOT_OWN.split_whitespace().any(|other| other == name)
+            || hookset::text::among(name, NOT_OWN)
+            || hookset::paths::is_output_folder(name)
     })
 }

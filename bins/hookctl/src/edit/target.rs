@@ -1,11 +1,8 @@
 //! Which settings file a command changes.
 
-use std::fs::{self, OpenOptions};
-use std::io::Write;
 use std::path::PathBuf;
 
 use hookset::client::SettingsLayer;
-use hookset::git::Git;
 use hookset::{Context, Project, Result};
 
 use super::Editor;
@@ -82,15 +79,9 @@ impl Target {
     /// Local settings hold one machine's paths and one person's trust, and must not be committed.
     fn hide_from_git(&self) -> Result<()> {
         let Some(checkout) = self.project.checkout() else { return Ok(()) };
-        if Git::at(self.project.root())
-            .run(["check-ignore", "--quiet", ".claude/settings.local.json"])?
-            .succeeded()
-        {
+        if checkout.ignores(&self.project.root().join(".claude/settings.local.json")) {
             return Ok(());
         }
-        let folder = checkout.common_dir.join("info");
-        fs::create_dir_all(&folder)?;
-        let mut exclude = OpenOptions::new().append(true).create(true).open(folder.join("exclude"))?;
-        Ok(exclude.write_all(b"\n**/.claude/settings.local.json\n")?)
+        Ok(checkout.exclude("**/.claude/settings.local.json\n")?)
     }
 }

@@ -115,9 +115,8 @@ fn normalize_input(payload: &mut Value, cwd: &Path) {
 
 /// With `~` and `..` resolved, but not symlinks.
 fn absolute(path: &str, cwd: &Path) -> PathBuf {
-    let from_home = path.strip_prefix("~/").zip(std::env::home_dir()).map(|(rest, home)| home.join(rest));
     let mut absolute = PathBuf::new();
-    for component in from_home.unwrap_or_else(|| cwd.join(path)).components() {
+    for component in hookset::paths::absolute(path, cwd).components() {
         if component == Component::ParentDir { _ = absolute.pop() } else { absolute.push(component) }
     }
     absolute

@@ -25,7 +25,7 @@ impl Reader<'_, '_> {
         for (names, path) in
             [("__file__ __FILE__ __filename", &*file), ("__dirname __dir__ __DIR__", &file.join(".."))]
         {
-            let path = Value::of(vec![paths::spelling(&paths::tidy(path)).into()]);
+            let path = Value::of(vec![paths::portable(&paths::tidy(path)).into()]);
             names.split(' ').for_each(|name| self.bind(name, path.clone()));
         }
     }

@@ -182,11 +182,11 @@ impl Reader<'_, '_> {
                     .reduce(|folder, name| self.combined(folder, name, true))
                     .unwrap_or_else(|| place(Some(".".into())));
             }
-            Action::Cwd => return place(self.m.at.cwd.as_deref().map(paths::spelling)),
+            Action::Cwd => return place(self.m.at.cwd.as_deref().map(paths::portable)),
             Action::Home => return Value::of(vec![self.m.home()]),
-            Action::Temp => return place(Some(paths::spelling(&self.m.place.temp()))),
+            Action::Temp => return place(Some(paths::portable(&self.m.place.temp()))),
             Action::Mktemp => {
-                let path = self.m.temporary(&paths::spelling(&self.m.place.temp()).into(), "tmp");
+                let path = self.m.temporary(&paths::portable(&self.m.place.temp()).into(), "tmp");
                 self.m.open(&path, WriteKind::Folder);
                 return Value::of(vec![path]);
             }

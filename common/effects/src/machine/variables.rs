@@ -127,7 +127,7 @@ impl Machine<'_> {
     }
 
     pub(crate) fn inherited(&self, name: &str) -> Option<String> {
-        let text = |path: &std::path::Path| paths::spelling(path);
+        let text = |path: &std::path::Path| paths::portable(path);
         match name {
             "IFS" => Some(" \t\n".into()),
             _ if self.at.remote => None,

@@ -3,6 +3,7 @@
 use std::slice::Iter;
 
 use super::Word;
+use crate::pattern::among;
 
 /// A command line, split into options and operands. A [`Run`](super::Run) has been split already.
 ///
@@ -220,8 +221,4 @@ fn is_signal(word: &str) -> bool {
     name.bytes().all(|byte| byte.is_ascii_digit())
         || name.bytes().take_while(u8::is_ascii_uppercase).count() > 2
         || among(name.trim_start_matches("sig"), "hup int quit kill term stop")
-}
-
-fn among(name: &str, names: &str) -> bool {
-    names.split_ascii_whitespace().any(|listed| listed == name)
 }

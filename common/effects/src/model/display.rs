@@ -61,7 +61,7 @@ impl Display for Effects {
             return writeln!(f, "no effects");
         }
         // A name may hold a newline or a terminal's escape code.
-        lines.iter().try_for_each(|line| writeln!(f, "{}", line.replace(char::is_control, " ")))
+        lines.iter().try_for_each(|line| writeln!(f, "{}", line.replace(crate::pattern::is_directive, " ")))
     }
 }
 

@@ -22,7 +22,7 @@ pub(super) fn alias(call: &CommandLine, command: &[Word]) -> Option<Vec<Word>> {
 
 fn root(m: &Machine) -> Option<Word> {
     let root = m.at.cwd.as_deref()?.ancestors().find(|folder| folder.join(".git").exists())?;
-    Some(paths::spelling(root).into())
+    Some(paths::portable(root).into())
 }
 
 /// The operands that are paths: those after `--` or else those that exist or look like a file's name.

@@ -53,7 +53,7 @@ pub(super) fn printf(m: &mut Machine, call: &CommandLine) {
 }
 
 pub(super) fn pwd(m: &mut Machine, _: &CommandLine) {
-    match m.at.cwd.as_deref().map(paths::spelling) {
+    match m.at.cwd.as_deref().map(paths::portable) {
         Some(folder) => m.print_line(folder.into()),
         None => m.print_opaque(None),
     }
@@ -115,8 +115,8 @@ pub(super) fn path(m: &mut Machine, call: &CommandLine) {
         "readlink" | "greadlink" if !call.args.has("-f -e -m --canonicalize") => m
             .folder(path)
             .and_then(|link| link.read_link().ok())
-            .map(|behind| path.part(&paths::spelling(&behind))),
-        _ => m.folder(path).map(|exact| path.part(&paths::spelling(&paths::real(&exact)))),
+            .map(|behind| path.part(&paths::portable(&behind))),
+        _ => m.folder(path).map(|exact| path.part(&paths::portable(&paths::real(&exact)))),
     };
     match text.filter(|word| path.listing().is_none() || !word.is_known()) {
         Some(word) => m.print_line(word),
@@ -130,7 +130,7 @@ pub(super) fn mktemp(m: &mut Machine, call: &CommandLine) {
         (Some(folder), _) => folder.clone(),
         _ if template.is_some() && !call.args.has("-t --tmpdir") => Word::default(),
         (None, Some(assigned)) => assigned.first().cloned().unwrap_or_default(),
-        (None, None) => paths::spelling(&m.place.temp()).into(),
+        (None, None) => paths::portable(&m.place.temp()).into(),
     };
     let path = m.temporary(&folder, template.map_or("tmp", |name| name.trim_end_matches(['X', '.'])));
     m.open(&path, if call.args.has("-d --directory") { WriteKind::Folder } else { WriteKind::Create });

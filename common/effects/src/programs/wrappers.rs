@@ -110,7 +110,7 @@ fn mount(m: &mut Machine, volume: &Word) -> Option<(String, Word)> {
     let is_folder = |outside: &str| outside.starts_with('.') || paths::is_rooted(outside);
     let (outside, inside) = volume.rsplit_once(":/").filter(|(outside, _)| is_folder(outside))?;
     let outside = m.folder(&volume.part(outside))?;
-    Some((format!("/{}", inside.split(':').next()?.trim_end_matches('/')), paths::spelling(&outside).into()))
+    Some((format!("/{}", inside.split(':').next()?.trim_end_matches('/')), paths::portable(&outside).into()))
 }
 
 pub(super) fn dotenv(m: &mut Machine, call: &CommandLine) {

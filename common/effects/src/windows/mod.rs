@@ -34,7 +34,7 @@ pub(crate) fn path(m: &mut Machine, word: &Word) -> Word {
         .or_else(|| ["/temp", "/tmp", "/windows/temp"].iter().find_map(|folder| after(2, folder)))
         .filter(|_| foreign);
     match (temp, profile) {
-        (Some(rest), _) => text.part(rest).between(&paths::spelling(&m.place.temp()), ""),
+        (Some(rest), _) => text.part(rest).between(&paths::portable(&m.place.temp()), ""),
         (_, Some(rest)) => {
             let home = m.home();
             m.joined([&home, &text.part(rest)], "")
@@ -55,7 +55,7 @@ fn variable(m: &mut Machine, name: &str) -> Word {
     let value = m.variable(&name, None);
     let in_profile = match name.as_str() {
         _ if value.is_known() => return value,
-        "TEMP" | "TMP" => return paths::spelling(&m.place.temp()).into(),
+        "TEMP" | "TMP" => return paths::portable(&m.place.temp()).into(),
         "APPDATA" => "~/AppData/Roaming",
         "LOCALAPPDATA" => "~/AppData/Local",
         _ => return value,

@@ -1,15 +1,15 @@
 //! The types that options can have.
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::ops::Deref;
 use std::path::{Component, Path, PathBuf};
-use std::{env, fmt};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use super::{Layer, OptionValue, Origin, Shape};
-use crate::Project;
+use crate::{Glob, Project, paths};
 
 macro_rules! plain {
     ($($type:ty: $shape:ident),*) => {$(
@@ -190,14 +190,18 @@ impl ProjectPath {
     /// # Errors
     /// If it must lie inside the project and does not.
     pub fn resolve(&self, project: &Project) -> Result<PathBuf> {
-        let in_home = self.written.strip_prefix("~").ok().and_then(|rest| Some(env::home_dir()?.join(rest)));
-        let path = Project::resolve(&in_home.unwrap_or_else(|| project.root().join(&self.written)));
+        let path = Project::resolve(&paths::absolute(&self.written, project.root()));
         ensure!(
             !self.confined || path.starts_with(project.root()),
             "{} leads outside the project",
             self.written.display()
         );
         Ok(path)
+    }
+
+    /// The path as a glob for absolute paths, unless it cannot be [resolved](Self::resolve).
+    pub fn glob(&self, project: &Project) -> Option<Glob> {
+        self.resolve(project).ok().map(|path| Glob::of_path(&path))
     }
 }
 

@@ -8,6 +8,7 @@ use hookset_testkit::{Run, Sandbox, cargo_build};
 mod arguments;
 mod examples;
 mod failures;
+mod globs;
 mod options;
 mod payloads;
 #[cfg(unix)]

@@ -1,5 +1,7 @@
 //! What holds for every binary, and for the binaries together.
 
+#[cfg(unix)]
+mod alike;
 mod client;
 #[cfg(target_os = "linux")]
 mod disk;

@@ -3,7 +3,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use hookset::client::TRUST_VARIABLE;
-use hookset::git::Git;
 use hookset::{Context, Result, options, text};
 
 use super::init::PREFIX_VARIABLE;
@@ -136,15 +135,8 @@ impl Doctor<'_> {
     fn check_trust(&mut self) {
         let Some((file, node)) = self.setup.variable(TRUST_VARIABLE) else { return };
         let is_trusted = node.to_string().trim_matches('"') == "1";
-        let is_committed = || {
-            let listed = Git::at(self.setup.project.root()).run([
-                "ls-files",
-                "--error-unmatch",
-                "--",
-                &file.source.path.to_string_lossy(),
-            ]);
-            listed.is_ok_and(|listed| listed.succeeded())
-        };
+        let is_committed =
+            || self.setup.project.checkout().is_some_and(|checkout| checkout.tracks(&file.source.path));
         if is_trusted && (file.layer == Layer::Project || file.layer == Layer::Local && is_committed()) {
             let message = "settings that come with the project declare it trusted";
             let fix = Fix::advice(format!(

@@ -1,0 +1,93 @@
+//! A git work tree, and the small questions about it.
+
+use std::fs::{self, OpenOptions};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use crate::effects::resolve;
+use crate::git::Git;
+use crate::text;
+
+/// A git work tree, found without running git.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checkout {
+    /// The top folder of the work tree.
+    pub top: PathBuf,
+    /// The folder with this work tree's `HEAD` and index.
+    pub git_dir: PathBuf,
+    /// The folder that all work trees of the repository share.
+    pub common_dir: PathBuf,
+}
+
+impl Checkout {
+    /// The nearest work tree at or above `folder`.
+    pub fn around(folder: &Path) -> Option<Self> {
+        folder.ancestors().find_map(|top| {
+            let dot_git = top.join(".git");
+            if fs::metadata(&dot_git).ok()?.is_dir() {
+                return Some(Self { top: top.into(), git_dir: dot_git.clone(), common_dir: dot_git });
+            }
+            let pointer = text::read(&dot_git).ok()??;
+            let git_dir = resolve(&top.join(pointer.strip_prefix("gitdir:")?.trim()));
+            let common_dir = match text::read(&git_dir.join("commondir")) {
+                Ok(Some(relative)) => resolve(&git_dir.join(relative.trim())),
+                _ => git_dir.clone(),
+            };
+            Some(Self { top: top.into(), git_dir, common_dir })
+        })
+    }
+
+    pub(crate) fn main_top(&self) -> Option<PathBuf> {
+        self.common_dir
+            .parent()
+            .filter(|_| self.is_linked() && self.common_dir.ends_with(".git"))
+            .map(Path::to_owned)
+    }
+
+    /// Whether `git worktree add` made this work tree.
+    pub fn is_linked(&self) -> bool {
+        self.git_dir != self.common_dir
+    }
+
+    /// The branch that is checked out, such as `fix/login`. `None` on a detached `HEAD`.
+    pub fn branch(&self) -> Option<String> {
+        let head = text::read(&self.git_dir.join("HEAD")).ok()??;
+        let name = match head.trim() {
+            // The repository keeps its refs in a table that only git reads.
+            "ref: refs/heads/.invalid" => &Git::at(&self.top).text(["symbolic-ref", "HEAD"]).ok()?,
+            head => head.strip_prefix("ref: ")?,
+        };
+        name.strip_prefix("refs/heads/").map(String::from)
+    }
+
+    /// Whether git ignores `path`, which is absolute. If git does not answer, it does not.
+    pub fn ignores(&self, path: &Path) -> bool {
+        self.says_yes(&["check-ignore", "--quiet"], path)
+    }
+
+    /// Whether git tracks `path`, which is absolute. If git does not answer, it does not.
+    pub fn tracks(&self, path: &Path) -> bool {
+        self.says_yes(&["--literal-pathspecs", "ls-files", "--error-unmatch"], path)
+    }
+
+    /// It is asked beside the path, which may lie in a submodule.
+    fn says_yes(&self, question: &[&str], path: &Path) -> bool {
+        let folder = path.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(&self.top);
+        // With `./`, a name that starts with `:` is no pathspec's magic.
+        let name = Path::new(".").join(path.strip_prefix(folder).unwrap_or(path));
+        let args = question.iter().map(Path::new).chain([Path::new("--"), &name]);
+        Git::at(folder).run(args).is_ok_and(|answer| answer.succeeded())
+    }
+
+    /// Adds lines to the repository's own `info/exclude`, unless it has them.
+    pub fn exclude(&self, lines: &str) -> io::Result<()> {
+        let folder = self.common_dir.join("info");
+        let file = folder.join("exclude");
+        if matches!(text::read(&file), Ok(Some(present)) if present.contains(lines)) {
+            return Ok(());
+        }
+        fs::create_dir_all(folder)?;
+        text::open_with(OpenOptions::new().append(true).create(true), &file)?
+            .write_all(format!("\n{lines}").as_bytes())
+    }
+}

@@ -1,0 +1,99 @@
+//! The home folder, temp folders and build output: what every hook must see alike.
+
+use std::env;
+use std::path::{Path, PathBuf};
+
+use crate::Project;
+pub use crate::effects::expand_home;
+use crate::effects::{Place, glob_matches};
+
+/// The temp folders that a system has, whatever `TMPDIR` says.
+pub const SYSTEM_TEMP_FOLDERS: &str = "/tmp /var/tmp /dev/shm /private/tmp /private/var/tmp";
+
+/// Folders that a package manager, a compiler or a test runner has to itself.
+const TOOL_FOLDERS: &str = "\
+    node_modules bower_components jspm_packages .pnpm-store .pnp .npm Pods elm-stuff target .stack-work \
+    dist-newstyle DerivedData .gradle .cxx .dart_tool .elixir_ls __pycache__ __pypackages__ .venv* venv .tox .nox \
+    .eggs .hypothesis .next .nuxt .turbo .cache .*[-_]cache";
+
+/// Other output. People and scripts put files there too.
+const OUTPUT_FOLDERS: &str = "\
+    dist build out obj _build .build builddir cmake-build-* CMakeFiles bazel-* buck-out zig-out zig-cache *.dSYM \
+    *.egg-info *.dist-info .ipynb_checkpoints .benchmarks htmlcov coverage .nyc_output lcov-report test-results \
+    playwright-report blob-report allure-results TestResults mutants.out* .stryker-tmp \
+    .output .svelte-kit .astro .angular .docusaurus .expo .nx .vite .vite-temp .swc .wxt \
+    .webpack .serverless .aws-sam cdk.out .terraform .open-next .react-router .contentlayer _site \
+    storybook-static __generated__ tmp temp .tmp .temp";
+
+/// Names that source has too, so they count only where git ignores them.
+const OUTPUT_IF_IGNORED: &str = "bin vendor deps Carthage cache gen generated \
+    build[-_]* dist[-_]* target[-_]* *[-_]build *[-_]dist";
+
+const OUTPUT_FILES: &str = "\
+    *.pyc *.pyo *.o *.a *.so *.dylib *.class *.beam *.gcda *.gcno *.profraw *.tsbuildinfo *.js.map \
+    .coverage .coverage.* .eslintcache .stylelintcache .DS_Store ._* Thumbs.db *:Zone.Identifier \
+    *.log *.tmp *.swp *.swo *~ *.orig *.rej *.bak *.snap.new *.pending-snap";
+
+/// Files by which a tool marks a folder of any name as its own.
+pub const OUTPUT_MARKERS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"];
+
+/// `path` from `folder`, or from the home folder if it starts with `~`.
+pub fn absolute(path: impl AsRef<Path>, folder: &Path) -> PathBuf {
+    expand_home(&path, env::home_dir()).unwrap_or_else(|| folder.join(path))
+}
+
+/// `path` from `~`, if it lies in the home folder.
+pub fn from_home(path: &Path) -> Option<PathBuf> {
+    let home = env::home_dir()?;
+    let rest = path.strip_prefix(&home).or_else(|_| path.strip_prefix(Project::resolve(&home))).ok()?;
+    Some(Path::new("~").components().chain(rest.components()).collect())
+}
+
+/// All temp folders, with symlinks resolved. A home folder or a project may lie in one.
+pub fn temp_folders(place: &Place) -> impl Iterator<Item = PathBuf> + use<> {
+    let folders = SYSTEM_TEMP_FOLDERS.split(' ').map(PathBuf::from).chain([place.temp()]);
+    folders.map(|folder| Project::resolve(&folder)).filter(|folder| folder.parent().is_some())
+}
+
+/// Whether a folder of this name holds only what a tool put there, as `node_modules` does. It is build output.
+pub fn is_tool_folder(name: &str) -> bool {
+    is_listed(name, TOOL_FOLDERS)
+}
+
+/// Whether a folder of this name is build output: a build, a package manager or a test run makes it again.
+pub fn is_output_folder(name: &str) -> bool {
+    is_tool_folder(name) || is_listed(name, OUTPUT_FOLDERS)
+}
+
+/// Whether a folder of this name is build output where git ignores it, as `vendor` is.
+pub fn is_output_folder_if_ignored(name: &str) -> bool {
+    is_listed(name, OUTPUT_IF_IGNORED)
+}
+
+/// Whether a file of this name is build output.
+pub fn is_output_file(name: &str) -> bool {
+    is_listed(name, OUTPUT_FILES)
+}
+
+/// The outermost build output below `root` that is `path` or holds it. Git may still track files in it.
+pub fn output_around<'a>(
+    path: &'a Path,
+    root: &Path,
+    is_ignored: impl Fn(&Path) -> bool,
+) -> Option<&'a Path> {
+    let below_root = || path.ancestors().take_while(|part| *part != root && part.starts_with(root));
+    let is = |part: &Path, test: fn(&str) -> bool| {
+        part.file_name().and_then(|name| name.to_str()).is_some_and(test)
+    };
+    let marked = |part: &Path| OUTPUT_MARKERS.iter().any(|marker| part.join(marker).is_file());
+    (below_root().filter(|part| is(part, is_output_folder)).last())
+        .or_else(|| Some(path).filter(|path| is(path, is_output_file) && !path.is_dir()))
+        .or_else(|| {
+            below_root()
+                .find(|part| marked(part) || is(part, is_output_folder_if_ignored) && is_ignored(part))
+        })
+}
+
+fn is_listed(name: &str, globs: &str) -> bool {
+    globs.split_ascii_whitespace().any(|glob| glob_matches(glob, name))
+}
