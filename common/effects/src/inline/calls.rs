@@ -24,9 +24,9 @@ impl Reader<'_, '_> {
     ) -> Value {
         let name = qualified(&receiver, member);
         let method = self
-            .language
+            .table
             .method(member, !receiver.texts.is_empty())
-            .filter(|_| self.language.listed(&name).is_none());
+            .filter(|_| self.table.listed(&name).is_none());
         let Some(arguments) =
             arguments.or((self.language == Language::Ruby && method.is_some()).then_some(&[]))
         else {
@@ -63,7 +63,7 @@ impl Reader<'_, '_> {
         if receiver.list && matches!(member, "values" | "items") {
             return receiver;
         }
-        if self.language.function(&name).is_some() {
+        if self.table.function(&name).is_some() {
             return self.call(&name, Some(receiver), arguments);
         }
         let receiver = self.data(receiver);
@@ -88,7 +88,7 @@ impl Reader<'_, '_> {
             ("split", _, []) if receiver.texts.len() == 1 => self.act(Action::Words, vec![receiver], &[]),
             (_, _, [callback])
                 if callback.kind == Kind::StandardOutput
-                    || self.language.function(&callback.name) == Some(Action::Print) =>
+                    || self.table.function(&callback.name) == Some(Action::Print) =>
             {
                 self.act(Action::Print, vec![receiver], &[])
             }
@@ -114,7 +114,7 @@ impl Reader<'_, '_> {
     }
 
     pub(super) fn call(&mut self, function: &str, receiver: Option<Value>, arguments: Tokens) -> Value {
-        let action = self.language.function(function);
+        let action = self.table.function(function);
         // The callback of `readFile` gets the contents.
         if let (Some(READ), Some(comma)) = (
             action,

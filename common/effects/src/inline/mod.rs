@@ -127,6 +127,7 @@ impl Value {
 struct Reader<'r, 'm> {
     m: &'r mut Machine<'m>,
     language: Language,
+    table: table::Table,
     bound: BTreeMap<String, Value>,
     functions: BTreeMap<String, bindings::Function>,
     /// What the function being played has returned.
@@ -145,8 +146,9 @@ type Tokens<'t, 'c> = &'t [Token<'c>];
 pub(crate) fn play(m: &mut Machine, language: Language, code: &Word, arguments: &[Word]) {
     let depth = m.depth();
     let (bound, functions, subject) = (BTreeMap::new(), BTreeMap::new(), Value::default());
+    let (table, returned, database) = (table::Table::of(language), None, false);
     let mut reader =
-        Reader { m, language, bound, functions, returned: None, database: false, subject, arguments, depth };
+        Reader { m, language, table, bound, functions, returned, database, subject, arguments, depth };
     reader.bind_own_path();
     reader.code(code);
     reader.play_uncalled();

@@ -76,7 +76,7 @@ impl Reader<'_, '_> {
         let bare = !matches!(self.language, Language::Python | Language::JavaScript)
             && !matches!(tokens.first(), Some(Token::Mark("." | "=" | "," | "::")))
             && !self.bound.contains_key(function)
-            && self.language.function(function).is_some();
+            && self.table.function(function).is_some();
         let ends = |token: &Token| {
             matches!(
                 token,
@@ -113,7 +113,7 @@ impl Reader<'_, '_> {
                         .bound
                         .get(*name)
                         .map(|value| value.name.clone())
-                        .filter(|name| self.language.function(name).is_some());
+                        .filter(|name| self.table.function(name).is_some());
                     self.call(imported.as_deref().unwrap_or(name), None, arguments)
                 }
                 None => self.bound.get(*name).cloned().unwrap_or_else(|| self.named(name)),

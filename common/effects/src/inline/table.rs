@@ -30,26 +30,30 @@ actions! { PathAction {
     Entries, Descendants
 } }
 
-/// The language, action and names of a row.
-fn row(line: &str) -> Option<(Language, Action, &str)> {
-    let (head, names) = line.split_once(": ")?;
-    let (language, action) = head.split_once(' ')?;
-    Some((Language::named(language)?, Action::named(action)?, names))
-}
+/// The rows of one language, which stand together.
+#[derive(Clone, Copy)]
+pub(super) struct Table(&'static str);
 
-impl Language {
+impl Table {
+    pub(super) fn of(language: Language) -> Table {
+        let is_own = |line: &&str| line.split(' ').next().and_then(Language::named) == Some(language);
+        let lines = || FUNCTIONS.split_inclusive('\n');
+        let start = lines().take_while(|line| !is_own(line)).map(str::len).sum();
+        let after: usize = lines().rev().take_while(|line| !is_own(line)).map(str::len).sum();
+        Table(&FUNCTIONS[start..FUNCTIONS.len() - after])
+    }
+
     /// The action of the row that has exactly this name.
     pub(super) fn listed(self, name: &str) -> Option<Action> {
-        let bytes = FUNCTIONS.as_bytes();
+        let bytes = self.0.as_bytes();
         let whole = |&at: &usize| {
             at > 0
                 && bytes[at - 1] == b' '
                 && bytes.get(at + name.len()).is_some_and(|next| b" \n\r".contains(next))
         };
-        memchr::memmem::find_iter(bytes, name).filter(whole).find_map(|at| {
-            let (language, action, _) = row(&FUNCTIONS[memchr::memrchr(b'\n', &bytes[..at])? + 1..at])?;
-            (language == self).then_some(action)
-        })
+        let at = memchr::memmem::find_iter(bytes, name).find(whole)?;
+        let line = &self.0[memchr::memrchr(b'\n', &bytes[..at]).map_or(0, |newline| newline + 1)..];
+        Action::named(line.split([' ', ':']).nth(1)?)
     }
 
     pub(super) fn function(self, name: &str) -> Option<Action> {
@@ -72,14 +76,18 @@ mod tests {
             !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_$".contains(c))
         };
         for line in FUNCTIONS.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
-            let (language, action, names) = row(line).expect(line);
+            let (head, names) = line.split_once(": ").expect(line);
+            let (language, action) = head.split_once(' ').expect(line);
+            let table = Table::of(Language::named(language).expect(line));
+            assert!(table.0.lines().all(|row| row.starts_with(language)), "apart from its language: {line}");
+            let action = Action::named(action).expect(line);
             for name in names.split(' ') {
                 let (owner, function) = name.split_once('.').unwrap_or(("", name));
                 assert!(
                     is_name(function) && (is_name(owner) || matches!(owner, "" | "*" | "@")),
                     "{name}: {line}"
                 );
-                assert_eq!(language.listed(name), Some(action), "{name}: {line}");
+                assert_eq!(table.listed(name), Some(action), "{name}: {line}");
             }
         }
     }
