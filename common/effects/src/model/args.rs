@@ -220,5 +220,5 @@ fn is_signal(word: &str) -> bool {
     let name = &word[1..];
     name.bytes().all(|byte| byte.is_ascii_digit())
         || name.bytes().take_while(u8::is_ascii_uppercase).count() > 2
-        || among(name.trim_start_matches("sig"), "hup int quit kill term stop")
+        || among(name.to_ascii_lowercase().trim_start_matches("sig"), "hup int quit kill term stop")
 }

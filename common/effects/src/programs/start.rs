@@ -56,6 +56,12 @@ fn play(m: &mut Machine, program: &str, row: Row, words: &[Word], inherited: &Sy
         unskipped = [&words[..at], words.get(at + 1..).unwrap_or_default()].concat().into();
         skipped = words.get(at);
     }
+    // `npm exec tool -- --force`
+    if let Some(at) =
+        unskipped.iter().position(|word| word == "--").filter(|_| !row.role("forwards").is_empty())
+    {
+        unskipped.to_mut().remove(at);
+    }
     let call = CommandLine { program, row, words, args: Args::scan(&unskipped, syntax), syntax };
     let play = match row.kind {
         "commands" | "runner" => subcommand,

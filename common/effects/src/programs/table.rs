@@ -176,6 +176,7 @@ mod tests {
                     "dash",
                     "inherited",
                     "paths",
+                    "forwards",
                 ]);
                 assert!(known.any(|known| known == role) && roles.insert(role), "{role}: {line}");
             }
