@@ -1,201 +1,250 @@
 //! Secrets that only their place gives away: `--password=…`, `API_KEY=… make`, a header, a URL.
 
+mod address;
+mod judge;
+mod label;
+mod notation;
+mod options;
+
 use std::ops::Range;
 
+use memchr::{memmem, memrchr};
+
+pub(crate) use self::address::url_password;
+use self::judge::Name;
+use self::notation::{Link, Sign, in_name};
+use crate::decoded::past_escape;
 use crate::found::Found;
-use crate::names::is_secret_name;
-use crate::values::{is_stand_in, looks_random};
-use crate::words::Words;
+use crate::names::{has_stem, is_secret_name};
+use crate::placeholder::OPENING;
+use crate::values::is_stand_in;
 
-/// Flags that take a password only for these programs.
-const PASSWORD_FLAGS: [(&str, Words); 4] = [
-    ("-p", Words(" sshpass login mongo mongosh mongodump mongorestore ")),
-    ("-P", Words(" sqlcmd bcp mosquitto_pub mosquitto_sub zip unzip ")),
-    ("-a", Words(" redis-cli valkey-cli ")),
-    ("-w", Words(" ldapsearch ldapadd ldapmodify add-generic-password ")),
-];
-/// Programs that take `-pPASSWORD` as one word.
-const JOINED_PASSWORD: Words = Words(" mysql mysqldump mysqladmin mariadb mariadb-dump sshpass 7z ");
-/// Programs that take `-u USER:PASSWORD`.
-const USER_AND_PASSWORD: Words = Words(" curl http https xh ");
-const SCHEMES: Words = Words(" bearer basic token bot digest apikey ");
-
-const LONGEST_VALUE: usize = 4096;
-
-const fn in_name(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-')
+/// How much a value has to look like a secret.
+#[derive(Clone, Copy, PartialEq)]
+enum Bar {
+    /// For what we log or show, where a mistake costs nothing: any value that is no stand-in.
+    Low,
+    /// For a tool's output, which may be source code that the agent has to edit: a generated value.
+    High,
+    /// Any value that more bytes may follow.
+    Begun,
 }
 
+struct Search<'s> {
+    text: &'s [u8],
+    bar: Bar,
+    found: &'s mut Vec<Found>,
+}
+
+/// Adds whatever stands in a secret's place.
 pub(crate) fn find(text: &str, found: &mut Vec<Found>) {
-    let bytes = text.as_bytes();
-    let mut at = 0;
-    while at < bytes.len() {
-        let length = bytes[at..].iter().take_while(|&&byte| in_name(byte)).count();
-        if length == 0 {
-            at += 1;
-            continue;
+    Search { text: text.as_bytes(), bar: Bar::Low, found }.within(0..text.len());
+}
+
+/// Adds the generated values that stand in a secret's place. They lie in or near the `stretches`.
+pub(crate) fn find_generated(text: &[u8], stretches: &[Range<usize>], found: &mut Vec<Found>) {
+    let mut windows: Vec<_> =
+        stretches.iter().map(|stretch| lead_up(text, stretch.start)..stretch.end).collect();
+    // A password need not hold a word that is odd.
+    for sign in ["://", "pass", "Pass", "PASS", " -p"] {
+        windows.extend(memmem::find_iter(text, sign).map(|at| at..at + sign.len()));
+    }
+    windows.sort_by_key(|window| window.start);
+    let mut search = Search { text, bar: Bar::High, found };
+    windows.into_iter().fold(0, |done, window| search.within(window.start.max(done)..window.end).max(done));
+}
+
+/// Where a value starts that stands in a secret's place, and that more bytes may lengthen.
+pub(crate) fn unfinished(text: &[u8]) -> Option<usize> {
+    let word = text.len() - text.iter().rev().take_while(|byte| byte.is_ascii_graphic()).count();
+    let mut found = Vec::new();
+    Search { text, bar: Bar::Begun, found: &mut found }.within(lead_up(text, word)..text.len());
+    found.iter().filter(|find| find.range.end == text.len()).map(|find| find.range.start).min()
+}
+
+/// From where on the name of a value at `at` may stand.
+fn lead_up(text: &[u8], at: usize) -> usize {
+    const FARTHEST: usize = 256;
+    let line_start = |end: usize| {
+        let from = end.saturating_sub(FARTHEST);
+        memrchr(b'\n', &text[from..end]).map_or(from, |line| from + line + 1)
+    };
+    let start = line_start(at);
+    let before = text[start..at].trim_ascii_start();
+    let lines_above = match before {
+        // A value on a line of its own.
+        [] | [b'"' | b'\''] | b"- " => 1,
+        // A cell, under a rule and a heading.
+        [.., b' ' | b'|' | 0x82, b' '] | [.., b'\t'] => 2,
+        [.., b','] => 1,
+        _ => usize::from(before.starts_with(b"<")),
+    };
+    (0..lines_above).fold(start, |start, _| line_start(start.saturating_sub(1)))
+}
+
+impl<'s> Search<'s> {
+    /// Looks at each name, option and address that starts in `window`, and says how far that settles the text.
+    fn within(&mut self, window: Range<usize>) -> usize {
+        let text = self.text;
+        let mut at = window.start;
+        while let Some(stem) =
+            text.get(at..window.end).and_then(|rest| rest.array_windows().position(has_stem))
+        {
+            let (stem, first) = (at + stem, self.found.len());
+            at = stem + 1;
+            if text[stem..].starts_with(b"://") || text[stem..].starts_with(br":\/\/") {
+                self.address(stem);
+            } else if in_name(text[at]) {
+                let word = word_around(text, at);
+                at = word.end;
+                if (2..=100).contains(&word.len()) && !text[..word.start].ends_with(OPENING.as_bytes()) {
+                    self.word(word);
+                }
+            }
+            // A table's cells lie lines ahead, beyond other names.
+            let value = self.found.get(first).map(|find| find.range.clone());
+            at = value
+                .filter(|value| !text[stem..value.start.max(stem)].contains(&b'\n'))
+                .map_or(at, |value| value.end.max(at));
         }
-        let word = at..at + length;
-        at = word.end;
-        if let Some((name, value)) = (length <= 100).then(|| secret_after(text, word)).flatten() {
-            at = at.max(value.end);
-            let secret = &text[value.clone()];
-            if !is_stand_in(secret) && !secret.starts_with(['{', '[', '(']) {
-                found.push(Found::new(value, name.trim_start_matches('-'), false));
+        // A stem may lie across the window's end.
+        at.max(window.end.saturating_sub(2))
+    }
+
+    fn word(&mut self, word: Range<usize>) {
+        let text = self.text;
+        if text[word.start] == b'-' && self.option(word.clone()) {
+            return;
+        }
+        let first = self.found.len();
+        if let Some(link) = Link::after(text, word.clone()) {
+            if self.bar != Bar::High {
+                self.plainly_named(word.clone(), &link);
+            }
+            if self.found.len() == first {
+                self.named(word.clone(), &link);
             }
         }
+        if self.found.len() == first && self.bar != Bar::Begun {
+            self.column(word);
+        }
     }
-}
 
-/// The name and the place of the secret that `word` introduces.
-fn secret_after(text: &str, word: Range<usize>) -> Option<(&str, Range<usize>)> {
-    let (name, rest) = (&text[word.clone()], &text[word.end..]);
-    if rest.starts_with("://") {
-        return url_password(&text[word.start..])
-            .map(|at| ("password", word.start + at.start..word.start + at.end));
-    }
-    if name.starts_with('-') && !rest.starts_with('=') {
-        return flag_value(text, word);
-    }
-    let signed = rest.trim_start_matches(['"', '\'', '\\']).trim_start_matches(' ');
-    let Some(after_sign) = signed.strip_prefix(['=', ':']).filter(|after| !after.starts_with(['=', ':']))
-    else {
-        return after_space(text, word);
-    };
-    let from_value = after_sign.trim_start_matches(' ');
-    let start = text.len() - from_value.len();
-    // In `grep 'API_KEY=' src`, the quote closes the name.
-    let opening = text[..word.start].chars().next_back().filter(|sign| matches!(sign, '"' | '\''));
-    if opening.is_some_and(|quote| after_sign.starts_with(quote) && !rest.starts_with([quote, '\\'])) {
-        return None;
-    }
-    let header = name.to_ascii_lowercase();
-    if header.ends_with("authorization") || header == "cookie" || header == "set-cookie" {
-        let inside = from_value.trim_start_matches(['"', '\'', '\\']);
-        let scheme = inside.bytes().take_while(u8::is_ascii_alphabetic).count();
-        let known = SCHEMES.has(&inside[..scheme].to_ascii_lowercase()) && inside[scheme..].starts_with(' ');
-        let start = text.len() - inside.len() + if known { scheme + 1 } else { 0 };
-        let value = if header.ends_with("cookie") {
-            until(text, start, b"\"'\\\r\n")?
-        } else {
-            value_at(text, start)?
+    /// Hides the value if it is generated, or its secret parts if it has parts.
+    fn named(&mut self, word: Range<usize>, link: &Link) {
+        let text = self.text;
+        let name = || Name::of(text, word.clone());
+        let header = self.str(word.clone());
+        let is = |ending: &str| {
+            header.len().checked_sub(ending.len()).is_some_and(|at| header[at..].eq_ignore_ascii_case(ending))
         };
-        let plain_word = text[value.clone()].bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b' ');
-        return (known || !plain_word).then_some((name, value));
-    }
-    if matches!(name, "--user" | "--proxy-user") {
-        return after_colon(text, value_at(text, start)?);
-    }
-    let in_query = text[..word.start].ends_with(['?', '&'])
-        && matches!(name, "key" | "sig" | "signature" | "X-Amz-Signature");
-    if !in_query && !is_secret_name(name) {
-        return None;
-    }
-    let value = value_at(text, start)?;
-    let written = &text[value.clone()];
-    // An address is searched for its own password.
-    if written.contains("://") && !header.contains("webhook") {
-        return None;
-    }
-    // `NAME=value` is a shell's. With a space or a colon it may be code or prose, as in `token: String`.
-    let assigned = rest.starts_with('=') && start == word.end + 1 && !text[value.end..].starts_with('(');
-    let quoted = value.start > start;
-    let generated = written.len() >= 6
-        && written.contains(|c: char| c.is_ascii_digit())
-        && !written.contains(['<', '[', ':']);
-    let in_header = text[..word.start].ends_with(['"', '\'']) && rest.starts_with(':');
-    (assigned || quoted || generated || in_header).then_some((name, value))
-}
-
-/// `Bearer …`, SQL's `PASSWORD '…'` and `config set NAME …`.
-fn after_space(text: &str, word: Range<usize>) -> Option<(&str, Range<usize>)> {
-    let (before, name) = (&text[..word.start], &text[word.clone()]);
-    let value = || text[word.end..].starts_with(' ').then(|| value_at(text, word.end + 1)).flatten();
-    match name {
-        "Bearer" => Some(("bearer token", value().filter(|at| looks_random(text[at.clone()].as_bytes()))?)),
-        "PASSWORD" | "BY"
-            if text[word.end..].starts_with(" '") && (name != "BY" || before.ends_with("IDENTIFIED ")) =>
+        if (is("authorization") || is("cookie")) && link.sign != Sign::Gap && self.header(word.clone(), link)
         {
-            Some(("password", value()?))
+            return;
         }
-        _ if before.ends_with(" set ") && name.contains(['_', '-']) && is_secret_name(name) => {
-            Some((name, value().filter(|at| !text[at.clone()].starts_with(['-', '<']))?))
+        let value = link.value(text);
+        let written = &text[value.clone()];
+        if self.bar == Bar::Begun {
+            if value.end == text.len() && link.sign != Sign::Gap && name().is_some() {
+                self.hide(value, header);
+            }
+        } else if address::has_parts(written) {
+            self.address_parts(value, name);
+        } else if judge::may_clear(written)
+            && let Some(name) = name().filter(|name| name.clears(text, value.clone(), link))
+        {
+            self.hide(value, name.written);
         }
-        _ => None,
     }
-}
 
-fn flag_value(text: &str, word: Range<usize>) -> Option<(&str, Range<usize>)> {
-    let flag = &text[word.clone()];
-    let runs = |programs: Words| {
-        let before = &text[text.floor_char_boundary(word.start.saturating_sub(512))..word.start];
-        let command = before.rsplit(['|', ';', '&']).next().unwrap_or(before);
-        command.split([' ', '/', '\n', '(', '"', '\'']).any(|word| programs.has(word))
-    };
-    let next = || {
-        let value = text[word.end..].starts_with(' ').then(|| value_at(text, word.end + 1))??;
-        (!text[value.clone()].starts_with('-')).then_some(value)
-    };
-    if !text[..word.start].ends_with([' ', '\t']) {
-        return None;
-    }
-    if matches!(flag, "-u" | "--user" | "--proxy-user" | "--auth") && runs(USER_AND_PASSWORD) {
-        return after_colon(text, next()?);
-    }
-    if flag.starts_with("-p") && !text[word.start + 2..].starts_with(' ') && runs(JOINED_PASSWORD) {
-        return Some(("password", value_at(text, word.start + 2)?));
-    }
-    if PASSWORD_FLAGS.iter().any(|&(known, programs)| known == flag && runs(programs)) {
-        return Some(("password", next()?));
-    }
-    (flag.len() > 3 && !flag.ends_with("-stdin") && (flag == "--pass" || is_secret_name(flag)))
-        .then(next)?
-        .map(|value| (flag, value))
-}
-
-fn after_colon(text: &str, pair: Range<usize>) -> Option<(&str, Range<usize>)> {
-    let start = pair.start + text[pair.clone()].find(':')? + 1;
-    (start < pair.end).then_some(("password", start..pair.end))
-}
-
-/// The word or the inside of the quotes at `start`.
-fn value_at(text: &str, start: usize) -> Option<Range<usize>> {
-    match text.as_bytes().get(start..)? {
-        [b'\\', b'"', ..] => until(text, start + 2, b"\\\"\n"),
-        [b'"', ..] => until(text, start + 1, b"\"\n"),
-        [b'\'', ..] => until(text, start + 1, b"'\n"),
-        [b'$', b'(' | b'{', ..] => None,
-        _ => until(text, start, b" \t\r\n\"'`;&|,()\\"),
-    }
-}
-
-fn until(text: &str, start: usize, ends: &[u8]) -> Option<Range<usize>> {
-    let length =
-        text.as_bytes()[start..].iter().take(LONGEST_VALUE).take_while(|byte| !ends.contains(byte)).count();
-    (length > 0).then(|| start..text.ceil_char_boundary(start + length))
-}
-
-/// The place of the password in the URL that `url` starts with, or of a token that stands as its user.
-pub(crate) fn url_password(url: &str) -> Option<Range<usize>> {
-    let start = url.find("://")? + 3;
-    // It ends before the next address, so that a row of them takes linear time.
-    let url = &url[..url.floor_char_boundary(start + LONGEST_VALUE)];
-    let url = url[start..].find("://").map_or(url, |next| &url[..start + next]);
-    let rest = &url[until(url, start, b" \t\r\n\"'`")?];
-    // People leave `/`, `#` and `@` in a password unescaped, so the host is what follows the last `@`.
-    let authority = rest.find('/').unwrap_or(rest.len());
-    let end = rest[..authority].rfind('@').or_else(|| {
-        let (_, port) = rest[..authority].rsplit_once(':')?;
-        rest.find('@')
-            .filter(|_| !port.bytes().all(|byte| byte.is_ascii_digit()) && !port.starts_with(['$', '{']))
-    })?;
-    match rest[..end].split_once(':') {
-        Some((user, "" | "x-oauth-basic")) => {
-            looks_random(user.as_bytes()).then_some(start..start + user.len())
+    /// Hides any value that is plainly given to a secret's name.
+    fn plainly_named(&mut self, word: Range<usize>, link: &Link) -> Option<()> {
+        let (text, name) = (self.text, self.str(word.clone()));
+        let (before, header) = (&text[..word.start], name.to_ascii_lowercase());
+        if link.sign == Sign::Gap {
+            let sql = link.is_quoted() && (name == "PASSWORD" || name == "IDENTIFIED");
+            let set = before.ends_with(b" set ") && name.contains(['_', '-']) && is_secret_name(name);
+            let value = link.word(text).filter(|at| sql || set && !matches!(text[at.start], b'-' | b'<'))?;
+            return self.hide_unless_stand_in(value, if sql { "password" } else { name });
         }
-        Some((user, _)) => Some(start + user.len() + 1..start + end),
-        None => looks_random(&rest.as_bytes()[..end]).then_some(start..start + end),
+        if !matches!(link.sign, Sign::Equals | Sign::Colon | Sign::Spaced) || link.is_indirect {
+            return None;
+        }
+        if header.ends_with("authorization") || header == "cookie" || header == "set-cookie" {
+            let value = if header.ends_with("cookie") { link.rest_of_header(text) } else { link.word(text)? };
+            let is_prose = text[value.clone()].iter().all(|byte| byte.is_ascii_alphabetic() || *byte == b' ');
+            return (link.has_scheme || !is_prose).then(|| self.hide_unless_stand_in(value, name))?;
+        }
+        if !judge::is_secret_parameter(before, name) && !is_secret_name(name) {
+            return None;
+        }
+        let value = link.word(text)?;
+        let written = self.str(value.clone());
+        // An address is searched for its own password.
+        if written.contains("://") && !header.contains("webhook") {
+            return None;
+        }
+        // `NAME=value` is a shell's. With a space or a colon it may be code or prose, as in `token: String`.
+        let assigned = link.sign == Sign::Equals && !text[value.end..].starts_with(b"(");
+        let generated = written.len() >= 6
+            && written.contains(|c: char| c.is_ascii_digit())
+            && !written.contains(['<', '[', ':']);
+        let in_header = matches!(before, [.., b'"' | b'\'']) && text[word.end] == b':';
+        (assigned || link.is_quoted() || generated || in_header)
+            .then(|| self.hide_unless_stand_in(value, name))?
     }
+
+    /// Hides the generated parts of a list of cookies or of a signature's settings, if the header is one.
+    fn header(&mut self, word: Range<usize>, link: &Link) -> bool {
+        let (text, list) = (self.text, link.rest_of_header(self.text));
+        let (name, mut start, mut is_list) = (self.str(word), list.start, false);
+        for part in text[list].split(|byte| matches!(byte, b';' | b',' | b' ')) {
+            let end = start + part.len();
+            if let Some(sign) = part.iter().position(|&byte| byte == b'=')
+                && sign < 64
+                && part.get(sign + 1).is_some_and(|&byte| byte != b'=')
+            {
+                is_list = true;
+                let value = &part[sign + 1..];
+                if self.bar == Bar::Begun || value.len() >= 12 && judge::is_generated(value, true) {
+                    self.hide(start + sign + 1..end, name);
+                }
+            }
+            start = end + 1;
+        }
+        is_list
+    }
+
+    /// Hides a password whose place is beyond doubt.
+    fn password(&mut self, value: Range<usize>, name: &str) {
+        let written = &self.text[value.clone()];
+        if self.bar != Bar::High || judge::is_password(written) {
+            self.hide_unless_stand_in(value, name);
+        }
+    }
+
+    fn hide_unless_stand_in(&mut self, value: Range<usize>, name: &str) -> Option<()> {
+        let secret = String::from_utf8_lossy(&self.text[value.clone()]);
+        (self.bar == Bar::Begun || !is_stand_in(&secret) && !secret.starts_with(['{', '[', '(']))
+            .then(|| self.hide(value, name))
+    }
+
+    fn hide(&mut self, value: Range<usize>, name: &str) {
+        if !value.is_empty() {
+            self.found.push(Found::new(value, name.trim_start_matches('-'), false));
+        }
+    }
+
+    fn str(&self, range: Range<usize>) -> &'s str {
+        str::from_utf8(&self.text[range]).unwrap_or_default()
+    }
+}
+
+/// The name that holds `at`, without the end of an escape that comes before it.
+fn word_around(text: &[u8], at: usize) -> Range<usize> {
+    let start = at - text[..at].iter().rev().take_while(|&&byte| in_name(byte)).count();
+    let end = at + text[at..].iter().take_while(|&&byte| in_name(byte)).count();
+    past_escape(text, start)..end
 }
 
 #[cfg(test)]

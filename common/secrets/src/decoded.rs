@@ -140,6 +140,30 @@ impl Encoding {
     }
 }
 
+/// Whether the letter or digit that `text` ends with closes an escape or a colour code, so that a word may follow.
+pub(crate) fn after_escape(text: &[u8]) -> bool {
+    match text {
+        [.., b'\\', b'n' | b'r' | b't'] | [.., b'\\', b'u', _, _, _, _] | [.., b'\\', b'x', _, _] => true,
+        [.., b'%', high, low] | [.., b'%', b'2', b'5', high, low] => {
+            high.is_ascii_hexdigit() && low.is_ascii_hexdigit()
+        }
+        // Before the bracket stands the escape character, or the end of `\u001b`, `\033` or `\e`.
+        [.., 0x1B | b'b' | b'3' | b'e', b'[', b'm' | b'K'] => true,
+        [code @ .., b'0'..=b'9', b'm'] => {
+            matches!(code.iter().rev().take(3).find(|byte| !byte.is_ascii_digit()), Some(b'[' | b';'))
+        }
+        _ => false,
+    }
+}
+
+/// Where a word that seems to start at `at` does, since the letters and digits of an escape may come first.
+pub(crate) fn past_escape(text: &[u8], at: usize) -> usize {
+    let is_open = matches!(text[..at], [.., b'\\' | b'%' | b'[' | b';']);
+    let word =
+        text[at..].iter().take(if is_open { 5 } else { 0 }).take_while(|byte| byte.is_ascii_alphanumeric());
+    (at + 1..=at + word.count()).find(|&end| after_escape(&text[..end])).unwrap_or(at)
+}
+
 pub(crate) fn ends_wrapped_line(text: &[u8]) -> bool {
     text.last_chunk::<WRAPPED_WIDTH>()
         .is_some_and(|end| end.iter().rev().all(|&byte| is_base64(byte) || byte == b'-' || byte == b'_'))

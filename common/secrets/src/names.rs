@@ -104,6 +104,77 @@ fn is_secret_word(word: &str) -> bool {
     SECRET_ENDINGS.iter().any(|ending| word.ends_with(ending)) || SECRET_WORDS.has(word)
 }
 
+/// What a name says of a value beside it that is in none of the user's files.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Promise {
+    /// A person may have made it up.
+    Password,
+    Secret,
+    /// It is as likely a map's key.
+    Key,
+}
+
+pub(crate) fn promise(name: &str) -> Option<Promise> {
+    const PASSWORDS: Words = Words(" password passwd passphrase pass pwd pw pswd psw ");
+    /// Tokens that an agent has to pass on, and that open nothing.
+    const PASSING: Words = Words(
+        " request sync change continue resume starting forward backward csrf xsrf key lock task sequence \
+               update action import export ",
+    );
+    let words = split_identifier(name);
+    let words: Vec<&str> = words.split(' ').collect();
+    let is_variable = !name.contains(|c: char| c.is_ascii_lowercase());
+    match words[..] {
+        ["key" | "keys"] => return Some(Promise::Key),
+        // A test's result, and the working directory.
+        ["pass"] if is_variable => return Some(Promise::Key),
+        ["pwd"] if is_variable => return Some(Promise::Secret),
+        [word] if PASSWORDS.has(word) => return Some(Promise::Password),
+        [word] if SECRET_IN_COMPANY.has(word) => return Some(Promise::Secret),
+        [.., "authorization"] | [.., "secret", "id"] | [.., "hook", "url"] => return Some(Promise::Secret),
+        [.., kind, "token"]
+            if PASSING.has(kind) && !is_variable || matches!(name, "ClientToken" | "--client-token") =>
+        {
+            return None;
+        }
+        [.., last] if is_identifier_name(last) => return None,
+        _ => {}
+    }
+    let last = words[words.len() - 1];
+    if !is_secret_name(name) {
+        return (is_variable && matches!(last, "key" | "keys" | "token" | "tokens") && hints_at_secret(name))
+            .then_some(Promise::Secret);
+    }
+    // `API_KEY_OPENAI` is a key, but `SecretAttachment` is about one.
+    if !is_variable
+        && !is_secret_word(last)
+        && !SECRET_IN_COMPANY.has(last)
+        && !QUALIFIERS.has(last)
+        && !is_address_name(name)
+    {
+        return Some(Promise::Key);
+    }
+    let is_password = PASSWORDS.iter().any(|word| last.ends_with(word));
+    Some(if is_password { Promise::Password } else { Promise::Secret })
+}
+
+/// Whether three bytes may be part of a secret's name, or of another word that leads to a secret.
+pub(crate) fn has_stem(bytes: &[u8; 3]) -> bool {
+    /// A `*` is any byte. After those of names come an option, an address, and the fields of a pair.
+    const STEMS: &[u8] = br"key ken cre pas pw* ps* pat aut sal pep dsn ook jwt bea mne url uri onn sig fie  -* :// :\/ val aul";
+    /// Five bits of a byte tell the letters apart, in either case.
+    static THIRDS: [u32; 1024] = {
+        let (mut table, mut at) = ([0; 1024], 0);
+        while at < STEMS.len() {
+            let thirds = if STEMS[at + 2] == b'*' { u32::MAX } else { 1 << (STEMS[at + 2] & 31) };
+            table[(STEMS[at] & 31) as usize * 32 + (STEMS[at + 1] & 31) as usize] |= thirds;
+            at += 4;
+        }
+        table
+    };
+    THIRDS[usize::from(bytes[0] & 31) * 32 + usize::from(bytes[1] & 31)] >> (bytes[2] & 31) & 1 == 1
+}
+
 /// Whether a generated value under this name is a secret, although another would not be: `KEY`, `SECRET_ID`.
 pub(crate) fn hints_at_secret(name: &str) -> bool {
     const OPEN: Words = Words(" public pub publishable anon site cache gpg host idempotency address ");
@@ -141,7 +212,14 @@ pub(crate) fn is_identifier_name(name: &str) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use super::is_secret_name;
+    use super::*;
+
+    #[test]
+    fn each_word_of_a_secret_has_a_stem() {
+        for word in [SECRET_ENDINGS, SECRET_WORDS, SECRET_IN_COMPANY].into_iter().flat_map(Words::iter) {
+            assert!(format!("{word}=").as_bytes().array_windows().any(has_stem), "{word}");
+        }
+    }
 
     #[test]
     fn secret_names() {

@@ -1,10 +1,11 @@
 //! Finds the secrets in a text, given the known values.
 
-use crate::decoded::{Decoded, Encoding};
+use crate::decoded::{Decoded, Encoding, WRAPPED_WIDTH};
 use crate::found::{Found, merge};
 use crate::harvest::Secret;
 use crate::needles::Needles;
-use crate::{pem, tokens};
+use crate::stretches::stretches;
+use crate::{by_context, pem, tokens};
 
 /// JSON inside JSON inside JSON.
 const DEEPEST_ESCAPE: usize = 3;
@@ -34,20 +35,25 @@ impl Scanner {
     /// The secrets in `text`, in order and apart.
     pub(crate) fn find(&self, text: &[u8]) -> Vec<Found> {
         let mut found = Vec::new();
-        self.find_values(text, DEEPEST_ESCAPE, &mut found);
+        let stretches = stretches(text);
+        let may_wrap = stretches.iter().any(|stretch| stretch.len() >= WRAPPED_WIDTH);
+        self.find_values(text, DEEPEST_ESCAPE, may_wrap, &mut found);
         self.within(text, self.percent, &mut found, |text, found| self.needles.find(text, found));
-        tokens::find(text, &mut found);
+        tokens::find(text, &stretches, &mut found);
         pem::find(text, &mut found);
+        by_context::find_generated(text, &stretches, &mut found);
         merge(&mut found);
         found
     }
 
-    fn find_values(&self, text: &[u8], depth: usize, found: &mut Vec<Found>) {
+    fn find_values(&self, text: &[u8], depth: usize, may_wrap: bool, found: &mut Vec<Found>) {
         self.needles.find(text, found);
-        self.within(text, Encoding::Wrapped, found, |text, found| self.needles.find(text, found));
+        if may_wrap {
+            self.within(text, Encoding::Wrapped, found, |text, found| self.needles.find(text, found));
+        }
         if depth > 0 {
             self.within(text, Encoding::Backslash, found, |text, found| {
-                self.find_values(text, depth - 1, found)
+                self.find_values(text, depth - 1, may_wrap, found)
             });
         }
     }
@@ -66,9 +72,9 @@ impl Scanner {
         found[first..].iter_mut().for_each(|find| find.range = decoded.original(&find.range));
     }
 
-    /// Whether `tail`, which more bytes may follow, is the beginning of a secret.
+    /// Whether `tail`, which more bytes may follow, is the beginning of a known value.
     pub(crate) fn may_begin(&self, tail: &[u8]) -> bool {
-        self.needles.may_begin(tail) || tokens::may_begin(tail)
+        self.needles.may_begin(tail)
     }
 }
 

@@ -6,13 +6,13 @@ use memchr::memrchr;
 
 use crate::decoded::ends_wrapped_line;
 use crate::found::replace;
-use crate::pem;
 use crate::redactor::Redactor;
+use crate::{by_context, pem, tokens};
 
 /// More than any one secret takes, however it is encoded.
 const REACH: usize = 12 << 10;
-/// What is kept of written text, because a name or a letter before a value decides what that is.
-const CONTEXT: usize = 128;
+/// What is kept of written text, because a name or a heading before a value decides what that is.
+const CONTEXT: usize = 1024;
 /// Less of a value than this is not held back through a pause.
 const TELLING: usize = 4;
 /// A program that runs for long may print a secret that is younger than itself.
@@ -66,7 +66,8 @@ impl Stream {
         let begun =
             (line..(buffer.len() + 1).saturating_sub(TELLING)).find(|&at| scanner.may_begin(&buffer[at..]));
         let in_key = pem::unfinished(buffer).map(|block| block.end.min(line));
-        self.write_up_to(begun.into_iter().chain(in_key).min().unwrap_or(buffer.len()), out);
+        let held = [begun, in_key, tokens::unfinished(buffer), by_context::unfinished(buffer)];
+        self.write_up_to(held.into_iter().flatten().min().unwrap_or(buffer.len()).max(self.written), out);
     }
 
     /// Appends all that is held back.

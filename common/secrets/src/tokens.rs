@@ -1,201 +1,329 @@
-//! Tokens that their format gives away.
+//! Tokens that their shape gives away. The shapes are in `tokens.txt`.
 
+use std::ops::Range;
+
+use crate::decoded::{ByteSet, Decoded, Encoding, after_escape, past_escape};
 use crate::found::Found;
+use crate::generated::{Oddness, is_hex, is_patterned, is_specimen};
+use crate::shape::{Run, fit};
+use crate::stretches::{in_stretch, stretches};
 
-struct Format {
-    prefix: &'static str,
-    /// What the body may hold besides letters and digits.
-    marks: &'static str,
-    /// The body's least and greatest length.
-    length: (u16, u16),
-    name: &'static str,
+static TABLE: &[u8] = include_bytes!("tokens.txt");
+/// No token is shorter.
+const SHORTEST: usize = 16;
+
+/// A row of the table. Its anchor is the first plain text of its shape.
+#[derive(Clone, Copy)]
+struct Row {
+    /// The anchor's first four bytes, or as many as it has, and a mask for them.
+    head: u32,
+    mask: u32,
+    /// Where the row starts in the table, and how far into it the anchor does.
+    start: u32,
+    lead: u16,
+    /// The next row whose anchor starts with the same byte.
+    next: u16,
 }
 
-const fn format(prefix: &'static str, marks: &'static str, length: (u16, u16), name: &'static str) -> Format {
-    Format { prefix, marks, length, name }
+const NONE: u16 = u16::MAX;
+/// No row takes fewer bytes of the table.
+const MOST_ROWS: usize = TABLE.len() / 40;
+
+/// The way from a place in a text to the rows that may fit there. The compiler works it out.
+struct Index {
+    /// For each byte that starts an anchor, a bit for each that may come next: of any anchor, and of one
+    /// that follows a run and so may stand inside a word.
+    pairs: [[u128; 2]; 128],
+    first: [u16; 128],
+    rows: [Row; MOST_ROWS],
 }
 
-const AWS: &str = "AWS access key";
-const JWT: &str = "JSON web token";
-/// The first that fits names the token.
-const FORMATS: &[Format] = &[
-    format("AKIA", "", (16, 16), AWS),
-    format("ASIA", "", (16, 16), AWS),
-    format("ghp_", "", (36, 255), "GitHub token"),
-    format("gho_", "", (36, 255), "GitHub token"),
-    format("ghu_", "", (36, 255), "GitHub token"),
-    format("ghs_", "", (36, 255), "GitHub token"),
-    format("ghr_", "", (36, 255), "GitHub token"),
-    format("github_pat_", "_", (50, 255), "GitHub token"),
-    format("glpat-", "_-.", (20, 255), "GitLab token"),
-    format("glrt-", "_-.", (20, 255), "GitLab token"),
-    format("sk-ant-", "_-", (32, 255), "Anthropic key"),
-    format("sk-proj-", "_-", (32, 255), "OpenAI key"),
-    format("sk-svcacct-", "_-", (32, 255), "OpenAI key"),
-    format("sk-admin-", "_-", (32, 255), "OpenAI key"),
-    format("sk-or-v1-", "", (64, 64), "OpenRouter key"),
-    format("sk-", "", (32, 64), "API key"),
-    format("sk_live_", "", (20, 255), "Stripe key"),
-    format("rk_live_", "", (20, 255), "Stripe key"),
-    format("sk_test_", "", (24, 255), "Stripe test key"),
-    format("whsec_", "+/", (32, 255), "webhook secret"),
-    format("xoxb-", "-", (24, 255), "Slack token"),
-    format("xoxp-", "-", (24, 255), "Slack token"),
-    format("xoxa-", "-", (24, 255), "Slack token"),
-    format("xoxs-", "-", (24, 255), "Slack token"),
-    format("xapp-", "-", (40, 255), "Slack token"),
-    format("hooks.slack.com/services/", "/", (40, 80), "Slack webhook"),
-    format("AIza", "_-", (35, 35), "Google API key"),
-    format("GOCSPX-", "_-", (28, 28), "Google client secret"),
-    format("ya29.", "_-.", (50, 2048), "Google access token"),
-    format("npm_", "", (36, 36), "npm token"),
-    format("pypi-AgE", "_-", (50, 1024), "PyPI token"),
-    format("rubygems_", "", (48, 48), "RubyGems key"),
-    format("hf_", "", (34, 40), "Hugging Face token"),
-    format("gsk_", "", (52, 52), "Groq key"),
-    format("xai-", "", (80, 80), "xAI key"),
-    format("SG.", "_-.", (66, 66), "SendGrid key"),
-    format("shpat_", "", (32, 32), "Shopify token"),
-    format("dop_v1_", "", (64, 64), "DigitalOcean token"),
-    format("dckr_pat_", "_-", (27, 64), "Docker token"),
-    format("hvs.", "_-", (24, 255), "Vault token"),
-    format("lin_api_", "", (40, 40), "Linear key"),
-    format("sbp_", "", (40, 40), "Supabase token"),
-    format("sb_secret_", "_-", (30, 64), "Supabase key"),
-    format("AGE-SECRET-KEY-1", "", (58, 58), "age key"),
-    format("eyJ", "_-.", (60, 8192), JWT),
-];
-
-/// The first three bytes as a number.
-const fn start(bytes: [u8; 4]) -> u32 {
-    u32::from_le_bytes(bytes) & 0x00FF_FFFF
-}
-
-const fn slot(start: u32) -> usize {
-    (start.wrapping_mul(0x9E37_79B1) >> 22) as usize
-}
-
-/// The starts of the prefixes, each in a slot of its own, so that one comparison rules a place out.
-static STARTS: [u32; 1024] = {
-    let mut table = [u32::MAX; 1024];
-    let mut row = 0;
-    while row < FORMATS.len() {
-        let prefix = FORMATS[row].prefix.as_bytes();
-        let start = start([prefix[0], prefix[1], prefix[2], 0]);
-        assert!(table[slot(start)] == u32::MAX || table[slot(start)] == start, "`slot` needs another factor");
-        table[slot(start)] = start;
-        row += 1;
+static INDEX: Index = {
+    let row = Row { head: 0, mask: 0, start: 0, lead: 0, next: NONE };
+    let mut index = Index { pairs: [[0; 2]; 128], first: [NONE; 128], rows: [row; MOST_ROWS] };
+    // From the end, so that each chain is in the table's order.
+    let (mut start, mut count) = (TABLE.len(), 0);
+    while start > 0 {
+        start -= 1;
+        if start > 0 && TABLE[start - 1] != b'\n' || matches!(TABLE[start], b'#' | b'\r' | b'\n') {
+            continue;
+        }
+        let mut anchor = start;
+        while TABLE[start] == b'<' && TABLE[anchor - 1] != b'>' {
+            anchor += 1;
+        }
+        let (mut head, mut mask, mut length) = ([0; 4], [0; 4], 0);
+        while length < 4 && !matches!(TABLE[anchor + length], b'<' | b' ') {
+            (head[length], mask[length]) = (TABLE[anchor + length], 0xFF);
+            length += 1;
+        }
+        let (first, seconds) = (head[0] as usize, if length > 1 { 1 << head[1] } else { u128::MAX });
+        index.pairs[first][0] |= seconds;
+        index.pairs[first][1] |= if anchor > start { seconds } else { 0 };
+        index.rows[count] = Row {
+            head: u32::from_le_bytes(head),
+            mask: u32::from_le_bytes(mask),
+            start: start as u32,
+            lead: (anchor - start) as u16,
+            next: index.first[first],
+        };
+        index.first[first] = count as u16;
+        count += 1;
     }
-    table
+    index
 };
 
-pub(crate) fn find(text: &[u8], found: &mut Vec<Found>) {
-    let is_start = |bytes: &[u8; 4]| STARTS[slot(start(*bytes))] == start(*bytes);
+/// The marks that tokens hold, and the backslash of an escape within an escape.
+static ESCAPED: ByteSet = {
+    let (mut set, marks, mut at) = ([false; 256], b"+/=:~|!$@.-_\\%", 0);
+    while at < marks.len() {
+        set[marks[at] as usize] = true;
+        at += 1;
+    }
+    set
+};
+
+/// Adds the tokens that stand in these stretches of `text`.
+pub(crate) fn find(text: &[u8], stretches: &[Range<usize>], found: &mut Vec<Found>) {
+    for stretch in stretches.iter().filter(|stretch| stretch.len() >= SHORTEST) {
+        // What comes before may be the start of a colour code.
+        let from = stretch.start.saturating_sub(2);
+        let first = found.len();
+        find_escaped(&text[from..stretch.end], 3, found);
+        found[first..]
+            .iter_mut()
+            .for_each(|find| find.range = from + find.range.start..from + find.range.end);
+    }
+}
+
+fn find_escaped(text: &[u8], depth: usize, found: &mut Vec<Found>) {
+    find_plain(text, found);
+    if depth == 0 || memchr::memchr2(b'\\', b'%', text).is_none() {
+        return;
+    }
+    let decode = |encoding| Decoded::new(text, encoding, &ESCAPED);
+    if let Some(decoded) = decode(Encoding::Percent).or_else(|| decode(Encoding::Backslash)) {
+        let first = found.len();
+        find_escaped(&decoded.bytes, depth - 1, found);
+        found[first..].iter_mut().for_each(|find| find.range = decoded.original(&find.range));
+    }
+}
+
+fn find_plain(text: &[u8], found: &mut Vec<Found>) {
     let mut at = 0;
-    while let Some(bytes) = text[at..].first_chunk() {
-        // Sixteen places at once, with no branch between them.
-        if text[at..]
-            .first_chunk::<19>()
-            .is_some_and(|block| !block.array_windows().fold(false, |any, bytes| any | is_start(bytes)))
-        {
-            at += 16;
-        } else if is_start(bytes) && starts_word(text, at) {
-            at += examine(text, at, found);
-        } else {
-            at += text[at..].array_windows().take(16).skip(1).position(is_start).unwrap_or(0) + 1;
+    while let Some(place) = next_anchor(text, at) {
+        let mut best: Option<(Range<usize>, Row)> = None;
+        at = place + 1;
+        for (start, row) in rows_at(text, place) {
+            let fitted = fit(row.tail(), &text[place..]);
+            let (Ok(length) | Err(length)) = fitted;
+            // To go over so long a run from each place in it would take quadratic time.
+            at = at.max((place + length).saturating_sub(200));
+            let token = start..place + length;
+            let longer = best.as_ref().is_none_or(|(best, _)| token.len() > best.len());
+            if fitted.is_ok() && longer && row.is_real(text, token.clone()) {
+                best = Some((token, row));
+            }
+        }
+        if let Some((token, row)) = best {
+            at = token.end;
+            found.push(Found::new(token, row.name().trim_end_matches('?'), !row.name().ends_with('?')));
         }
     }
 }
 
-/// Adds the token that starts at `at`, if one does, and says how many bytes that settles.
-#[cold]
-fn examine(text: &[u8], at: usize, found: &mut Vec<Found>) -> usize {
-    let mut settled = 1;
-    for format in FORMATS.iter().filter(|format| format.prefix.as_bytes()[0] == text[at]) {
-        let Some(body) = format.body(&text[at..]) else { continue };
-        let length = format.prefix.len() + body.len();
-        if format.fits(&text[..at], body) {
-            // Test suites print short-lived tokens of their own all day.
-            let sure = format.name != JWT && format.prefix != "sk_test_";
-            found.push(Found::new(at..at + length, format.name, sure));
-            return length;
-        }
-        // No token starts inside so long a word, and looking at each place in it would take quadratic time.
-        if length > 200 {
-            settled = length;
-        }
-    }
-    settled
+/// The next place whose two bytes start an anchor that could stand there.
+fn next_anchor(text: &[u8], from: usize) -> Option<usize> {
+    (from..text.len().saturating_sub(1)).find(|&at| {
+        let [any, inner] = INDEX.pairs[usize::from(text[at] & 127)];
+        let second = text[at + 1] & 127;
+        any >> second & 1 == 1 && (inner >> second & 1 == 1 || starts_word(text, at))
+    })
+}
+
+/// The rows whose anchor may be at `at`, each with the place where its token would start.
+fn rows_at(text: &[u8], at: usize) -> impl Iterator<Item = (usize, Row)> {
+    let head = u32::from_le_bytes(std::array::from_fn(|byte| text.get(at + byte).copied().unwrap_or(0)));
+    let row = |number: u16| INDEX.rows.get(usize::from(number)).copied();
+    std::iter::successors(row(INDEX.first[usize::from(text[at] & 127)]), move |last| row(last.next))
+        .filter(move |row| head & row.mask == row.head)
+        .filter_map(move |row| {
+            let (least, most) = match Run::parse(&TABLE[row.start as usize..]) {
+                Some((run, _)) => (run.least, run.take(text[..at].iter().rev())),
+                None => (0, 0),
+            };
+            let start = (least..=most)
+                .rev()
+                .map(|lead| at - lead)
+                .find(|&start| starts_word(text, start) && past_escape(text, start) == start)?;
+            Some((start, row))
+        })
+}
+
+fn starts_word(text: &[u8], at: usize) -> bool {
+    !text[..at].last().is_some_and(u8::is_ascii_alphanumeric) || after_escape(&text[..at])
 }
 
 pub(crate) fn holds_token(text: &str) -> bool {
     let mut found = Vec::new();
-    find(text.as_bytes(), &mut found);
+    find(text.as_bytes(), &stretches(text.as_bytes()), &mut found);
     !found.is_empty()
 }
 
-/// Whether `tail`, which more bytes may follow, is the beginning of a token.
-pub(crate) fn may_begin(tail: &[u8]) -> bool {
-    FORMATS.iter().any(|format| {
-        tail.strip_prefix(format.prefix.as_bytes())
-            .is_some_and(|body| body.iter().all(|&byte| format.allows(byte)))
+/// Where a token starts that more bytes may complete or lengthen.
+pub(crate) fn unfinished(text: &[u8]) -> Option<usize> {
+    let word = text.len() - text.iter().rev().take_while(|&&byte| in_stretch(byte)).count();
+    // Some tokens show what they are only in their middle or at their end.
+    if Oddness::of(&text[word..]).peak >= 12 {
+        return Some(word);
+    }
+    let from = word.max(text.len().saturating_sub(256));
+    std::iter::successors(next_anchor(text, from), |at| next_anchor(text, at + 1)).find_map(|at| {
+        let reaches_end =
+            |row: &Row| fit(row.tail(), &text[at..]).unwrap_or_else(|far| far) == text.len() - at;
+        let (start, _) =
+            rows_at(text, at).find(|(_, row)| reaches_end(row) && text.len() - at >= row.prefix())?;
+        Some(start)
     })
 }
 
-fn starts_word(text: &[u8], at: usize) -> bool {
-    match text[..at] {
-        // The end of a colour code.
-        [.., b'[' | b';' | b'0'..=b'9', b'm'] => text[at.saturating_sub(16)..at].contains(&b'['),
-        [.., b'\\', b'n' | b'r' | b't'] | [.., b'%', _, _] | [.., b'\\', b'u', _, _, _, _] => true,
-        [.., before] => !before.is_ascii_alphanumeric(),
-        [] => true,
-    }
-}
-
-impl Format {
-    fn allows(&self, byte: u8) -> bool {
-        byte.is_ascii_alphanumeric() || self.marks.as_bytes().contains(&byte)
+impl Row {
+    /// The shape from its anchor on.
+    fn tail(self) -> &'static [u8] {
+        let rest = &TABLE[self.start as usize + usize::from(self.lead)..];
+        &rest[..rest.iter().take_while(|&&byte| byte != b' ').count()]
     }
 
-    /// What follows the prefix, as far as it could be the token or a little further.
-    fn body<'t>(&self, text: &'t [u8]) -> Option<&'t str> {
-        let rest = text.strip_prefix(self.prefix.as_bytes())?;
-        let length =
-            rest.iter().take(usize::from(self.length.1) + 2).take_while(|&&byte| self.allows(byte)).count();
-        Some(str::from_utf8(&rest[..length]).ok()?.trim_end_matches('.'))
+    /// The length of the plain text that the shape starts with.
+    fn prefix(self) -> usize {
+        TABLE[self.start as usize..].iter().take_while(|&&byte| byte != b'<').count()
     }
 
-    fn fits(&self, before: &[u8], body: &str) -> bool {
-        (usize::from(self.length.0)..=usize::from(self.length.1)).contains(&body.len())
-            && is_generated(body)
-            && match self.name {
-                JWT => is_signed_jwt(body),
-                // Base64 holds twenty capitals now and then.
-                AWS => {
-                    !body.bytes().any(|byte| byte.is_ascii_lowercase())
-                        && !matches!(before, [.., b'/' | b'+'])
-                }
-                _ => true,
+    fn name(self) -> &'static str {
+        let rest = &TABLE[self.start as usize + usize::from(self.lead) + self.tail().len()..];
+        str::from_utf8(rest.split(|&byte| byte == b'\n').next().unwrap_or(rest)).unwrap_or_default().trim()
+    }
+
+    /// Not a document's stand-in, nor a long name or a piece of base64 that happens to look like a token.
+    fn is_real(self, text: &[u8], token: Range<usize>) -> bool {
+        // `{"sub":"1234567890"`, the claim of the JSON web token that every library's documents copy.
+        const SPECIMEN: &[u8] = b".eyJzdWIiOiIxMjM0NTY3ODkwI";
+        let body = &text[token.start + self.prefix()..token.end];
+        let Oddness { total, peak, .. } = Oddness::of(body);
+        let numeric = body.iter().filter(|byte| byte.is_ascii_digit()).count() * 2 > body.len();
+        // The less the prefix says, the more the rest has to.
+        let random = match self.prefix() {
+            _ if self.name().ends_with('?') => {
+                total >= 10 && total as usize * 2 >= body.len().min(60) && !is_patterned(body)
             }
+            _ if body.len() < 20 => total >= -2,
+            _ => total >= 4 || peak >= 16,
+        };
+        (random || is_hex(body) || numeric && peak >= 4)
+            && !is_specimen(body)
+            && memchr::memmem::find(body, SPECIMEN).is_none()
+            && !(self.prefix() <= 5 && lies_in_base64(text, token))
     }
 }
 
-/// Not a document's stand-in, nor a long name that happens to start like a token.
-fn is_generated(body: &str) -> bool {
-    let lower = body.to_ascii_lowercase();
-    let stand_in =
-        ["example", "xxxxxx", "your-", "your_", "placeholder"].iter().any(|word| lower.contains(word));
-    let worded = body.split(['-', '_']).count() > 3 && body.split(['-', '_']).all(|word| word.len() < 14);
-    let repeated = body.bytes().all(|byte| byte == body.as_bytes()[0]);
-    !stand_in
-        && !repeated
-        && (!worded || body != lower)
-        && (body != lower || body.contains(|c: char| c.is_ascii_digit()))
+/// Base64 holds any short prefix now and then. Its kind for URLs has `-` and `_` where the other has `+` and `/`.
+fn lies_in_base64(text: &[u8], token: Range<usize>) -> bool {
+    let goes_on = |side: &mut dyn Iterator<Item = &u8>| {
+        let is_mark = |byte: &u8| matches!(byte, b'+' | b'/' | b'-' | b'_');
+        let is_part = |byte: &&u8| byte.is_ascii_alphanumeric() || is_mark(byte);
+        let side: Vec<u8> = side.take(32).take_while(is_part).copied().collect();
+        let mixed = side.iter().any(u8::is_ascii_uppercase) && side.iter().any(u8::is_ascii_lowercase);
+        mixed && side.first().is_some_and(is_mark) && Oddness::of(&side).total >= 12
+    };
+    goes_on(&mut text[..token.start].iter().rev()) || goes_on(&mut text[token.end..].iter())
 }
 
-fn is_signed_jwt(body: &str) -> bool {
-    // `{"sub":"1234567890"`, the claim of the specimen that every library's documents copy.
-    const SPECIMEN: &str = "eyJzdWIiOiIxMjM0NTY3ODkwI";
-    let parts: Vec<&str> = body.split('.').collect();
-    matches!(parts[..], [_, claims, signature] if claims.starts_with("eyJ") && !claims.starts_with(SPECIMEN) && signature.len() >= 20)
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::found::merge;
+
+    /// Each row's shape and name.
+    fn rows() -> impl Iterator<Item = (&'static str, &'static str)> {
+        let lines = str::from_utf8(TABLE).unwrap().lines();
+        let rows = lines.filter(|line| !line.is_empty() && !line.starts_with('#'));
+        rows.map(|row| row.split_once(' ').map(|(shape, name)| (shape, name.trim())).expect(row))
+    }
+
+    /// A token of that shape. It has no mark at the end of a run, where a vendor has none either.
+    fn sample(shape: &str, rng: &mut fastrand::Rng) -> String {
+        let (mut rest, mut token) = (shape.as_bytes(), String::new());
+        while let [first, after @ ..] = rest {
+            let Some((run, after)) = Run::parse(rest) else {
+                assert!(in_stretch(*first), "{shape}");
+                token.push(char::from(*first));
+                rest = after;
+                continue;
+            };
+            let length = rng.usize(run.least..=run.most.min(run.least + 20));
+            let bytes: Vec<u8> = (0..128).filter(|&byte| run.allows(byte)).collect();
+            let plain: Vec<u8> = bytes.iter().copied().filter(u8::is_ascii_alphanumeric).collect();
+            for at in 0..length {
+                let inner = at > 0 && at + 1 < length && at % 9 == 0;
+                token.push(char::from(*rng.choice(if inner { &bytes } else { &plain }).expect(shape)));
+            }
+            rest = after;
+        }
+        token
+    }
+
+    fn hidden(text: &str) -> Vec<&str> {
+        let mut found = Vec::new();
+        find(text.as_bytes(), &stretches(text.as_bytes()), &mut found);
+        merge(&mut found);
+        found.into_iter().map(|find| &text[find.range]).collect()
+    }
+
+    #[test]
+    fn every_row_hides_its_whole_token_however_it_is_written() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut missed = Vec::new();
+        for (shape, name) in rows() {
+            assert!(!name.is_empty(), "{shape}");
+            let is_hidden = |token: &String| {
+                let escaped = |escape: fn(u8) -> String| -> String {
+                    let plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
+                    token
+                        .bytes()
+                        .map(|byte| if plain(byte) { char::from(byte).into() } else { escape(byte) })
+                        .collect()
+                };
+                [
+                    ("", token.clone(), ""),
+                    ("Use ", token.clone(), ". Then"),
+                    ("\x1b[1;32m", token.clone(), "\x1b[0m"),
+                    (r"\u001b[32m", token.replace('/', r"\/"), r"\n"),
+                    (r#""one\n"#, escaped(|byte| format!("\\u{byte:04x}")), "\""),
+                    ("?q=a%20", escaped(|byte| format!("%{byte:02X}")), "&b"),
+                ]
+                .iter()
+                .all(|(before, token, after)| hidden(&format!("{before}{token}{after}")) == [token])
+            };
+            // Chance draws a word now and then.
+            let misses: Vec<_> =
+                (0..4).map(|_| sample(shape, &mut rng)).filter(|token| !is_hidden(token)).collect();
+            if misses.len() > 1 {
+                missed.push((shape, misses));
+            }
+        }
+        assert!(missed.is_empty(), "{missed:#?}");
+    }
+
+    #[test]
+    fn names_and_base64_are_no_tokens() {
+        let (before, after) = (hookset_testkit::token::random(1, 40), hookset_testkit::token::random(2, 40));
+        for text in [
+            "napi_createThreadsafeFunctionWithVeryLongDescriptiveName hf_downloadRepositorySnapshotToLocalFolder",
+            "sk-learn-is-not-a-token-however-long-it-gets-in-2024 live_reload_server_settings_for_windows",
+            "applicationConfiguration.server.connectionTimeoutInMilliseconds",
+            &format!("{before}/{}+{after}", hookset_testkit::token::aws_key_id()),
+        ] {
+            assert_eq!(hidden(text), [""; 0], "{text}");
+        }
+    }
 }

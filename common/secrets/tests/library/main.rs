@@ -1,4 +1,5 @@
 //! The public API, on real files.
 
+mod context;
 mod files;
 mod keys;
