@@ -8,7 +8,7 @@ mod options;
 
 use std::ops::Range;
 
-use memchr::{memmem, memrchr};
+use memchr::{memmem, memrchr, memrchr3};
 
 pub(crate) use self::address::url_password;
 use self::judge::Name;
@@ -43,11 +43,16 @@ pub(crate) fn find(text: &str, found: &mut Vec<Found>) {
 
 /// Adds the generated values that stand in a secret's place. They lie in or near the `stretches`.
 pub(crate) fn find_generated(text: &[u8], stretches: &[Range<usize>], found: &mut Vec<Found>) {
-    let mut windows: Vec<_> =
-        stretches.iter().map(|stretch| lead_up(text, stretch.start)..stretch.end).collect();
+    let window = |stretch: &Range<usize>| {
+        // A name inside a stretch has a sign after it, and base64's padding is none.
+        let inside = &text[stretch.start..stretch.end - 2];
+        let sign = memrchr3(b'=', b':', b'%', inside).map_or(0, |at| at + 3);
+        lead_up(text, stretch.start)..stretch.start + sign
+    };
+    let mut windows: Vec<_> = stretches.iter().map(window).collect();
     // A password need not hold a word that is odd.
-    for sign in ["://", "pass", "Pass", "PASS", " -p"] {
-        windows.extend(memmem::find_iter(text, sign).map(|at| at..at + sign.len()));
+    for sign in ["://", "assw", "PASS", " -p"] {
+        windows.extend(memmem::find_iter(text, sign).map(|at| at.saturating_sub(1)..at + sign.len()));
     }
     windows.sort_by_key(|window| window.start);
     let mut search = Search { text, bar: Bar::High, found };
@@ -64,22 +69,24 @@ pub(crate) fn unfinished(text: &[u8]) -> Option<usize> {
 
 /// From where on the name of a value at `at` may stand.
 fn lead_up(text: &[u8], at: usize) -> usize {
-    const FARTHEST: usize = 256;
-    let line_start = |end: usize| {
-        let from = end.saturating_sub(FARTHEST);
-        memrchr(b'\n', &text[from..end]).map_or(from, |line| from + line + 1)
+    const FARTHEST: usize = 100;
+    const WIDEST_ROW: usize = 256;
+    let line_start = |end: usize, most: usize| {
+        let from = end.saturating_sub(most);
+        memrchr(b'\n', &text[from..end]).map(|line| from + line + 1).or((from == 0).then_some(0))
     };
-    let start = line_start(at);
-    let before = text[start..at].trim_ascii_start();
-    let lines_above = match before {
+    let Some(start) = line_start(at, WIDEST_ROW) else { return at - FARTHEST };
+    let lines_above = match text[start..at].trim_ascii_start() {
         // A value on a line of its own.
-        [] | [b'"' | b'\''] | b"- " => 1,
+        [] | [b'"' | b'\''] | b"- " | b"<string>" => {
+            usize::from(!matches!(text[..start], [.., b',' | b';' | b'{', b'\n']))
+        }
         // A cell, under a rule and a heading.
         [.., b' ' | b'|' | 0x82, b' '] | [.., b'\t'] => 2,
         [.., b','] => 1,
-        _ => usize::from(before.starts_with(b"<")),
+        _ => return start.max(at.saturating_sub(FARTHEST)),
     };
-    (0..lines_above).fold(start, |start, _| line_start(start.saturating_sub(1)))
+    (0..lines_above).fold(start, |start, _| line_start(start.saturating_sub(1), WIDEST_ROW).unwrap_or(start))
 }
 
 impl<'s> Search<'s> {

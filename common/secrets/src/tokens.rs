@@ -20,7 +20,9 @@ struct Row {
     mask: u32,
     /// Where the row starts in the table, and how far into it the anchor does.
     start: u32,
-    lead: u16,
+    lead: u8,
+    /// How many letters and digits come before the anchor at least.
+    solid: u8,
     /// The next row whose anchor starts with the same byte.
     next: u16,
 }
@@ -31,16 +33,35 @@ const MOST_ROWS: usize = TABLE.len() / 40;
 
 /// The way from a place in a text to the rows that may fit there. The compiler works it out.
 struct Index {
-    /// For each byte that starts an anchor, a bit for each that may come next: of any anchor, and of one
-    /// that follows a run and so may stand inside a word.
-    pairs: [[u128; 2]; 128],
+    /// For the [`KINDS`] of two bytes, a bit for each kind of third with which they start an anchor. The upper
+    /// half has only anchors that follow a run, and so may stand inside a word.
+    thirds: [u64; 1024],
     first: [u16; 128],
     rows: [Row; MOST_ROWS],
 }
 
+/// Five bits for a byte: a letter in either case, a digit, or one of the marks that anchors start with.
+static KINDS: [u8; 256] = {
+    let (mut kinds, mut byte) = ([31; 256], 0u8);
+    while byte < 128 {
+        kinds[byte as usize] = match byte {
+            b'a'..=b'z' | b'A'..=b'Z' => (byte & 31) - 1,
+            b'0'..=b'9' => LAST_OF_WORD,
+            b'.' => 27,
+            b':' | b'|' => 28,
+            b'-' => 29,
+            b'_' => 30,
+            _ => 31,
+        };
+        byte += 1;
+    }
+    kinds
+};
+const LAST_OF_WORD: u8 = 26;
+
 static INDEX: Index = {
-    let row = Row { head: 0, mask: 0, start: 0, lead: 0, next: NONE };
-    let mut index = Index { pairs: [[0; 2]; 128], first: [NONE; 128], rows: [row; MOST_ROWS] };
+    let row = Row { head: 0, mask: 0, start: 0, lead: 0, solid: 0, next: NONE };
+    let mut index = Index { thirds: [0; 1024], first: [NONE; 128], rows: [row; MOST_ROWS] };
     // From the end, so that each chain is in the table's order.
     let (mut start, mut count) = (TABLE.len(), 0);
     while start > 0 {
@@ -57,14 +78,30 @@ static INDEX: Index = {
             (head[length], mask[length]) = (TABLE[anchor + length], 0xFF);
             length += 1;
         }
-        let (first, seconds) = (head[0] as usize, if length > 1 { 1 << head[1] } else { u128::MAX });
-        index.pairs[first][0] |= seconds;
-        index.pairs[first][1] |= if anchor > start { seconds } else { 0 };
+        let first = head[0] as usize;
+        let thirds = if length > 2 { 1 << KINDS[head[2] as usize] } else { u32::MAX as u64 };
+        let mut second = 0;
+        while second < 32 {
+            if length == 1 || second == KINDS[head[1] as usize] as usize {
+                let inner = if anchor > start { thirds << 32 } else { 0 };
+                index.thirds[KINDS[first] as usize * 32 + second] |= thirds | inner;
+            }
+            second += 1;
+        }
+        let (mut solid, mut digit) = (0u8, start + 2);
+        while anchor > start
+            && matches!(TABLE[start + 1], b'd' | b'h' | b'l' | b'u' | b'w')
+            && TABLE[digit].is_ascii_digit()
+        {
+            solid = solid.saturating_mul(10).saturating_add(TABLE[digit] - b'0');
+            digit += 1;
+        }
         index.rows[count] = Row {
             head: u32::from_le_bytes(head),
             mask: u32::from_le_bytes(mask),
             start: start as u32,
-            lead: (anchor - start) as u16,
+            lead: (anchor - start) as u8,
+            solid,
             next: index.first[first],
         };
         index.first[first] = count as u16;
@@ -97,8 +134,9 @@ pub(crate) fn find(text: &[u8], stretches: &[Range<usize>], found: &mut Vec<Foun
 }
 
 fn find_escaped(text: &[u8], depth: usize, found: &mut Vec<Found>) {
-    find_plain(text, found);
-    if depth == 0 || memchr::memchr2(b'\\', b'%', text).is_none() {
+    let is_escaped = memchr::memchr2(b'\\', b'%', text).is_some();
+    find_plain(text, is_escaped || matches!(text, [b'[' | b';', ..] | [_, b'[' | b';', ..]), found);
+    if depth == 0 || !is_escaped {
         return;
     }
     let decode = |encoding| Decoded::new(text, encoding, &ESCAPED);
@@ -109,9 +147,9 @@ fn find_escaped(text: &[u8], depth: usize, found: &mut Vec<Found>) {
     }
 }
 
-fn find_plain(text: &[u8], found: &mut Vec<Found>) {
+fn find_plain(text: &[u8], is_escaped: bool, found: &mut Vec<Found>) {
     let mut at = 0;
-    while let Some(place) = next_anchor(text, at) {
+    while let Some(place) = next_anchor(text, at, is_escaped) {
         let mut best: Option<(Range<usize>, Row)> = None;
         at = place + 1;
         for (start, row) in rows_at(text, place) {
@@ -132,13 +170,20 @@ fn find_plain(text: &[u8], found: &mut Vec<Found>) {
     }
 }
 
-/// The next place whose two bytes start an anchor that could stand there.
-fn next_anchor(text: &[u8], from: usize) -> Option<usize> {
-    (from..text.len().saturating_sub(1)).find(|&at| {
-        let [any, inner] = INDEX.pairs[usize::from(text[at] & 127)];
-        let second = text[at + 1] & 127;
-        any >> second & 1 == 1 && (inner >> second & 1 == 1 || starts_word(text, at))
-    })
+/// The next place whose three bytes may start an anchor. After an escape, a word starts after a letter too.
+fn next_anchor(text: &[u8], from: usize, is_escaped: bool) -> Option<usize> {
+    let kind = |byte: u8| KINDS[usize::from(byte)];
+    let last_of_word = if is_escaped { 0 } else { LAST_OF_WORD + 1 };
+    let mut before = text.get(from.wrapping_sub(1)).map_or(31, |&byte| kind(byte));
+    let [first, second, rest @ ..] = text.get(from..)? else { return None };
+    let (mut first, mut second) = (kind(*first), kind(*second));
+    let found = rest.iter().position(|&third| {
+        let thirds = INDEX.thirds[(usize::from(first) * 32 + usize::from(second)) % 1024];
+        let half = 32 * u8::from(before < last_of_word);
+        (before, first, second) = (first, second, kind(third));
+        thirds.wrapping_shr(u32::from(half + second)) & 1 == 1
+    });
+    Some(from + found?)
 }
 
 /// The rows whose anchor may be at `at`, each with the place where its token would start.
@@ -147,6 +192,10 @@ fn rows_at(text: &[u8], at: usize) -> impl Iterator<Item = (usize, Row)> {
     let row = |number: u16| INDEX.rows.get(usize::from(number)).copied();
     std::iter::successors(row(INDEX.first[usize::from(text[at] & 127)]), move |last| row(last.next))
         .filter(move |row| head & row.mask == row.head)
+        .filter(move |row| {
+            let before = text[..at].iter().rev().take(row.solid.into());
+            before.take_while(|byte| byte.is_ascii_alphanumeric()).count() == usize::from(row.solid)
+        })
         .filter_map(move |row| {
             let (least, most) = match Run::parse(&TABLE[row.start as usize..]) {
                 Some((run, _)) => (run.least, run.take(text[..at].iter().rev())),
@@ -178,13 +227,15 @@ pub(crate) fn unfinished(text: &[u8]) -> Option<usize> {
         return Some(word);
     }
     let from = word.max(text.len().saturating_sub(256));
-    std::iter::successors(next_anchor(text, from), |at| next_anchor(text, at + 1)).find_map(|at| {
-        let reaches_end =
-            |row: &Row| fit(row.tail(), &text[at..]).unwrap_or_else(|far| far) == text.len() - at;
-        let (start, _) =
-            rows_at(text, at).find(|(_, row)| reaches_end(row) && text.len() - at >= row.prefix())?;
-        Some(start)
-    })
+    std::iter::successors(next_anchor(text, from, true), |at| next_anchor(text, at + 1, true)).find_map(
+        |at| {
+            let reaches_end =
+                |row: &Row| fit(row.tail(), &text[at..]).unwrap_or_else(|far| far) == text.len() - at;
+            let (start, _) =
+                rows_at(text, at).find(|(_, row)| reaches_end(row) && text.len() - at >= row.prefix())?;
+            Some(start)
+        },
+    )
 }
 
 impl Row {
@@ -222,6 +273,7 @@ impl Row {
         (random || is_hex(body) || numeric && peak >= 4)
             && !is_specimen(body)
             && memchr::memmem::find(body, SPECIMEN).is_none()
+            && !(self.prefix() == 2 && matches!(text[..token.start], [.., b'-' | b'_' | b'.' | b'+']))
             && !(self.prefix() <= 5 && lies_in_base64(text, token))
     }
 }

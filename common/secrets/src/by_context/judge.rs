@@ -22,11 +22,17 @@ impl<'t> Name<'t> {
     pub(super) fn of(text: &'t [u8], word: Range<usize>) -> Option<Self> {
         let word = label_of(text, word.clone()).unwrap_or(word);
         let written = str::from_utf8(&text[word.clone()]).ok()?;
-        // Helm's annotation for a digest, and the name of a type.
-        if text[..word.start].ends_with(b"checksum/") || text[..word.start].ends_with(b"::") {
+        // Helm's annotation for a digest, the name of a type, and a part of an ARN.
+        let before = &text[..word.start];
+        if before.ends_with(b"checksum/")
+            || before.ends_with(b"::")
+            || before.ends_with(b":")
+                && text[word.start..].starts_with(b"secret:")
+                && !text[word.start..].starts_with(b"secret: ")
+        {
             return None;
         }
-        let promise = if is_secret_parameter(&text[..word.start], written) {
+        let promise = if is_secret_parameter(before, written) {
             Promise::Secret
         } else {
             let longer = || promise(str::from_utf8(&text[qualified(text, word.clone())]).ok()?);
