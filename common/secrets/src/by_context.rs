@@ -12,9 +12,9 @@ use memchr::{memmem, memrchr, memrchr3};
 
 pub(crate) use self::address::url_password;
 use self::judge::Name;
-use self::notation::{Link, Sign, in_name};
+use self::notation::{LONGEST_VALUE, Link, Sign, in_name};
 use crate::decoded::past_escape;
-use crate::found::Found;
+use crate::found::{Found, merge};
 use crate::names::{has_stem, is_secret_name};
 use crate::placeholder::OPENING;
 use crate::values::is_stand_in;
@@ -57,6 +57,21 @@ pub(crate) fn find_generated(text: &[u8], stretches: &[Range<usize>], found: &mu
     windows.sort_by_key(|window| window.start);
     let mut search = Search { text, bar: Bar::High, found };
     windows.into_iter().fold(0, |done, window| search.within(window.start.max(done)..window.end).max(done));
+}
+
+/// Adds what is generated in the `value` of a field of JSON, if the field has a secret's name.
+pub(crate) fn find_in_field(field: &str, value: &str, found: &mut Vec<Found>) {
+    let name = format!("{field}: \"");
+    if value.len() > LONGEST_VALUE || !name.as_bytes().array_windows().any(has_stem) {
+        return;
+    }
+    let (text, mut inner) = (format!("{name}{value}\""), Vec::new());
+    Search { text: text.as_bytes(), bar: Bar::High, found: &mut inner }.within(0..name.len());
+    found.extend(inner.into_iter().filter_map(|find| {
+        let range = find.range.start.checked_sub(name.len())?..(find.range.end - name.len()).min(value.len());
+        Some(Found { range, ..find })
+    }));
+    merge(found);
 }
 
 /// Where a value starts that stands in a secret's place, and that more bytes may lengthen.

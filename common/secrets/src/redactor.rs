@@ -25,8 +25,8 @@ use crate::values::{SHORTEST, Strength, is_name_like, is_stand_in};
 ///
 /// | For | Use | Hides |
 /// |---|---|---|
-/// | what a hook writes, shows or says | [`text`](Self::text), [`json`](Self::json) | known values, tokens, keys, and what its place gives away, as in `--password=…` |
-/// | what a tool returned | [`output`](Self::output), [`output_json`](Self::output_json) | known values, tokens and keys |
+/// | what a hook writes, shows or says | [`text`](Self::text), [`json`](Self::json) | known values, tokens, keys, and any value that its place gives away, as in `--password=…` |
+/// | what a tool returned | [`output`](Self::output), [`output_json`](Self::output_json) | known values, tokens, keys, and a generated value that its place gives away |
 ///
 /// Redact before you cut a text short, since half a secret is harder to know.
 #[derive(Debug)]
@@ -84,7 +84,7 @@ impl Redactor {
         });
     }
 
-    /// A tool's output without secrets. Nothing is hidden on a guess, so source code stays as it is.
+    /// A tool's output without secrets. Names, calls and stand-ins are not hidden, so source code stays as it is.
     pub fn output<'t>(&self, text: &'t str) -> Cow<'t, str> {
         hidden(text, &self.find(text.as_bytes()))
     }
@@ -92,8 +92,9 @@ impl Redactor {
     /// As [`output`](Self::output), for every string in `value`, whose shape stays. Returns what it hid.
     pub fn output_json(&self, value: &mut Value) -> Vec<Found> {
         let mut all = Vec::new();
-        edit_strings(value, "", &mut |_, text| {
-            let found = self.find(text.as_bytes());
+        edit_strings(value, "", &mut |field, text| {
+            let mut found = self.find(text.as_bytes());
+            by_context::find_in_field(field, text, &mut found);
             let changed = (!found.is_empty()).then(|| hidden(text, &found).into_owned());
             all.extend(found);
             changed

@@ -53,26 +53,13 @@ pub(crate) fn stretches(text: &[u8]) -> Vec<Range<usize>> {
 
 /// A bit for each byte at which such a word starts or goes on.
 fn odd_places(block: &[u8; BLOCK]) -> u64 {
-    // The compiler does the first step sixteen bytes at a time, and a product gathers eight bits at once.
-    let mut classes = [0; BLOCK];
-    for (class, byte) in classes.iter_mut().zip(block) {
-        *class = u8::from(byte.is_ascii_lowercase())
-            | u8::from(byte.is_ascii_uppercase()) << 1
-            | u8::from(byte.is_ascii_digit()) << 2;
-    }
-    let bits = |class: u32| {
-        classes.as_chunks().0.iter().rev().fold(0, |bits, eight| {
-            let ones = u64::from_le_bytes(*eight) >> class & 0x0101_0101_0101_0101;
-            bits << 8 | ones.wrapping_mul(0x0102_0408_1020_4080) >> 56
-        })
-    };
-    let (lower, upper, digit) = (bits(0), bits(1), bits(2));
+    let [letter, small, digit] = classes(block);
+    let (lower, upper, any) = (letter & small, letter & !small, letter | digit);
     let five = |bits: u64| {
         let two = bits & bits >> 1;
         two & two >> 2 & bits >> 4
     };
     let long = |bits: u64| five(bits) & five(bits) >> 5 & five(bits) >> (LONG - 5);
-    let (letter, any) = (lower | upper, lower | upper | digit);
     let numbered = letter & digit >> 1 | digit & letter >> 1;
     // `AbC` and `aBC`, which `camelCase` seldom has.
     let humped = (upper & lower >> 1 | lower & upper >> 1) & upper >> 2;
@@ -82,6 +69,37 @@ fn odd_places(block: &[u8; BLOCK]) -> u64 {
         | long(digit)
         | five(any) & near(numbered)
         | five(any) & five(any) >> 5 & near(humped | humped >> 4)
+}
+
+/// A bit for each byte that is a letter, that is in lower case if it is one, and that is a digit.
+///
+/// It takes eight bytes at a time as one number, since a build for size uses no vector instructions.
+#[inline(always)]
+fn classes(block: &[u8; BLOCK]) -> [u64; 3] {
+    const ONES: u64 = u64::MAX / 255;
+    const TOPS: u64 = ONES << 7;
+    // A sum reaches a byte's top bit if the byte is large enough.
+    let between = |bytes: u64, first: u8, last: u8| {
+        (bytes + ONES * u64::from(0x80 - first)) ^ (bytes + ONES * u64::from(0x7F - last))
+    };
+    let (mut letter, mut small, mut digit) = (0, 0, 0);
+    for eight in block.as_chunks().0 {
+        let bytes = u64::from_le_bytes(*eight);
+        let (low, ascii) = (bytes & !TOPS, !bytes & TOPS);
+        letter = letter >> 1 | between(low | (ONES * 0x20), b'a', b'z') & ascii;
+        small = small >> 1 | bytes << 2 & TOPS;
+        digit = digit >> 1 | between(low, b'0', b'9') & ascii;
+    }
+    [transposed(letter), transposed(small), transposed(digit)]
+}
+
+/// A square of 8 by 8 bits, with rows for columns.
+fn transposed(square: u64) -> u64 {
+    let swap = |square: u64, far: u32, mask: u64| {
+        let differing = (square ^ square >> far) & mask;
+        square ^ differing ^ differing << far
+    };
+    swap(swap(swap(square, 7, 0x00AA_00AA_00AA_00AA), 14, 0x0000_CCCC_0000_CCCC), 28, 0x0000_0000_F0F0_F0F0)
 }
 
 #[cfg(test)]

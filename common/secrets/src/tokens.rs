@@ -23,7 +23,7 @@ struct Row {
     lead: u8,
     /// How many letters and digits come before the anchor at least.
     solid: u8,
-    /// The next row whose anchor starts with the same byte.
+    /// The next row whose anchor starts alike.
     next: u16,
 }
 
@@ -36,7 +36,8 @@ struct Index {
     /// For the [`KINDS`] of two bytes, a bit for each kind of third with which they start an anchor. The upper
     /// half has only anchors that follow a run, and so may stand inside a word.
     thirds: [u64; 1024],
-    first: [u16; 128],
+    /// The first row for the kinds of an anchor's first two bytes. The last of each 33 is for an anchor of one.
+    first: [[u16; 33]; 32],
     rows: [Row; MOST_ROWS],
 }
 
@@ -61,7 +62,7 @@ const LAST_OF_WORD: u8 = 26;
 
 static INDEX: Index = {
     let row = Row { head: 0, mask: 0, start: 0, lead: 0, solid: 0, next: NONE };
-    let mut index = Index { thirds: [0; 1024], first: [NONE; 128], rows: [row; MOST_ROWS] };
+    let mut index = Index { thirds: [0; 1024], first: [[NONE; 33]; 32], rows: [row; MOST_ROWS] };
     // From the end, so that each chain is in the table's order.
     let (mut start, mut count) = (TABLE.len(), 0);
     while start > 0 {
@@ -78,13 +79,14 @@ static INDEX: Index = {
             (head[length], mask[length]) = (TABLE[anchor + length], 0xFF);
             length += 1;
         }
-        let first = head[0] as usize;
+        let first = KINDS[head[0] as usize] as usize;
+        let chain = if length > 1 { KINDS[head[1] as usize] as usize } else { 32 };
         let thirds = if length > 2 { 1 << KINDS[head[2] as usize] } else { u32::MAX as u64 };
         let mut second = 0;
         while second < 32 {
-            if length == 1 || second == KINDS[head[1] as usize] as usize {
+            if length == 1 || second == chain {
                 let inner = if anchor > start { thirds << 32 } else { 0 };
-                index.thirds[KINDS[first] as usize * 32 + second] |= thirds | inner;
+                index.thirds[first * 32 + second] |= thirds | inner;
             }
             second += 1;
         }
@@ -102,9 +104,9 @@ static INDEX: Index = {
             start: start as u32,
             lead: (anchor - start) as u8,
             solid,
-            next: index.first[first],
+            next: index.first[first][chain],
         };
-        index.first[first] = count as u16;
+        index.first[first][chain] = count as u16;
         count += 1;
     }
     index
@@ -190,7 +192,11 @@ fn next_anchor(text: &[u8], from: usize, is_escaped: bool) -> Option<usize> {
 fn rows_at(text: &[u8], at: usize) -> impl Iterator<Item = (usize, Row)> {
     let head = u32::from_le_bytes(std::array::from_fn(|byte| text.get(at + byte).copied().unwrap_or(0)));
     let row = |number: u16| INDEX.rows.get(usize::from(number)).copied();
-    std::iter::successors(row(INDEX.first[usize::from(text[at] & 127)]), move |last| row(last.next))
+    let [first, second, ..] = head.to_le_bytes().map(|byte| usize::from(KINDS[usize::from(byte)]));
+    let chain =
+        |second: usize| std::iter::successors(row(INDEX.first[first][second]), move |last| row(last.next));
+    chain(second)
+        .chain(chain(32))
         .filter(move |row| head & row.mask == row.head)
         .filter(move |row| {
             let before = text[..at].iter().rev().take(row.solid.into());

@@ -7,7 +7,8 @@ use crate::{HOOK, shown};
 #[test]
 fn settings_and_stand_ins_are_no_secrets() {
     let sandbox = Sandbox::new();
-    let shared = format!("DEMO_TOKEN={}\n", token::random(3, 24));
+    let demo = token::random(3, 24);
+    let shared = format!("DEMO_TOKEN={demo}\n");
     let env = format!(
         "PORT=3000\nHOST=localhost\nPOSTGRES_PASSWORD=postgres\nADMIN_PASSWORD=changeme\nAPI_KEY=your-api-key-here\n\
          JWT_SECRET=dev-secret\nDATABASE_URL=postgres://postgres:postgres@localhost:5432/app_development\n\
@@ -16,13 +17,13 @@ fn settings_and_stand_ins_are_no_secrets() {
          REDIS_URL=localhost:6379\nDB_URL=file:./data/dev2.db\nGOOGLE_CREDENTIALS=keys/deploy-2024.json\n\
          LLM=Meta-Llama-3-8B-Instruct\nDEPLOY_KEY=id_ed25519\nSTARTED=2024-01-01T00:00:00Z\n\
          DB_URL=db.internal.company.test\nSTRIPE_PRICE=price_1B5ctH0qq6fOQsi1\nAPP_TITLE=MyApp2024Edition\n\
-         API_URL=https://api.example.test/v1\nCLIENT_ID={}\n{shared}",
+         API_URL=https://api.example.test/v1\nCLIENT_ID={}\n",
         token::from_alphabet("0123456789abcdef", 4, 40),
         token::random(5, 20),
     );
-    sandbox.write(".env", &env);
+    sandbox.write(".env", format!("{env}{shared}"));
     sandbox.write(".env.example", shared);
-    assert_eq!(shown(&sandbox, &env), env);
+    assert_eq!(shown(&sandbox, &format!("{env}{demo}")), format!("{env}{demo}"));
 }
 
 #[test]
