@@ -216,20 +216,25 @@ impl<'s> Search<'s> {
             .then(|| self.hide_unless_stand_in(value, name))?
     }
 
-    /// Hides the generated parts of a list of cookies or of a signature's settings, if the header is one.
+    /// Hides the generated parts of a header that has several, such as a list of cookies. Says whether it has.
     fn header(&mut self, word: Range<usize>, link: &Link) -> bool {
         let (text, list) = (self.text, link.rest_of_header(self.text));
         let (name, mut start, mut is_list) = (self.str(word), list.start, false);
-        for part in text[list].split(|byte| matches!(byte, b';' | b',' | b' ')) {
+        for part in text[list.clone()].split(|byte| matches!(byte, b';' | b',' | b' ')) {
             let end = start + part.len();
-            if let Some(sign) = part.iter().position(|&byte| byte == b'=')
-                && sign < 64
-                && part.get(sign + 1).is_some_and(|&byte| byte != b'=')
-            {
+            let sign = part.iter().take(64).position(|&byte| byte == b'=');
+            let sign = sign.filter(|sign| part.get(sign + 1).is_some_and(|&byte| byte != b'='));
+            // A vendor's own word in the place of `Bearer`.
+            let after_scheme = matches!(&text[list.start..start], [scheme @ .., b' '] if scheme.iter().all(|&byte| in_name(byte)));
+            if sign.is_some() || after_scheme && part.len() >= 16 {
                 is_list = true;
-                let value = &part[sign + 1..];
-                if self.bar == Bar::Begun || value.len() >= 12 && judge::is_generated(value, true) {
-                    self.hide(start + sign + 1..end, name);
+                let from = start + sign.map_or(0, |sign| sign + 1);
+                let quoted = usize::from(end > from + 1 && text[from] == b'"' && text[end - 1] == b'"');
+                let value = from + quoted..end - quoted;
+                if self.bar == Bar::Begun
+                    || value.len() >= 12 && judge::is_generated(&text[value.clone()], true)
+                {
+                    self.hide(value, name);
                 }
             }
             start = end + 1;

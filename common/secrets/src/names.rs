@@ -154,6 +154,10 @@ pub(crate) fn promise(name: &str) -> Option<Promise> {
     {
         return Some(Promise::Key);
     }
+    // So are packages named, and a lock file gives their digests.
+    if !is_variable && matches!(last, "auth" | "jwt" | "cookie") {
+        return Some(Promise::Key);
+    }
     let is_password = PASSWORDS.iter().any(|word| last.ends_with(word));
     Some(if is_password { Promise::Password } else { Promise::Secret })
 }

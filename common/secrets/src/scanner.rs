@@ -1,6 +1,6 @@
 //! Finds the secrets in a text, given the known values.
 
-use crate::decoded::{Decoded, Encoding, WRAPPED_WIDTH};
+use crate::decoded::{Decoded, Encoding, ends_wrapped_line};
 use crate::found::{Found, merge};
 use crate::harvest::Secret;
 use crate::needles::Needles;
@@ -36,7 +36,9 @@ impl Scanner {
     pub(crate) fn find(&self, text: &[u8]) -> Vec<Found> {
         let mut found = Vec::new();
         let stretches = stretches(text);
-        let may_wrap = stretches.iter().any(|stretch| stretch.len() >= WRAPPED_WIDTH);
+        let may_wrap = stretches.iter().any(|stretch| {
+            matches!(text.get(stretch.end), Some(b'\n' | b'\r')) && ends_wrapped_line(&text[..stretch.end])
+        });
         self.find_values(text, DEEPEST_ESCAPE, may_wrap, &mut found);
         self.within(text, self.percent, &mut found, |text, found| self.needles.find(text, found));
         tokens::find(text, &stretches, &mut found);
@@ -53,7 +55,7 @@ impl Scanner {
         }
         if depth > 0 {
             self.within(text, Encoding::Backslash, found, |text, found| {
-                self.find_values(text, depth - 1, may_wrap, found)
+                self.find_values(text, depth - 1, true, found)
             });
         }
     }

@@ -14,6 +14,7 @@ mod output;
 #[cfg(unix)]
 mod shell;
 mod sources;
+mod unknown;
 mod writes;
 
 const HOOK: &str = "hook-redact";

@@ -42,6 +42,10 @@ fn login(text: &[u8], start: usize) -> Option<Login> {
             || matches!(port, [b'$' | b'{', ..]);
         place(b'@', rest).filter(|_| !is_port)
     })?;
+    // An image's tag and digest.
+    if rest[end..].starts_with(b"@sha256:") {
+        return None;
+    }
     let colon = place(b':', &rest[..end]);
     Some(Login {
         user: start..start + colon.unwrap_or(end),

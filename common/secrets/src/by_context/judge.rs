@@ -87,7 +87,9 @@ impl<'t> Name<'t> {
                 is_password(written)
             }
             Promise::Password => generated() || (is_literal || ends_line) && is_strong_password(written),
-            Promise::Secret => written.len() >= 12 && generated(),
+            Promise::Secret => {
+                written.len() >= 12 && generated() && (is_variable || !is_object_name(written))
+            }
         }
     }
 }
@@ -153,9 +155,25 @@ fn is_basic_login(value: &[u8]) -> bool {
     login.iter().position(|&byte| byte == b':').is_some_and(|colon| is_password(&login[colon + 1..]))
 }
 
-/// A stand-in, a template, a path or a digest.
+/// What Kubernetes calls a secret: words, and then ten or five letters and digits of its own.
+fn is_object_name(value: &[u8]) -> bool {
+    value.iter().rposition(|&byte| byte == b'-').is_some_and(|dash| {
+        matches!(value.len() - dash - 1, 5 | 10)
+            && !value.iter().any(u8::is_ascii_uppercase)
+            && Oddness::of(&value[..dash]).total < 0
+    })
+}
+
+/// A package's version, which may end in a commit's hash.
+fn is_version(text: &str) -> bool {
+    let mut numbers = text.trim_start_matches(['v', '^', '~']).split(['.', '-', '+']);
+    text.contains('.') && (0..3).all(|_| numbers.next().is_some_and(|number| number.parse::<u16>().is_ok()))
+}
+
+/// A stand-in, a template, a path, a version or a digest.
 fn is_something_else(value: &[u8]) -> bool {
-    const STARTS: &str = "./ ../ ~/ arn: urn: sha256: sha256- sha384- sha512- %( \\x #{ {{ --- ENC[";
+    const STARTS: &str =
+        "./ ../ ~/ arn: urn: github: npm: sha256: sha256- sha384- sha512- %( \\x #{ {{ --- ENC[";
     let text = String::from_utf8_lossy(value);
     let is_template = ["${", "{{", "...", "***"].iter().any(|mark| text.contains(mark)) && !is_dense(value)
         || text.contains("...")
@@ -163,6 +181,7 @@ fn is_something_else(value: &[u8]) -> bool {
     is_template
         || STARTS.split(' ').any(|start| text.starts_with(start))
         || text.starts_with('/') && !is_dense(value)
+        || is_version(&text)
         || is_stand_in(&text)
         || is_specimen(value)
         || is_patterned(value)

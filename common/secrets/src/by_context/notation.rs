@@ -251,12 +251,24 @@ impl Link {
 
     /// All of a header's value, which may hold spaces.
     pub(super) fn rest_of_header(&self, text: &[u8]) -> Range<usize> {
-        let rest = until(text, self.start, b"\"'\\\r\n\x1b");
-        // It ends at the next header, so that a row of them takes linear time.
-        let next = text[rest.clone()]
-            .array_windows()
-            .position(|bytes| matches!(bytes, [b'e' | b'n' | b'E' | b'N', b':' | b'=', b' ']));
-        next.map_or(rest.clone(), |next| rest.start..rest.start + next)
+        let (mut in_quotes, mut headers) = (false, 0);
+        let limit = text.len().min(self.start + LONGEST_VALUE);
+        let end = (self.start..limit).find(|&at| match text[at..] {
+            [b'"', next, ..] if !in_quotes && text[at - 1] == b'=' && next.is_ascii_alphanumeric() => {
+                in_quotes = true;
+                false
+            }
+            [b'"', ..] => !std::mem::take(&mut in_quotes),
+            // It takes in few others, so that a row of them takes linear time.
+            [b':' | b'=', ..]
+                if matches!(text[..at], [.., b'i' | b'I', b'e' | b'E'] | [.., b'o' | b'O', b'n' | b'N']) =>
+            {
+                headers += 1;
+                headers > 8
+            }
+            _ => matches!(text[at], b'\'' | b'\\' | b'\r' | b'\n' | 0x1B),
+        });
+        self.start..whole_characters(text, end.unwrap_or(limit))
     }
 
     fn quoted(&self, text: &[u8]) -> Range<usize> {

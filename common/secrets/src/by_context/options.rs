@@ -63,13 +63,18 @@ impl<'s> Search<'s> {
         if !matches!(text[..word.start], [.., b' ' | b'\t']) {
             return None;
         }
+        // Too little follows to be a password that passes.
+        if self.bar == Bar::High && flag.len() == 2 && next().is_some_and(|value| value.len() < 8) {
+            return None;
+        }
         if matches!(flag, "-u" | "--user" | "--proxy-user" | "--auth") && runs(USER_AND_PASSWORD) {
             return after_colon(next()?);
         }
         if flag.starts_with("-p") && !text[word.start + 2..].starts_with(b" ") && runs(JOINED_PASSWORD) {
             return Some(("password", value_at(word.start + 2)?));
         }
-        if PASSWORD_FLAGS.iter().any(|&(known, programs)| known == flag && runs(programs)) {
+        if PASSWORD_FLAGS.iter().any(|&(known, programs)| known == flag && next().is_some() && runs(programs))
+        {
             return Some(("password", next()?));
         }
         let value = next().filter(|value| flag.len() > 3 && (self.bar != Bar::High || value.len() >= 8))?;

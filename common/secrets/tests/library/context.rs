@@ -74,6 +74,8 @@ const NOTATIONS: &[&str] = &[
     "DSN=root:§@tcp(db)/app",
     "> Authorization: Bearer §\r\n",
     "{'Authorization': 'Token §'}",
+    "> Authorization: AcmeKey §\r\n",
+    "> Authorization: Digest username=\"dev\", response=\"§\"\r\n",
     "> X-Api-Key: §\r\n",
     "> Cookie: theme=dark; session=§; lang=en\r\n",
     "< set-cookie: sid=§; Path=/; HttpOnly",
@@ -185,6 +187,27 @@ fn an_address_that_is_its_own_password_loses_its_path() {
 }
 
 #[test]
+fn any_text_gives_whole_characters() {
+    let sandbox = Sandbox::new();
+    let (redactor, value) = (redactor(&sandbox), token::random(1, 24));
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..4_000 {
+        let piece = |_| {
+            let notation =
+                rng.choice(NOTATIONS).unwrap().replace('§', rng.choice([&value, "é", ""]).unwrap());
+            let [a, b] = [(); 2].map(|()| notation.floor_char_boundary(rng.usize(..notation.len() + 8)));
+            notation[if rng.bool() { 0 } else { a.min(b) }..a.max(b)].to_owned()
+        };
+        let text: String = (0..3).map(piece).collect();
+        assert!(
+            redactor.find(text.as_bytes()).iter().all(|find| text.get(find.range.clone()).is_some()),
+            "{text:?}"
+        );
+        assert_eq!(hookset_secrets::mask(&text).len(), text.len(), "{text:?}");
+    }
+}
+
+#[test]
 fn code_and_identifiers_stay() {
     let sandbox = Sandbox::new();
     let redactor = redactor(&sandbox);
@@ -199,6 +222,8 @@ fn code_and_identifiers_stay() {
         "- name: ACME_TOKEN\n  valueFrom:\n    secretKeyRef:\n      name: acme\n- name: GIT_SHA\n  value: §",
         "§ Rotate the token\n§ Fix the password\ncommit §",
         "NAME                  TYPE\ndefault-token-x7k2p   kubernetes.io/service-account-token\n",
+        "FirebaseAuth: §\na.test/go/auth v0.0.0-20230101123456-3f2b8c1e9a4d\ndocker://python:3.11-slim@sha256:§",
+        "<set to the key 'url' in secret 'acme-7d9f8b6c5d'>\n\"AWS::IAM::AccessKey\": \"§\"",
         "secretName: acme-tls-7d9f8b6c5d\nPWD=/home/dev/app2\n--- PASS: TestX509v3 (0.00s)",
         "SSH_KEY=/run/secrets/id_ed25519\nDB_SECRET=arn:aws:secretsmanager:eu-west-1:1:secret:db-Xy7Qk2",
     ] {
