@@ -320,6 +320,7 @@ mod tests {
             "docker login --password-stdin ghcr.io",
             "MAX_TOKENS=100 TOKEN_FILE=a.txt run --token-file a.txt",
             "token = read_token(); fn f(password: String) { if token == other {} }",
+            "hook-secrets: `cat .env` would show it",
             "git commit -m 'Fix token: handle expiry'",
             "grep -rn 'API_KEY=' src | grep \"password:\" -c",
             "test secret::tests::hides ... ok",

@@ -242,6 +242,8 @@ impl Link {
     /// The inside of the quotes, or the word as a shell would end it.
     pub(super) fn word(&self, text: &[u8]) -> Option<Range<usize>> {
         let word = match text[self.start..] {
+            // In a message, these quote a command.
+            _ if text[self.quote.clone()].ends_with(b"`") => return None,
             _ if self.is_quoted() => self.quoted(text),
             [b'$', b'(' | b'{', ..] => return None,
             _ => until(text, self.start, b" \t\r\n\"'`;&|,()\\"),
