@@ -108,7 +108,7 @@ mod tests {
     fn a_word_is_found_wherever_it_lies() {
         for word in ["a-qwertyuiopasdf.b", "a-b-abcd1", "abcdeFGhij"] {
             for before in 0..140 {
-                let text = format!("{}{word} plainWordsInCamelCase, u32", " ".repeat(before));
+                let text = format!("{}{word} plainWordsWithCamelCase, u32", " ".repeat(before));
                 let found = super::stretches(text.as_bytes());
                 assert_eq!(found.into_iter().map(|at| &text[at]).collect::<Vec<_>>(), [word], "{before}");
             }
