@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use hookset_effects::{Place, of_tool, salvaged};
+use hookset::effects::{Place, of_tool, salvaged};
 use serde_json::{Value, json};
 
 libfuzzer_sys::fuzz_target!(|line: &str| {

@@ -14,7 +14,7 @@ use hookset_secrets::Redactor;
 
 hookset::options! {
     struct Options {
-        /// Files to hand over, in place of NOTES.md and .claude/context/current.md
+        /// Files to hand over, in place of NOTES.md and of context/current.md beside hookset.json
         notes: Option<Vec<ProjectPath>>,
         /// Describe the git state
         git: bool = true,

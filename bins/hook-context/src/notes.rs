@@ -3,13 +3,11 @@
 use std::path::PathBuf;
 
 use hookset::manifest::Description;
-use hookset::options::ProjectPath;
+use hookset::options::{ProjectPath, beside_options};
 use hookset::{Project, Result, bail, text};
 use hookset_secrets::{Redactor, SecretFiles};
 
 use crate::Options;
-
-const USUAL: [&str; 2] = ["NOTES.md", ".claude/context/current.md"];
 
 pub(crate) struct Note {
     pub name: String,
@@ -18,7 +16,8 @@ pub(crate) struct Note {
 
 /// The notes that say something, and what is wrong with those that cannot be used.
 pub(crate) fn read(project: &Project, options: &Options, redactor: &Redactor) -> (Vec<Note>, Vec<String>) {
-    let paths = options.notes.clone().unwrap_or_else(|| USUAL.map(ProjectPath::new).into());
+    let usual = || vec![ProjectPath::new("NOTES.md"), beside_options("context/current.md")];
+    let paths = options.notes.clone().unwrap_or_else(usual);
     let (mut notes, mut problems) = (Vec::<Note>::new(), Vec::new());
     for path in &paths {
         match read_one(project, path, redactor) {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hookset::effects::Effects;
+use hookset::effects::{Action, Effects};
 use hookset::events::{PostToolUse, PostToolUseFailure};
 use hookset::{Answer, Call, Reply, Result};
 
@@ -10,15 +10,13 @@ use crate::before::changed_files;
 use crate::dependencies::Source;
 use crate::{Options, seen};
 
-const MOST_WALKED: usize = 10_000;
-
 pub(crate) fn succeeded(call: PostToolUse, options: &Options) -> Answer<PostToolUse> {
     if let Some(source) = Source::find(call.project(), &options.file)? {
         let effects = call.effects();
         let changed = changed_files(&effects);
-        let known = match call.tool_name.as_str() {
+        let known = match call.action() {
             // The agent has spelt out all that the file holds.
-            "Write" => changed.clone(),
+            Some(Action::Write(_)) => changed.clone(),
             // The output of a background command has not reached the model.
             _ if call.is_background() => Vec::new(),
             _ => shown_files(&effects),
@@ -39,7 +37,7 @@ pub(crate) fn failed(call: PostToolUseFailure, options: &Options) -> Answer<Post
 /// The files whose text the model was shown, whole or in part. The hits of a search are not their text.
 pub(crate) fn shown_files(effects: &Effects) -> Vec<PathBuf> {
     let shown = effects.reads.iter().filter(|read| read.to.model && !read.search && read.revision.is_none());
-    shown.filter_map(|read| read.target.picked(MOST_WALKED)).flatten().collect()
+    shown.filter_map(|read| read.target.files()).flatten().collect()
 }
 
 /// Notes the files that are now `known`, and follows the agent's own changes to those that were.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use hookset::client::CONTEXT_LIMIT;
-use hookset::effects::{Effects, Location, Target, WriteKind};
+use hookset::effects::{Change, Effects, WriteKind};
 use hookset::events::PreToolUse;
 use hookset::{Answer, Call, Context, Project, Reply, Result, bail, text};
 use hookset_secrets::{Redactor, SecretFiles};
@@ -11,8 +11,6 @@ use hookset_secrets::{Redactor, SecretFiles};
 use crate::dependencies::{Dependencies, Source, place_of};
 use crate::{Mode, Options, after, seen};
 
-/// How many entries are looked at to learn what `find … -exec` would change.
-const MOST_WALKED: usize = 100_000;
 const MOST_NAMED: usize = 3;
 
 /// A file that the agent should read, and has not.
@@ -56,20 +54,13 @@ pub(crate) fn require_reads(call: PreToolUse, options: &Options) -> Answer<PreTo
 
 /// The files that a call would make, change or delete.
 pub(crate) fn changed_files(effects: &Effects) -> Vec<PathBuf> {
-    let written = effects.writes.iter().filter(|write| match write.kind {
-        WriteKind::Folder => false,
-        WriteKind::Create => !write.target.path.exists(),
-        _ => true,
-    });
-    let targets =
-        written.map(|write| &write.target).chain(effects.deletes.iter().map(|delete| &delete.target));
-    let paths = |target: &Target| match target.location {
-        Location::Exact => target.picked(MOST_WALKED).unwrap_or_default(),
-        // `billing/$name.py` matches `billing/*.py` as it is spelt.
-        Location::Within(_) => vec![target.path.clone()],
-        Location::Unknown | Location::Remote => Vec::new(),
-    };
-    targets.flat_map(paths).filter(|path| !path.is_dir()).collect()
+    let is_idle = |change: &Change| matches!(change, Change::Write(write) if write.kind == WriteKind::Create && write.target.path.exists());
+    effects
+        .changes()
+        .filter(|change| !is_idle(change))
+        .flat_map(Change::files)
+        .filter(|path| !path.is_dir())
+        .collect()
 }
 
 /// The agent's own edit keeps a file known. That must not cover up what someone else changed before.

@@ -11,7 +11,7 @@ use std::process::ExitCode;
 use hookset::Reply;
 use hookset::ToolClass::{Edits, Mcp, Reads, Shell};
 use hookset::events::{PostCompact, PreCompact, SessionStart};
-use hookset::options::ProjectPath;
+use hookset::options::{ProjectPath, beside_options};
 
 hookset::choice! {
     enum Mode {
@@ -25,7 +25,7 @@ hookset::options! {
         /// Refuse the edit, or let it pass and hand over the unread files
         mode: Mode = Mode::Block,
         /// The dependencies file
-        file: ProjectPath = ProjectPath::new(".claude/hooks/dependencies.json"),
+        file: ProjectPath = beside_options("hooks/dependencies.json"),
         /// In context mode, the most characters of each file
         max_chars: usize = 2000,
     }

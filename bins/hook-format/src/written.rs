@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use hookset::effects::{Effects, Write, WriteKind};
+use hookset::effects::{Change, Effects, Location, Write, WriteKind};
 use hookset::{Result, bail};
 
-/// How many entries are looked at to learn what `find … -exec` changed.
-const MOST_WALKED: usize = 100_000;
 /// How long before its command began a file may seem to have changed, for a busy machine or a coarse clock.
 const SLACK: Duration = Duration::from_secs(60);
 
@@ -30,7 +28,7 @@ pub(crate) fn files(effects: &Effects, duration_ms: Option<u64>) -> Result<Vec<P
 /// The files that a call may write.
 pub(crate) fn named(effects: &Effects) -> Vec<PathBuf> {
     let writes = effects.writes.iter().filter(|write| is_authored(effects, write));
-    let mut files: Vec<_> = writes.filter_map(|write| write.target.picked(MOST_WALKED)).flatten().collect();
+    let mut files: Vec<_> = writes.map(Change::Write).flat_map(Change::files).collect();
     files.sort_unstable();
     files.dedup();
     files
@@ -39,7 +37,8 @@ pub(crate) fn named(effects: &Effects) -> Vec<PathBuf> {
 /// What git restores must stay as it was committed, or a change could never be taken back.
 fn is_authored(effects: &Effects, write: &Write) -> bool {
     let by_git = |by| effects.run(by).is_some_and(|run| run.program == "git");
-    !matches!(write.kind, WriteKind::Create | WriteKind::Folder)
+    write.target.location == Location::Exact
+        && write.kind != WriteKind::Create
         && !by_git(write.by)
         && !effects.sources(write).any(|read| read.revision.is_some())
 }

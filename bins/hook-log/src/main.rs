@@ -12,7 +12,7 @@ use hookset::options::{ProjectPath, Trusted};
 hookset::options! {
     struct Options {
         /// The log
-        file: Trusted<ProjectPath> = Trusted(ProjectPath::new(".claude/logs/agent-actions.jsonl")),
+        file: Trusted<ProjectPath> = Trusted(hookset::options::beside_options("logs/agent-actions.jsonl")),
         /// Log each call's whole input too
         inputs: bool,
         /// Log each call's whole response too

@@ -10,8 +10,9 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
+use hookset::effects::Action;
 use hookset::events::{PostToolUse, PreToolUse, SessionStart};
-use hookset::{Call, Late, Reply, State, Value, text};
+use hookset::{Call, Late, Reply, State, text};
 use hookset_secrets::{Redactor, SecretFiles};
 
 /// Longer than a session lasts.
@@ -24,17 +25,17 @@ fn state(call: &Call) -> State<Seen> {
     State::new("edited-secrets", &[&call.session_id, call.agent_id.as_deref().unwrap_or_default()])
 }
 
-fn path_in(input: &Value) -> Option<&Path> {
-    input["file_path"].as_str().or(input["notebook_path"].as_str()).map(Path::new)
-}
-
 pub(crate) fn after_call(call: &PostToolUse, redactor: &Redactor) {
-    let Some(path) = path_in(&call.input) else { return };
-    let state = state(call);
-    match call.tool_name.as_str() {
+    match call.action() {
         // Claude Code stops watching a file that is read.
-        "Read" if state.load().contains_key(path) => _ = state.update(|seen| seen.remove(path)),
-        "Edit" | "Write" | "NotebookEdit" if holds_secret(call, path, redactor) => {
+        Some(Action::Read(path)) => {
+            let (state, path) = (state(call), Path::new(path));
+            if state.load().contains_key(path) {
+                _ = state.update(|seen| seen.remove(path));
+            }
+        }
+        Some(Action::Write(path) | Action::Edit(path)) if holds_secret(call, Path::new(path), redactor) => {
+            let (state, path) = (state(call), Path::new(path));
             // Only a file that is on record will get its true time back.
             let Ok(mut seen) = state.lock() else { return };
             seen.value.extend(true_time(path).map(|time| (path.to_owned(), time)));
@@ -74,14 +75,15 @@ pub(crate) fn on_resume(call: &SessionStart) -> Reply<SessionStart> {
 /// The file that the call would overwrite with no look at what others have changed. Claude Code would refuse
 /// that, had it noticed the change.
 pub(crate) fn unseen_change(call: &PreToolUse) -> Option<&Path> {
-    let path = path_in(&call.input).filter(|_| call.tool_name == "Write")?;
+    let Action::Write(path) = call.action()? else { return None };
+    let path = Path::new(path);
     (*state(call).load().get(path)? != true_time(path)?).then_some(path)
 }
 
 /// Claude Code also watches the file of a lone `grep PATTERN FILE`, but not if the command has a redirection.
 pub(crate) fn search_unwatched(call: &PreToolUse) -> Reply<PreToolUse> {
-    let command =
-        call.input["command"].as_str().filter(|_| call.tool_name == "Bash").unwrap_or_default().trim();
+    let Some(Action::Shell { command, own_shell: true }) = call.action() else { return Reply::pass() };
+    let command = command.trim();
     let is_search = matches!(command.split(' ').next(), Some("grep" | "egrep" | "fgrep" | "rg"));
     let effects = is_search.then(|| call.effects()).unwrap_or_default();
     let ([_], [read]) = (&effects.runs[..], &effects.reads[..]) else { return Reply::pass() };

@@ -1,7 +1,7 @@
 //! The output of a call that succeeded, which the client lets a hook rewrite.
 
 use hookset::events::PostToolUse;
-use hookset::{Answer, Call, Reply, Value, json, text};
+use hookset::{Answer, Call, Reply, text};
 use hookset_secrets::{Found, Redactor, placeholder};
 
 use crate::{edited, named, shown};
@@ -24,49 +24,8 @@ pub(crate) fn with_problems<E: hookset::Event>(reply: Reply<E>, redactor: &Redac
         .fold(reply, |reply, problem| reply.tell_user(format!("hook-redact: {}", text::one_line(problem))))
 }
 
-/// Output that could not be checked is not sent. In any shape but the tool's, the client would send it.
+/// Output that could not be checked is not sent.
 pub(crate) fn withhold(call: &Call, cause: &str) -> Reply<PostToolUse> {
     let note = format!("hook-redact: this output was withheld, because it could not be checked: {cause}.");
-    let tool: String = call.field("tool_name").ok().flatten().unwrap_or_default();
-    let response = match tool.as_str() {
-        "Bash" | "PowerShell" => json!({"stdout": note, "stderr": "", "interrupted": false}),
-        "Read" => json!({
-            "type": "text",
-            "file": {"filePath": "", "content": note, "numLines": 1, "startLine": 1, "totalLines": 1},
-        }),
-        "Grep" => json!({"mode": "content", "numFiles": 0, "filenames": [], "content": note, "numLines": 1}),
-        _ => match call.field("tool_response") {
-            Ok(Some(response)) if !tool.starts_with("mcp__") => blanked(response, &note),
-            _ => note.as_str().into(),
-        },
-    };
-    Reply::<PostToolUse>::pass().update_output(&response).tell_user(note)
-}
-
-/// `value` with `note` for each text, but for the words that say which shape it has.
-fn blanked(value: Value, note: &str) -> Value {
-    let field = |(key, value): (String, Value)| match key.as_str() {
-        "type" | "mode" | "status" if value.is_string() => (key, value),
-        _ => (key, blanked(value, note)),
-    };
-    match value {
-        Value::String(text) if !text.is_empty() => note.into(),
-        Value::Array(items) => items.into_iter().take(1).map(|item| blanked(item, note)).collect(),
-        Value::Object(fields) => fields.into_iter().map(field).collect(),
-        other => other,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn any_other_tool_keeps_its_shape() {
-        let response =
-            json!({"status": "completed", "count": 2, "content": [{"type": "text", "text": "raw"}]});
-        let expected =
-            json!({"status": "completed", "count": 2, "content": [{"type": "text", "text": "no"}]});
-        assert_eq!(blanked(response, "no"), expected);
-    }
+    Reply::<PostToolUse>::pass().withhold_output(call, &note).tell_user(note)
 }

@@ -12,7 +12,7 @@ pub(crate) fn start(call: SessionStart) -> Answer<SessionStart> {
     let filtered = shell::install(call.project().root());
     // Without a state folder, secrets are hidden all the same.
     _ = held::take_up(&call);
-    _ = hookset_secrets::watch_session(&call);
+    _ = hookset::redacting::note(&call);
     // The secret files are found now, so that no call has to search for them.
     let redactor = Redactor::new(call.project());
     redactor.index();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use hookset::effects::WriteKind;
+use hookset::effects::Change;
 use hookset::events::PreToolUse;
 use hookset::{Answer, Reply, Value, text};
 use hookset_secrets::{Found, Redactor, SecretFiles, placeholders};
@@ -90,8 +90,11 @@ fn not_yet_in<'a>(present: &str, written: &[&'a str]) -> Vec<&'a str> {
 
 fn targets(call: &PreToolUse) -> BTreeSet<PathBuf> {
     let effects = call.effects();
-    let writes = effects.writes.iter().filter(|write| write.kind != WriteKind::Folder);
-    let mut targets: BTreeSet<PathBuf> = writes.map(|write| write.target.path.clone()).collect();
+    let writes =
+        effects.changes().filter(|change| matches!(change, Change::Write(_)) && !change.makes_folder());
+    // A place that is not known counts too, as it was spelt.
+    let mut targets: BTreeSet<PathBuf> =
+        writes.flat_map(|write| write.files().into_iter().chain([write.target().path.clone()])).collect();
     // Where it is not known what a command does, any file that it names may be written.
     if !effects.unknowns.is_empty() {
         targets

@@ -5,12 +5,9 @@ use std::path::{Path, PathBuf};
 
 use hookset::{Project, client};
 
-/// The client sets this for a plugin's hooks.
-pub(crate) const ROOT_VARIABLE: &str = "CLAUDE_PLUGIN_ROOT";
-
 /// The plugin's entries, if it made this call.
 pub(crate) fn hooks_file() -> Option<PathBuf> {
-    env::var_os(ROOT_VARIABLE)
+    env::var_os(client::PLUGIN_VARIABLE)
         .filter(|root| !root.is_empty())
         .map(|root| Path::new(&root).join("hooks").join("hooks.json"))
 }

@@ -5,16 +5,23 @@ use std::path::{Path, PathBuf};
 
 use hookset::effects::{Location, Run, Target, WriteKind};
 use hookset::{Project, client, options};
-use hookset_guard::{Scene, among, commands, matches_any};
+use hookset_guard::{Scene, commands, matches_any};
 
 use crate::options::{Finding, Rule};
 
 const ADVICE: &str = "Tell the user what should change and why, and leave the decision to them.";
 
-/// What counts in any project's `.claude` folder.
-const IN_CLAUDE: &str = "settings.json settings.local.json hookset.json hooks/dependencies.json";
+/// Where `hook-deps` looks unless its options say otherwise, from the client's folder in a project.
+const USUAL_DEPENDENCIES: &str = "hooks/dependencies.json";
 /// Variables that move the rule folders of `hook-rules`.
 const RULE_FOLDERS: &str = "PROJECT_RULES_DIR USER_RULES_DIR PACKS_DIR";
+
+hookset::options! {
+    struct DepsOptions {
+        /// The dependencies file
+        file: Option<options::ProjectPath>,
+    }
+}
 
 commands! {
     /// The commands of each program that change which hooks run.
@@ -37,7 +44,7 @@ pub(crate) fn judge(scene: &Scene) -> Vec<Finding> {
         .iter()
         .enumerate()
         .flat_map(|(at, run)| locked(run).into_iter().map(move |file| (file, Some(at))));
-    let own = Own { scene, elsewhere: OnceCell::new() };
+    let own = Own { scene, elsewhere: OnceCell::new(), dependencies: OnceCell::new() };
     let changes = scene.each(written.chain(deleted).chain(locked)).filter_map(|(target, by)| {
         let path = own.file_in(&target)?;
         Some(format!(
@@ -64,6 +71,7 @@ fn locked(run: &Run) -> Vec<Target> {
 struct Own<'a> {
     scene: &'a Scene<'a>,
     elsewhere: OnceCell<Vec<PathBuf>>,
+    dependencies: OnceCell<Option<PathBuf>>,
 }
 
 impl Own<'_> {
@@ -76,7 +84,11 @@ impl Own<'_> {
             }
             (Location::Exact, Some(filter)) if !self.holds(&target.path) => {
                 let names = filter.names().join(" ");
-                let may_pick = IN_CLAUDE.split([' ', '/']).any(|name| matches_any(name, &names));
+                let moved = self.dependencies().and_then(|file| file.file_name()?.to_str());
+                let may_pick = in_client_folder()
+                    .flat_map(|file| file.split('/'))
+                    .chain(moved)
+                    .any(|name| matches_any(name, &names));
                 may_pick.then(|| target.picked(MOST_ENTRIES))??.into_iter().find(|path| self.holds(path))
             }
             _ => Some(target.path.clone()).filter(|path| self.holds(path)),
@@ -99,20 +111,26 @@ impl Own<'_> {
             .filter(|set| !set.is_empty());
         (is_named_like_ours(path) && in_use())
             || moved.into_iter().any(|folder| path.starts_with(self.scene.project.root().join(folder)))
+            || self.dependencies() == Some(path)
             || (may_be_elsewhere(path)
                 && self.elsewhere().iter().any(|own| own.starts_with(path) || path.starts_with(own)))
     }
 
-    /// Files that need not lie in a `.claude` folder: moved, managed or linked ones, and the programs.
+    /// The dependencies file, if the options have moved it.
+    fn dependencies(&self) -> Option<&Path> {
+        let project = self.scene.project;
+        let find = || options::load::<DepsOptions>(project, "deps").options.file?.resolve(project).ok();
+        self.dependencies.get_or_init(find).as_deref()
+    }
+
+    /// Files that need not lie in the client's folder: moved, managed or linked ones, and the programs.
     fn elsewhere(&self) -> &[PathBuf] {
         self.elsewhere.get_or_init(|| {
             let settings = client::settings_files(self.scene.project).into_iter().map(|(_, file)| file);
             let mut files: Vec<_> = settings
                 .chain(options::files(self.scene.project).into_iter().map(|(_, file)| file))
                 .collect();
-            files.extend(
-                client::SettingsLayer::Managed.file(Path::new("")).map(|file| file.with_extension("d")),
-            );
+            files.extend(client::managed_settings_folder());
             let program =
                 std::env::current_exe().ok().filter(|own| !own.starts_with(self.scene.project.root()));
             let suffix = std::env::consts::EXE_SUFFIX;
@@ -123,11 +141,17 @@ impl Own<'_> {
     }
 }
 
+/// What counts in the client's folder of any project.
+fn in_client_folder() -> impl Iterator<Item = &'static str> {
+    client::SETTINGS_NAMES.into_iter().chain([options::NAME, USUAL_DEPENDENCIES])
+}
+
 fn is_named_like_ours(path: &Path) -> bool {
     let path = path.to_string_lossy().to_ascii_lowercase().replace('\\', "/");
-    let (in_claude, path) = (path.rsplit_once(".claude/").map(|parts| parts.1), format!("/{path}/"));
-    in_claude.is_some_and(|rest| rest == "hooks" || among(rest, IN_CLAUDE))
-        || path.ends_with("/.claude/")
+    let path = format!("/{path}/");
+    let inside =
+        path.rsplit_once(&["/", client::FOLDER, "/"].concat()).map(|(_, rest)| rest.trim_end_matches('/'));
+    inside.is_some_and(|rest| matches!(rest, "" | "hooks") || in_client_folder().any(|file| file == rest))
         || path.contains("/.hooksmith/")
         || path.contains("/.config/hooksmith/")
 }
@@ -135,6 +159,5 @@ fn is_named_like_ours(path: &Path) -> bool {
 /// Spares an ordinary write the look at where the settings really lie.
 fn may_be_elsewhere(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    matches_any(&name, "*settings*.json hookset.json hook-* claude-code ClaudeCode")
-        || path.parent().is_some_and(|folder| folder.ends_with("managed-settings.d"))
+    client::is_named_like_settings(path) || name == options::NAME || name.starts_with("hook-")
 }

@@ -1,7 +1,7 @@
 //! All that the agent and the user are told. Commands and output can hold secrets, so all is redacted.
 
 use hookset::manifest::ProjectCommand;
-use hookset::{Project, text};
+use hookset::{Project, options, text};
 use hookset_secrets::Redactor;
 
 use crate::idle::Idle;
@@ -71,7 +71,8 @@ pub(crate) fn notes<'a>(
                     .filter(|name| name.contains(':'))
                     .map_or(key.into(), |name| format!("suites.{name}"));
                 format!(
-                    "ran no tests ({line}). Install what it needs, or set `tests.{key}` in .claude/hookset.json."
+                    "ran no tests ({line}). Install what it needs, or set `tests.{key}` in {}.",
+                    options::FILE
                 )
             }
             _ => return None,
@@ -82,7 +83,7 @@ pub(crate) fn notes<'a>(
 }
 
 pub(crate) fn no_command() -> String {
-    format!("{NAME}: no test command was found. Set `tests.command` in .claude/hookset.json.")
+    format!("{NAME}: no test command was found. Set `tests.command` in {}.", options::FILE)
 }
 
 pub(crate) fn uncounted() -> String {

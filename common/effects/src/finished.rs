@@ -2,29 +2,26 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
-use crate::{Effects, Place, of_command, of_tool};
+use crate::{Action, Effects, Place, of_action, of_command};
 
 /// Stands for a folder that a command left by `cd ..`, and whose name is lost.
 const LOST: &str = "…";
 
-/// As [`of_tool`], for a call that has run. `place` is where it ended, after the command's own `cd`.
+/// As [`of_action`], for a call that has run. `place` is where it ended, after the command's own `cd`.
 ///
 /// The command is taken to have begun in the folder from which it leads there, if there is one.
-pub fn of_finished_tool(tool_name: &str, input: &Value, place: &Place) -> Effects {
-    let effects = of_tool(tool_name, input, place);
+pub fn of_finished_action(action: &Action, place: &Place) -> Effects {
+    let effects = of_action(action, place);
     let moves = effects.runs.iter().any(|run| matches!(run.program.as_str(), "cd" | "pushd"));
     let touches_files = effects.reads.len() + effects.writes.len() + effects.deletes.len() > 0;
-    let Some(command) = input["command"].as_str().filter(|_| tool_name == "Bash" && moves && touches_files)
-    else {
+    let (Action::Shell { command, own_shell: true }, true) = (action, moves && touches_files) else {
         return effects;
     };
 
     let probe = of_command(&format!("{{ {command}\n}} && pwd"), place);
     let reached = probe.runs.last().and_then(|last| last.cwd.as_deref());
     match reached.and_then(|reached| start_of(place.cwd(), reached)) {
-        Some(start) if start != place.cwd() => of_tool(tool_name, input, &place.in_folder(&start)),
+        Some(start) if start != place.cwd() => of_action(action, &place.in_folder(&start)),
         _ => effects,
     }
 }

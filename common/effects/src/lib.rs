@@ -8,16 +8,18 @@
 //!
 //! ```
 //! use std::path::Path;
-//! use hookset_effects::{Place, of_tool};
+//! use hookset_effects::{Action, Place, of_action};
 //!
 //! let place = Place::new(Path::new("/app"));
-//! let effects = of_tool("Read", &serde_json::json!({"file_path": "src/../notes.md"}), &place);
+//! let effects = of_action(&Action::Read("src/../notes.md"), &place);
 //! let read = &effects.reads[0];
 //! assert!(read.target.path.ends_with("app/notes.md") && read.to.model);
 //! ```
 
 #![warn(missing_docs)]
 
+mod action;
+mod changes;
 mod escapes;
 mod finished;
 mod inline;
@@ -30,11 +32,11 @@ mod place;
 mod programs;
 mod shell;
 mod syntax;
-mod tools;
 mod windows;
-mod written;
 
-pub use finished::of_finished_tool;
+pub use action::Action;
+pub use changes::Change;
+pub use finished::of_finished_action;
 pub use model::{
     Args, Delete, DeleteKind, Effects, Filter, Flag, Flow, Limit, Location, Read, Run, Target, Unknown,
     UnknownKind, Variable, Wildcard, Word, Write, WriteKind,
@@ -43,18 +45,15 @@ pub use paths::{expand_home, portable, real as resolve};
 pub use pattern::{among, glob_matches, is_directive};
 pub use place::Place;
 pub use programs::kubernetes_kinds;
-pub use written::texts_written;
 
 /// The words that `{a,b}` stands for in a shell. Past [`Limit::PATHS`] of them, it is `text` itself.
 pub fn expand_braces(text: &str) -> Vec<String> {
     shell::braces::expand(text, Limit::PATHS).unwrap_or_else(|| vec![text.into()])
 }
 
-/// The effects of one call of any tool, given its `tool_name` and `tool_input`.
-///
-/// A tool that touches neither files nor programs, or that is not known, has none.
-pub fn of_tool(tool_name: &str, input: &serde_json::Value, place: &Place) -> Effects {
-    machine::Machine::play(place, |machine| tools::play(machine, tool_name, input))
+/// The effects of one call of a tool.
+pub fn of_action(action: &Action, place: &Place) -> Effects {
+    machine::Machine::play(place, |machine| action::play(machine, action))
 }
 
 /// The effects of a Bash command.

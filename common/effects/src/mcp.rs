@@ -7,7 +7,7 @@ use crate::machine::{End, Machine, Reading};
 use crate::model::{DeleteKind, Limit, Word, WriteKind};
 use crate::pattern::among;
 use crate::programs::{Copying, copy_to};
-use crate::{shell, tools};
+use crate::{action, shell};
 
 /// The last word of an argument's name says what it holds.
 const PATHS: &str = "path paths file files filename filenames filepath filepaths pathname dir directory folder uri \
@@ -85,9 +85,9 @@ fn strings<'a>(key: &'a str, value: &'a Value, depth: usize, found: &mut Vec<(&'
     }
 }
 
-pub(crate) fn play(m: &mut Machine, tool: &str, input: &Value) {
-    let name = words(tool.rsplit("__").next().unwrap_or_default());
-    let for_database = words(tool).iter().any(|word| among(word, DATABASES));
+pub(crate) fn play(m: &mut Machine, server: &str, tool: &str, input: &Value) {
+    let name = words(tool);
+    let for_database = words(server).iter().chain(&name).any(|word| among(word, DATABASES));
     let mut found = Vec::new();
     strings("", input, 0, &mut found);
     if found.len() > MOST_STRINGS {
@@ -98,7 +98,7 @@ pub(crate) fn play(m: &mut Machine, tool: &str, input: &Value) {
         if let Some((_, folder)) =
             found.iter().find(|(key, _)| among(key, "cwd workdir working_directory workingDirectory"))
         {
-            let folder = tools::path(m, folder);
+            let folder = action::path(m, folder);
             m.at.cwd = m.folder(&folder);
         }
         let (mut sources, mut destinations) = (Vec::new(), Vec::new());
@@ -127,7 +127,7 @@ pub(crate) fn play(m: &mut Machine, tool: &str, input: &Value) {
                 } else {
                     &mut sources
                 };
-                list.push(tools::path(m, path));
+                list.push(action::path(m, path));
             }
         }
         let recursive = input.get("recursive") == Some(&Value::Bool(true))

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use hookset::effects::{self, Effects, Place};
 use hookset::events::{PreSkillShellCommand, PreToolUse};
-use hookset::{Call, Event, Hook, Invocation, Reply, Result, can};
+use hookset::{Call, Event, Hook, Invocation, Reply, Result, can, options};
 
 use hookset_secrets::is_secret_name;
 
@@ -48,7 +48,7 @@ impl Verdict {
             Level::Deny => Reply::block(self.reason),
         };
         let notice =
-            || call.untrusted_notice(G::NAME, "a weaker level in the `rules` of .claude/hookset.json");
+            || call.untrusted_notice(G::NAME, &format!("a weaker level in the `rules` of {}", options::FILE));
         match self.distrusted.then(notice).flatten() {
             Some(notice) => reply.tell_user(notice),
             None => reply,

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
+use crate::client::{self, Client};
 use crate::payload::Payload;
 use crate::{Project, Scope, State, ToolClass};
 
@@ -71,7 +72,7 @@ impl Deref for Call {
 impl Call {
     /// Reads a payload. One without `hook_event_name` counts as `default_event`.
     pub fn parse(json: String, default_event: &str) -> Result<Self> {
-        let payload = Payload::parse(json)?;
+        let payload = client::running().payload(json)?;
         let cwd = payload.get::<PathBuf>("cwd")?.filter(|cwd| cwd != Path::new(""));
         Ok(Self(Arc::new(Common {
             hook_event_name: payload.get("hook_event_name")?.unwrap_or_else(|| default_event.into()),

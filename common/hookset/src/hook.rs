@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::process::ExitCode;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
 use crate::cli::{Command, Invocation};
 use crate::client::{self, Client, EventFacts};
@@ -121,10 +121,7 @@ impl<O: Options> Hook<O> {
                 return Ok(None);
             }
             let parts = handler(E::from_call(call)?, options)?.parts;
-            if E::FACTS.is_none() {
-                check_abilities(&call.hook_event_name, &parts)?;
-            }
-            Ok(Some(parts))
+            client::fit(&call.hook_event_name, parts).map(Some)
         };
         self.handlers.push(Handler {
             tools: None,
@@ -183,12 +180,10 @@ impl<O: Options> Hook<O> {
         let name = self.identity.name;
         self.fallback = Some(Box::new(move |call, cause| {
             let reason = format!("{name}: this could not be checked: {cause}.");
-            let reply: Reply<AnyEvent> = match call.hook_event_name.as_str() {
-                "PreToolUse" => Reply::ask(reason),
-                "UserPromptSubmit" | "UserPromptExpansion" | "PreSkillShellCommand" => Reply::block(reason),
-                _ => Reply::pass().tell_user(reason),
-            };
-            reply.parts
+            let event = &call.hook_event_name;
+            let asks_leave = EventFacts::named(event).is_some_and(EventFacts::asks_leave);
+            let question = asks_leave.then(|| client::fit(event, Reply::<AnyEvent>::ask(&reason).parts).ok());
+            question.flatten().unwrap_or_else(|| Reply::<AnyEvent>::pass().tell_user(reason).parts)
         }));
         self
     }
@@ -202,7 +197,8 @@ impl<O: Options> Hook<O> {
         }
         self.fallback = self.fallback.map(|otherwise| -> Fallback {
             Box::new(move |call, cause| match events::fits::<E>(call) {
-                Ok(true) => fallback(call, cause).parts,
+                Ok(true) => client::fit(&call.hook_event_name, fallback(call, cause).parts)
+                    .unwrap_or_else(|_| otherwise(call, cause)),
                 _ => otherwise(call, cause),
             })
         });
@@ -260,14 +256,5 @@ impl<O> Handler<O> {
         let classes = self.tools.filter(|_| EventFacts::named(entry.event).is_none_or(EventFacts::has_tool));
         let matcher = classes.map(|classes| client::running().matcher(entry.event, classes));
         Entry { matcher: matcher.or_else(|| entry.matcher.clone()), ..entry.clone() }
-    }
-}
-
-/// What the compiler checks for every event but [`AnyEvent`].
-fn check_abilities(event: &str, parts: &Parts) -> Result<()> {
-    let Some(facts) = EventFacts::named(event) else { return Ok(()) };
-    match parts.used.iter().find(|ability| !facts.can(**ability)) {
-        Some(ability) => bail!("a reply to {event} cannot {}", ability.what()),
-        None => Ok(()),
     }
 }

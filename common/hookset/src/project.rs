@@ -17,7 +17,7 @@ pub struct Project {
 impl Project {
     /// The project of an agent or a person whose working folder is `cwd`.
     pub fn find(cwd: &Path) -> Self {
-        let launch = env::var_os("CLAUDE_PROJECT_DIR").filter(|folder| !folder.is_empty()).map(PathBuf::from);
+        let launch = client::launch_folder();
         if launch.as_deref() == Some(cwd) {
             return Self::at(cwd);
         }
@@ -27,7 +27,7 @@ impl Project {
             let home = env::home_dir().map(|home| Self::resolve(&home));
             let marked = |folder: &&Path| {
                 folder.join(".git").exists()
-                    || (home.as_deref() != Some(folder) && folder.join(".claude").is_dir())
+                    || (home.as_deref() != Some(folder) && folder.join(client::FOLDER).is_dir())
             };
             return Self::at(cwd.ancestors().find(marked).unwrap_or(&cwd));
         };

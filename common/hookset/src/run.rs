@@ -8,6 +8,7 @@ use std::{mem, panic};
 use anyhow::{Context, Error, Result, anyhow, ensure};
 
 use crate::cli::{self, Request};
+use crate::client::{self, Client};
 use crate::hook::Fallback;
 use crate::options::{self, Flag, Options};
 use crate::payload::{PAYLOAD_LIMIT, Unreadable};
@@ -101,7 +102,7 @@ impl<O: Options> Hook<O> {
             (Some(error), Some(fallback)) => parts.merge(fallback(call, &cause(&error))),
             (Some(error), None) => parts.add_message(&format!("{}: {}", self.identity.name, cause(&error))),
         }
-        Ok(parts.render(&call.hook_event_name))
+        Ok(client::running().render(&call.hook_event_name, parts))
     }
 }
 
@@ -113,7 +114,7 @@ fn finish_deferred(parts: &mut Parts, announce: Announce) -> Result<()> {
     let Some(timeout) = deferred.iter().map(|deferred| deferred.timeout).max() else { return Ok(()) };
     // The client ignores a late decision, so a reply that has one waits for the work instead.
     if parts.is_empty() {
-        announce(&format!("{{\"async\":true,\"asyncTimeout\":{}}}\n", timeout.as_millis()))?;
+        announce(&client::running().announce_late_reply(timeout))?;
     }
     for wait in deferred.into_iter().map(Deferred::start).collect::<Vec<_>>() {
         parts.add_late(wait()?);
@@ -146,7 +147,7 @@ impl<O: Options> LazyOptions<'_, O> {
             loaded.problems.iter().map(|problem| format!("{}: {}", self.name, text::one_line(problem))),
         );
         if !loaded.untrusted.is_empty() {
-            let keys = format!("its `{}` in .claude/hookset.json", loaded.untrusted.join("`, `"));
+            let keys = format!("its `{}` in {}", loaded.untrusted.join("`, `"), options::FILE);
             self.notices.extend(call.untrusted_notice(self.name, &keys));
         }
         Ok(loaded.options)
@@ -183,7 +184,7 @@ impl Failure {
 fn fall_back(name: &str, protection: Option<(&Fallback, &Call)>, error: &Error) -> Output {
     match protection {
         Some((fallback, call)) if !error.is::<Unreadable>() => {
-            fallback(call, &cause(error)).render(&call.hook_event_name)
+            client::running().render(&call.hook_event_name, fallback(call, &cause(error)))
         }
         _ => failed(name, error),
     }

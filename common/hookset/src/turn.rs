@@ -23,10 +23,11 @@
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant, SystemTime};
-use std::{env, fs, process, thread};
+use std::{fs, process, thread};
 
 use serde::{Deserialize, Serialize};
 
+use crate::client::{self, Client};
 use crate::events::{AnyEvent, BackgroundTask, Event, Stop};
 use crate::options::Options;
 use crate::reply::{Decision, Parts};
@@ -184,7 +185,7 @@ pub fn is_news(call: &Call, announcer: &str) -> bool {
 /// Whether a [terminal sequence](Reply::terminal_sequence) reaches a terminal. It does not from
 /// `claude -p`, an editor's panel or the desktop app, though these may inherit a terminal's variables.
 pub fn has_terminal() -> bool {
-    env::var_os("CLAUDE_CODE_ENTRYPOINT").is_none_or(|entry| entry == "cli")
+    client::running().has_terminal()
 }
 
 /// What came of `stop`, once every gate has answered or died. After `patience` it returns
@@ -263,9 +264,9 @@ impl Run {
 }
 
 fn verdict(reply: &Parts) -> Outcome {
-    let continues = reply.decision == Decision::Block || reply.specific.contains_key("additionalContext");
+    let continues = reply.decision == Decision::Block || !reply.context.is_empty();
     match &reply.failure {
-        _ if continues && !reply.general.contains_key("continue") => Outcome::GoesOn,
+        _ if continues && reply.turn_end.is_none() => Outcome::GoesOn,
         Some(reason) => Outcome::Failed(reason.clone()),
         None => Outcome::Finished,
     }

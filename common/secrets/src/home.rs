@@ -105,7 +105,7 @@ impl Home {
 
     pub(crate) fn add_usual_places(&mut self) {
         let Some(home) = env::home_dir() else { return };
-        if let Some(moved) = client::config_folder().filter(|folder| *folder != home.join(".claude")) {
+        if let Some(moved) = client::config_folder().filter(|folder| *folder != home.join(client::FOLDER)) {
             let moved = Folder::unlisted(moved);
             self.add(&moved, [".credentials.json"], Role::Login);
             self.add(&moved, [".claude.json", "settings.json"], Role::Settings);

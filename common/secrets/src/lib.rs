@@ -51,7 +51,6 @@ mod suspicion;
 mod table;
 mod tokens;
 mod values;
-mod watch;
 mod words;
 
 pub use coverage::{Coverage, Gap};
@@ -64,4 +63,3 @@ pub use placeholder::{placeholder, placeholders};
 pub use redactor::Redactor;
 pub use stream::Stream;
 pub use table::{Kind, is_template};
-pub use watch::{leak_ends_turn, session_root, watch_session};

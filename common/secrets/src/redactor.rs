@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use hookset::Project;
+use hookset::effects::Action;
+use hookset::{Project, client};
 use serde_json::Value;
 
 use crate::by_context;
@@ -151,8 +152,7 @@ impl Redactor {
 
     /// Whether the call only reads a file of which the user has said that it holds no secrets.
     pub fn is_exempt_read(&self, tool_name: &str, input: &Value) -> bool {
-        tool_name == "Read"
-            && input["file_path"].as_str().is_some_and(|path| self.files().is_exempt(Path::new(path)))
+        matches!(client::action(tool_name, input), Some(Action::Read(path)) if self.files().is_exempt(Path::new(path)))
     }
 
     /// What is wrong with the options that say which files are secret, each as `FILE:LINE: cause`.

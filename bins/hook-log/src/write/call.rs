@@ -1,7 +1,7 @@
 //! A tool call, whichever event tells of it.
 
 use hookset::client::Refusal;
-use hookset::effects::{Effects, Place, of_tool};
+use hookset::effects::Effects;
 use hookset::events::{AnyEvent, BatchCall, PermissionDenied, PostToolUse, PostToolUseFailure};
 use hookset::{Result, Value};
 
@@ -70,7 +70,7 @@ impl ToolCall {
     }
 
     fn proposed(event: &AnyEvent, tool: String, id: String, input: Value) -> Self {
-        Self { effects: of_tool(&tool, &input, &Place::new(&event.cwd)), tool, id, input, ..Self::default() }
+        Self { effects: event.effects_of(&tool, &input), tool, id, input, ..Self::default() }
     }
 
     fn stopped(self, outcome: Outcome, reason: String) -> Self {

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
-use hookset::effects::{Effects, WriteKind};
+use hookset::effects::Effects;
 use hookset::events::AnyEvent;
+use hookset::redacting::leak_ends_turn;
 use hookset::{Project, Result, Value};
-use hookset_secrets::{Redactor, SecretFiles, leak_ends_turn, placeholder};
+use hookset_secrets::{Redactor, SecretFiles, placeholder};
 use jiff::Timestamp;
 
 use super::call::ToolCall;
@@ -84,12 +85,11 @@ impl<'a> Scribe<'a, '_> {
 
     /// From the project's root where they lie inside it.
     fn changed_files(&self, effects: &Effects) -> Vec<String> {
-        let written = effects.writes.iter().filter(|write| write.kind != WriteKind::Folder);
-        let targets =
-            written.map(|write| &write.target).chain(effects.deletes.iter().map(|gone| &gone.target));
+        // What a filter picks now, after the call, is not what it picked then.
+        let changes = effects.changes().filter(|change| !change.makes_folder());
         let project = self.event.project();
         let mut files = Vec::new();
-        for path in targets.filter_map(|target| target.exact()).take(MOST_FILES) {
+        for path in changes.filter_map(|change| change.target().exact()).take(MOST_FILES) {
             let path =
                 if path.starts_with(project.root()) { path.to_owned() } else { Project::resolve(path) };
             let name = self.redactor.output(&project.name_of(&path)).into_owned();

@@ -30,7 +30,7 @@ pub(super) fn run(arguments: &[OsString]) -> Option<io::Result<ExitCode>> {
 }
 
 pub(super) fn session_root() -> Option<PathBuf> {
-    hookset_secrets::session_root(&env::var("CLAUDE_CODE_SESSION_ID").ok()?)
+    hookset::redacting::session_root(&env::var("CLAUDE_CODE_SESSION_ID").ok()?)
 }
 
 fn is_set() -> bool {

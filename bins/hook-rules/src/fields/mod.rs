@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use hookset::effects::{self, Effects, Place, Run, Target};
+use hookset::effects::{self, Effects, Run, Target, WriteKind};
 use hookset::events::{AnyEvent, PreToolUse};
 use hookset::{Result, Value, bail};
 
@@ -150,7 +150,7 @@ impl<'a> Fields<'a> {
     fn effect(&self, name: &str) -> Result<Vec<String>> {
         let (effects, project) = (self.effects()?, self.call.project());
         let deleted = || effects.deletes.iter().map(Touch::delete);
-        let changed = || effects.writes.iter().map(|write| Touch::write(&write.target)).chain(deleted());
+        let changed = || effects.changes().map(Touch::change);
         Ok(match name {
             "runs" => {
                 // What does not parse is searched as it stands.
@@ -211,22 +211,26 @@ impl<'a> Fields<'a> {
     }
 
     fn effects(&self) -> Result<&Effects> {
-        // After the call, `cwd` is where the command's own `cd` has led.
-        let is_over = self.call.hook_event_name.starts_with("PostToolUse");
-        let (of_tool, input) =
-            (if is_over { effects::of_finished_tool } else { effects::of_tool }, self.input()?);
-        Ok(self.effects.get_or_init(|| of_tool(&self.tool, input, &Place::new(&self.call.cwd))))
+        let input = self.input()?;
+        Ok(self.effects.get_or_init(|| self.call.effects_of(&self.tool, input)))
     }
 
-    /// The files that a command writes known text to.
+    /// The files that a command writes known text to, with all that it leaves there.
     fn written(&self) -> Result<&[(Target, String)]> {
-        let (effects, input) = (self.effects()?, self.input()?);
-        if effects.runs.is_empty() || effects.writes.is_empty() {
-            return Ok(&[]);
-        }
-        Ok(self
-            .written
-            .get_or_init(|| effects::texts_written(&self.tool, input, &Place::new(&self.call.cwd))))
+        let effects = self.effects()?;
+        Ok(self.written.get_or_init(|| {
+            let mut files = BTreeMap::new();
+            for write in &effects.writes {
+                let Some(text) = &write.text else { continue };
+                let (_, held) =
+                    files.entry(&write.target.path).or_insert_with(|| (write.target.clone(), String::new()));
+                if write.kind == WriteKind::Replace {
+                    held.clear();
+                }
+                held.push_str(text);
+            }
+            files.into_values().collect()
+        }))
     }
 }
 

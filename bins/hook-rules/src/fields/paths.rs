@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use hookset::effects::{Delete, DeleteKind, Limit, Location, Place, Read, Target};
+use hookset::effects::{Change, Delete, DeleteKind, Limit, Location, Place, Read, Target};
 use hookset::text::portable;
 use hookset::{Call, Checkout, Project, client, paths};
 
@@ -22,6 +22,13 @@ impl<'a> Touch<'a> {
     /// Which files below a folder an archive or a formatter writes is not known.
     pub(super) fn write(target: &'a Target) -> Self {
         Self { target, is_deep: false }
+    }
+
+    pub(super) fn change(change: Change<'a>) -> Self {
+        match change {
+            Change::Write(write) => Self::write(&write.target),
+            Change::Delete(delete) => Self::delete(delete),
+        }
     }
 
     pub(super) fn delete(delete: &'a Delete) -> Self {
@@ -47,7 +54,7 @@ pub(super) fn spellings<'a>(project: &Project, touches: impl Iterator<Item = Tou
         }
     };
     for Touch { target, is_deep } in touches.filter(|touch| touch.target.location != Location::Remote) {
-        let picked = target.filter.as_ref().and_then(|_| target.picked(Limit::PATHS));
+        let picked = target.filter.as_ref().and_then(|_| target.files());
         let is_deep = is_deep && (picked.is_some() || target.exact().is_some());
         let mut paths = picked.unwrap_or_else(|| vec![target.path.clone(), target.real()]);
         paths.dedup();

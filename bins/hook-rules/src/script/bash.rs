@@ -5,10 +5,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 use std::process::Command;
 
+use hookset::client::BASH_VARIABLE;
 use hookset::{Context, Result};
-
-/// The user's own choice on Windows, which is mostly unset.
-const OVERRIDE: &str = "CLAUDE_CODE_GIT_BASH_PATH";
 
 pub(super) fn command() -> Result<Command> {
     if !cfg!(windows) {
@@ -17,7 +15,7 @@ pub(super) fn command() -> Result<Command> {
     let found = of_git_for_windows(|name| env::var_os(name));
     found
         .map(Command::new)
-        .with_context(|| format!("there is no Git Bash; install Git for Windows or set {OVERRIDE}"))
+        .with_context(|| format!("there is no Git Bash; install Git for Windows or set {BASH_VARIABLE}"))
 }
 
 /// Never the `bash` on `PATH`, which is usually WSL's and sees other files and programs.
@@ -32,7 +30,7 @@ fn of_git_for_windows(variable: impl Fn(&str) -> Option<OsString>) -> Option<Pat
     let above_git =
         with_git.flat_map(|folder| Vec::from_iter(folder.ancestors().skip(1).take(2).map(PathBuf::from)));
     let installed = usual.chain(above_git).map(|git| git.join("bin").join("bash.exe"));
-    variable(OVERRIDE).map(PathBuf::from).into_iter().chain(installed).find(|bash| bash.is_file())
+    variable(BASH_VARIABLE).map(PathBuf::from).into_iter().chain(installed).find(|bash| bash.is_file())
 }
 
 #[cfg(test)]
@@ -49,7 +47,7 @@ mod tests {
             of_git_for_windows(|name| match name {
                 "PATH" => path.as_ref().ok().cloned(),
                 "ProgramFiles" => Some(sandbox.path("Program Files").into()),
-                OVERRIDE => Some(sandbox.path("own/bash.exe").into()),
+                BASH_VARIABLE => Some(sandbox.path("own/bash.exe").into()),
                 _ => None,
             })
         };

@@ -54,7 +54,9 @@ impl Locator<'_> {
         let word = word.replace(['"', '\'', '{', '}'], "");
         let (start, rest) = word.split_once('/')?;
         let path = match start {
-            "$CLAUDE_PROJECT_DIR" | "." => self.project.file(rest),
+            _ if start == "." || start.strip_prefix('$') == Some(hookset::client::PROJECT_VARIABLE) => {
+                self.project.file(rest)
+            }
             "$HOME" | "~" => hookset::paths::absolute(Path::new("~").join(rest), Path::new("")),
             "" => PathBuf::from(&word),
             _ => return None,

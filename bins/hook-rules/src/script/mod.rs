@@ -11,6 +11,7 @@ use std::process::Command;
 use std::time::Duration;
 use std::{env, fmt};
 
+use hookset::client::{PLUGIN_VARIABLE, PROJECT_VARIABLE};
 use hookset::process::{self, Finished};
 use hookset::{Call, Context, Result, State, text};
 pub(crate) use locate::{Locator, Script};
@@ -43,9 +44,9 @@ pub(crate) fn run(
     let mut command = if run.native { native(&run.value)? } else { command(script)? };
     // A project's rule is written for its root, wherever the agent has gone.
     let at_root = rule.scope() == RuleScope::Project && !run.native || !call.cwd.is_dir();
-    command.current_dir(if at_root { root } else { &call.cwd }).env_remove(crate::plugin::ROOT_VARIABLE);
-    if env::var_os("CLAUDE_PROJECT_DIR").is_none() {
-        command.env("CLAUDE_PROJECT_DIR", root);
+    command.current_dir(if at_root { root } else { &call.cwd }).env_remove(PLUGIN_VARIABLE);
+    if env::var_os(PROJECT_VARIABLE).is_none() {
+        command.env(PROJECT_VARIABLE, root);
     }
     command.env("HOOKLIB", library_file().unwrap_or_else(|_| "/dev/null".into()));
     command.envs(env::current_exe().map(|program| ("HOOK_RULES", program)));

@@ -34,9 +34,8 @@ const LINK: &str = "120000";
 /// The paths that differ between two trees, each with its earlier version.
 pub(crate) type Changes = BTreeMap<String, String>;
 
-/// What the client, hooks and tools keep in a project, wherever it is not ignored.
-const BYSTANDERS: [&str; 5] =
-    [".claude/logs/", ".claude/worktrees/", ".claude/settings.local.json", "node_modules/", "__pycache__/"];
+/// What tools keep in a project, wherever it is not ignored.
+const BYSTANDERS: [&str; 2] = ["node_modules/", "__pycache__/"];
 
 /// A commit, and the files that differ from it. Paths start at the project's root.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -193,7 +192,10 @@ impl Listing {
 }
 
 fn is_bystander(path: &str) -> bool {
-    BYSTANDERS.iter().any(|name| path.match_indices(name).any(|(at, _)| at == 0 || path[..at].ends_with('/')))
+    BYSTANDERS
+        .iter()
+        .chain(&hookset::client::SESSION_FILES)
+        .any(|name| path.match_indices(name).any(|(at, _)| at == 0 || path[..at].ends_with('/')))
 }
 
 fn version(file: &Path, by_content: bool) -> Result<String> {

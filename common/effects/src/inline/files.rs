@@ -3,10 +3,10 @@
 use super::table::PathAction;
 use super::tokens::Token;
 use super::{Reader, Tokens, Value};
+use crate::action;
 use crate::machine::End;
 use crate::model::{DeleteKind, Filter, Test, Word, WriteKind};
 use crate::programs::{Copying, copy_to};
-use crate::tools;
 
 impl Reader<'_, '_> {
     pub(super) fn on_paths(
@@ -69,7 +69,7 @@ impl Reader<'_, '_> {
                 PathAction::Chdir => m.at.cwd = m.folder(&path),
                 PathAction::Expand if path.starts_with('~') => {
                     let known = path.unknown_from().unwrap_or(path.len());
-                    let start = tools::path(m, &path[..known]);
+                    let start = action::path(m, &path[..known]);
                     result.texts.push(m.joined([&start, &path.tail(known)], ""));
                 }
                 PathAction::Expand => result.texts.push(path),

@@ -7,7 +7,7 @@ use std::fs;
 use std::path::Path;
 
 use expect_test::expect_file;
-use hookset_effects::of_tool;
+use hookset::effects::of_tool;
 use serde_json::json;
 
 use crate::world::World;

@@ -1,6 +1,6 @@
 use std::fs;
 
-use hookset_effects::{Place, of_finished_tool};
+use hookset::effects::{Place, of_finished_tool};
 
 #[test]
 fn a_finished_command_is_read_from_the_folder_that_it_began_in() {

@@ -1,7 +1,7 @@
 //! However a command is dressed, its effect stays; and as data it has none.
 
 use fastrand::Rng;
-use hookset_effects::{Effects, Location, of_tool, salvaged};
+use hookset::effects::{Effects, Location, of_tool, salvaged};
 use serde_json::json;
 
 use crate::world::World;

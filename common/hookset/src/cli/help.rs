@@ -18,7 +18,7 @@ pub(super) fn of_hook<O: Options>(hook: &Hook<O>) -> String {
     help +=
         &table("Commands", hook.commands.iter().map(|command| (command.usage.into(), command.about.into())));
     let heading =
-        format!("Options (also keys of \"{}\" in .claude/hookset.json, with _ for -)", hook.section());
+        format!("Options (also keys of \"{}\" in {}, with _ for -)", hook.section(), crate::options::FILE);
     help += &table(&heading, O::specs().iter().map(flag_row));
     let general = [
         ("--manifest", "Print this hook's entries for settings.json"),

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
+use crate::client::{self, Client};
 use crate::manifest::{self, Description};
 use crate::options::{self, Flag, Loaded, Options, Spec};
 use crate::{Hook, Project, text};
@@ -101,7 +102,7 @@ fn write_answer<O: Options>(
                 let (project, loaded) = load_here(hook, flags)?;
                 amend(&project, &loaded.options, &mut entries)?;
             }
-            manifest::settings(name, &entries)?
+            client::running().settings(name, &entries)?
         }
         Request::Describe => serde_json::to_string_pretty(&describe(hook, flags, protects)?)?,
         Request::Command { command, flags: own, operands } => {

@@ -99,6 +99,13 @@ macro_rules! tool_event {
             }
         }
 
+        impl $name {
+            /// What the tool itself does, if it touches files or runs a command.
+            pub fn action(&self) -> Option<$crate::effects::Action<'_>> {
+                $crate::client::action(&self.tool_name, &self.input)
+            }
+        }
+
         impl<T: $crate::Tool> std::ops::Deref for $name<T> {
             type Target = $crate::Call;
 

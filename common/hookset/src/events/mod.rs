@@ -10,6 +10,7 @@ use anyhow::Result;
 use crate::Call;
 pub use crate::call::{Common, ContextWindow, Effort};
 use crate::client::EventFacts;
+use crate::effects::Effects;
 
 #[macro_use]
 mod declare;
@@ -57,7 +58,8 @@ pub trait Event: Deref<Target = Call> + Sized + 'static {
 /// Whatever event the hook was wired to, also one that is newer than this crate.
 ///
 /// Its replies are checked when they are sent, not when they are compiled: ask
-/// [`facts`](Self::facts) what the event takes. Name the events for the manifest with
+/// [`facts`](Self::facts) what the event takes. A question that cannot be put before a prompt or a skill's
+/// command becomes a block, and any other reply that the client would ignore is an error. Name the events for the manifest with
 /// [`Hook::events`](crate::Hook::events).
 #[derive(Clone, Debug)]
 pub struct AnyEvent(Call);
@@ -66,6 +68,12 @@ impl AnyEvent {
     /// How the client treats this event, if it is a known one.
     pub fn facts(&self) -> Option<&'static EventFacts> {
         EventFacts::named(&self.hook_event_name)
+    }
+
+    /// What the event's tool call does: what it runs, reads, writes and deletes. With no tool, nothing.
+    pub fn effects(&self) -> Result<Effects> {
+        let Some(tool_name) = self.field::<String>("tool_name")? else { return Ok(Effects::default()) };
+        Ok(self.effects_of(&tool_name, &self.field("tool_input")?.unwrap_or_default()))
     }
 
     /// This event as an `E`, if it is one.

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::effects::{self, Effects, Place};
+use crate::effects::Effects;
 use crate::payload::{Unreadable, parse_field};
 use crate::permission::Update;
 use crate::{Call, Tool, ToolClass};
@@ -145,11 +145,8 @@ fn input<T: Tool>(call: &Call, tool_name: &str) -> Result<T> {
 }
 
 fn effects(call: &Call, tool_name: &str, input: &impl Tool) -> Effects {
-    let place = Place::new(&call.cwd);
-    let is_over = call.hook_event_name.starts_with("PostToolUse");
-    let of_tool = if is_over { effects::of_finished_tool } else { effects::of_tool };
     match input.as_json() {
-        Some(json) => of_tool(tool_name, json, &place),
-        None => of_tool(tool_name, &serde_json::json!(input), &place),
+        Some(json) => call.effects_of(tool_name, json),
+        None => call.effects_of(tool_name, &serde_json::json!(input)),
     }
 }

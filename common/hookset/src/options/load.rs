@@ -29,10 +29,9 @@ type Object<'a> = BTreeMap<String, &'a RawValue>;
 
 /// The options files of `project`, weakest first. They need not exist.
 pub fn files(project: &Project) -> Vec<(Layer, PathBuf)> {
-    let user = client::config_folder().map(|folder| (Layer::User, folder.join("hookset.json")));
+    let user = client::config_folder().map(|folder| (Layer::User, folder.join(super::NAME)));
     // A session in the home folder has the user's file as its project's.
-    let own = Some(project.file(".claude/hookset.json"))
-        .filter(|own| user.as_ref().is_none_or(|user| user.1 != *own));
+    let own = Some(project.file(super::FILE)).filter(|own| user.as_ref().is_none_or(|user| user.1 != *own));
     user.into_iter().chain(own.map(|own| (Layer::Project, own))).collect()
 }
 

@@ -17,6 +17,17 @@ pub use shape::Shape;
 pub(crate) use shape::schema;
 pub use values::{Layered, ProjectPath, Trusted};
 
+/// The name of an options file.
+pub const NAME: &str = "hookset.json";
+
+/// The project's options file, from its root.
+pub const FILE: &str = ".claude/hookset.json";
+
+/// A path in the folder of the project's options file, as the default place of a hook's own file.
+pub fn beside_options(relative: &str) -> ProjectPath {
+    ProjectPath::new(&[crate::client::FOLDER, "/", relative].concat())
+}
+
 /// Declares a hook's options. Key `some_key` is flag `--some-key`, and its doc comment is its help.
 ///
 /// ```

@@ -3,7 +3,7 @@
 use crate::events::{AnyEvent, Event};
 
 macro_rules! abilities {
-    ($($name:ident $keys:literal $what:literal,)*) => {
+    ($($name:ident $what:literal,)*) => {
         /// Something that a reply can do on some events only. Each has a trait in [`can`](crate::can).
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Ability {
@@ -11,11 +11,6 @@ macro_rules! abilities {
         }
 
         impl Ability {
-            /// The keys of `hookSpecificOutput` that carry it.
-            pub fn keys(self) -> impl Iterator<Item = &'static str> {
-                match self { $(Self::$name => $keys,)* }.split_whitespace()
-            }
-
             pub(crate) fn what(self) -> &'static str {
                 match self { $(Self::$name => $what,)* }
             }
@@ -32,21 +27,21 @@ macro_rules! abilities {
 }
 
 abilities! {
-    Block "" "stop what was about to happen",
-    Feedback "" "object to what has happened",
-    Ask "permissionDecision permissionDecisionReason" "ask the user",
-    Allow "permissionDecision permissionDecisionReason" "skip the user's prompt",
-    Postpone "permissionDecision" "pause a headless run",
-    Context "additionalContext" "add to the model's context",
-    UpdateInput "updatedInput" "replace the tool's input",
-    UpdateOutput "updatedToolOutput updatedMCPToolOutput classifierContext" "replace the tool's output",
-    Grant "decision" "answer in the user's place",
-    Retry "retry" "let the model try again",
-    HidePrompt "suppressOriginalPrompt" "keep a blocked prompt off the screen",
-    Title "sessionTitle" "name the session",
-    Open "initialUserMessage reloadSkills" "open the session",
-    Watch "watchPaths" "watch files",
-    Elicit "action content" "answer an MCP server",
-    Worktree "worktreePath" "name the new worktree",
-    Display "displayContent" "change what is shown",
+    Block "stop what was about to happen",
+    Feedback "object to what has happened",
+    Ask "ask the user",
+    Allow "skip the user's prompt",
+    Postpone "pause a headless run",
+    Context "add to the model's context",
+    UpdateInput "replace the tool's input",
+    UpdateOutput "replace the tool's output",
+    Grant "answer in the user's place",
+    Retry "let the model try again",
+    HidePrompt "keep a blocked prompt off the screen",
+    Title "name the session",
+    Open "open the session",
+    Watch "watch files",
+    Elicit "answer an MCP server",
+    Worktree "name the new worktree",
+    Display "change what is shown",
 }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
-use super::{Ability, Reply, can};
+use super::{Ability, Extra, Reply, can};
 use crate::Tool;
-use crate::events::{AnyEvent, Event, PostToolUse, PreToolUse};
+use crate::events::{Event, PostToolUse, PreToolUse};
 
 /// What can go with any decision.
 impl<E: Event> Reply<E> {
@@ -28,21 +28,19 @@ impl<E: Event> Reply<E> {
 
     /// Ends the turn, and shows the user why. On `PreToolUse` the tool still runs unless it is blocked.
     pub fn end_turn(mut self, reason: impl Into<String>) -> Self {
-        self.parts
-            .general
-            .extend([("continue".into(), false.into()), ("stopReason".into(), reason.into().into())]);
+        self.parts.turn_end = Some(reason.into());
         self
     }
 
     /// Has the client write an escape sequence to its terminal: BEL, or OSC 0, 1, 2, 9, 99 or 777.
     pub fn terminal_sequence(mut self, sequence: impl Into<String>) -> Self {
-        self.parts.general.insert("terminalSequence".into(), sequence.into().into());
+        self.parts.terminal_sequence = Some(sequence.into());
         self
     }
 
     /// Keeps the hook's output out of the transcript view.
     pub fn suppress_output(mut self) -> Self {
-        self.parts.general.insert("suppressOutput".into(), true.into());
+        self.parts.suppresses_output = true;
         self
     }
 
@@ -51,7 +49,7 @@ impl<E: Event> Reply<E> {
     where
         E: can::HidePrompt,
     {
-        self.with(Ability::HidePrompt, "suppressOriginalPrompt", true)
+        self.with(Ability::HidePrompt, Extra::HidePrompt)
     }
 
     /// Names the session.
@@ -59,7 +57,7 @@ impl<E: Event> Reply<E> {
     where
         E: can::Title,
     {
-        self.with(Ability::Title, "sessionTitle", title.into())
+        self.with(Ability::Title, Extra::Title(title.into()))
     }
 
     /// Sends `prompt` as the first message of a headless session.
@@ -67,7 +65,7 @@ impl<E: Event> Reply<E> {
     where
         E: can::Open,
     {
-        self.with(Ability::Open, "initialUserMessage", prompt.into())
+        self.with(Ability::Open, Extra::FirstPrompt(prompt.into()))
     }
 
     /// Has the client look for skills again, so that it finds those that the hook installed.
@@ -75,7 +73,7 @@ impl<E: Event> Reply<E> {
     where
         E: can::Open,
     {
-        self.with(Ability::Open, "reloadSkills", true)
+        self.with(Ability::Open, Extra::ReloadSkills)
     }
 
     /// Has the client fire `FileChanged` for these absolute paths.
@@ -83,31 +81,15 @@ impl<E: Event> Reply<E> {
     where
         E: can::Watch,
     {
-        let paths: Value =
-            paths.into_iter().map(|path| path.as_ref().to_string_lossy().into_owned()).collect();
-        self.with(Ability::Watch, "watchPaths", paths)
-    }
-}
-
-impl Reply<AnyEvent> {
-    /// Passes on one key of another hook's `hookSpecificOutput`, one of the [`keys`](Ability::keys) of `ability`.
-    ///
-    /// ```
-    /// use hookset::{Ability, Hook, Reply, events::AnyEvent};
-    ///
-    /// let hook = Hook::new("relay").on(|_: AnyEvent| Ok(Reply::pass().relay(Ability::Retry, "retry", true.into())));
-    /// assert!(hook.respond(r#"{"hook_event_name": "PermissionDenied"}"#).stdout.contains(r#""retry":true"#));
-    /// assert_eq!(hook.respond(r#"{"hook_event_name": "Stop"}"#).code, 1);
-    /// ```
-    pub fn relay(self, ability: Ability, key: &str, value: Value) -> Self {
-        self.with(ability, key, value)
+        let paths = paths.into_iter().map(|path| path.as_ref().to_string_lossy().into_owned()).collect();
+        self.with(Ability::Watch, Extra::Watch(paths))
     }
 }
 
 impl<T: Tool> Reply<PreToolUse<T>> {
     /// Runs the tool with `input` in place of the whole of its own. The model is not told.
     pub fn update_input(self, input: &T) -> Self {
-        self.with(Ability::UpdateInput, "updatedInput", json!(input))
+        self.with(Ability::UpdateInput, Extra::Input(json!(input)))
     }
 }
 
@@ -115,11 +97,11 @@ impl<T: Tool> Reply<PostToolUse<T>> {
     /// Shows the model `response` in place of the tool's own. Change the one that came: if its shape
     /// is not the tool's, the client sends the original.
     pub fn update_output(self, response: &T::Response) -> Self {
-        self.with(Ability::UpdateOutput, "updatedToolOutput", json!(response))
+        self.with(Ability::UpdateOutput, Extra::Output(json!(response)))
     }
 
     /// Tells the client's auto mode, and not the model, something about this result.
     pub fn classifier_context(self, text: impl Into<String>) -> Self {
-        self.with(Ability::UpdateOutput, "classifierContext", text.into())
+        self.with(Ability::UpdateOutput, Extra::ClassifierContext(text.into()))
     }
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{Ability, Decision, Deferred, Late, Reply, can, permission};
+use super::{Ability, Decision, Deferred, Extra, Late, Reply, can, permission};
 use crate::Tool;
 use crate::events::{Event, PermissionRequest};
 
@@ -57,11 +57,7 @@ impl<E: Event> Reply<E> {
     where
         E: can::Grant,
     {
-        let mut decision = json!({"behavior": "allow"});
-        if !updates.is_empty() {
-            decision["updatedPermissions"] = json!(updates);
-        }
-        Self::pass().with(Ability::Grant, "decision", decision)
+        Self::pass().with(Ability::Grant, Extra::Grant { updates: updates.into(), input: None })
     }
 
     /// Refuses the permission in the user's place. With `interrupt`, the turn ends too.
@@ -69,8 +65,8 @@ impl<E: Event> Reply<E> {
     where
         E: can::Grant,
     {
-        let decision = json!({"behavior": "deny", "message": message.into(), "interrupt": interrupt});
-        Self::pass().with(Ability::Grant, "decision", decision)
+        Self::pass()
+            .with(Ability::Grant, Extra::Refuse { message: Some(message.into()), interrupt: Some(interrupt) })
     }
 
     /// Tells the model that it may try the refused call again.
@@ -78,7 +74,7 @@ impl<E: Event> Reply<E> {
     where
         E: can::Retry,
     {
-        Self::pass().with(Ability::Retry, "retry", true)
+        Self::pass().with(Ability::Retry, Extra::Retry)
     }
 
     /// Answers an MCP server's question with the fields in `content`.
@@ -86,7 +82,7 @@ impl<E: Event> Reply<E> {
     where
         E: can::Elicit,
     {
-        Self::pass().with(Ability::Elicit, "action", "accept").with(Ability::Elicit, "content", content)
+        Self::pass().with(Ability::Elicit, Extra::Accept(content))
     }
 
     /// Says no to an MCP server's question.
@@ -94,7 +90,7 @@ impl<E: Event> Reply<E> {
     where
         E: can::Elicit,
     {
-        Self::pass().with(Ability::Elicit, "action", "decline")
+        Self::pass().with(Ability::Elicit, Extra::Decline)
     }
 
     /// Dismisses an MCP server's question without an answer.
@@ -102,7 +98,7 @@ impl<E: Event> Reply<E> {
     where
         E: can::Elicit,
     {
-        Self::pass().with(Ability::Elicit, "action", "cancel")
+        Self::pass().with(Ability::Elicit, Extra::Cancel)
     }
 
     /// Hands over the worktree that the hook has made.
@@ -110,7 +106,7 @@ impl<E: Event> Reply<E> {
     where
         E: can::Worktree,
     {
-        Self::pass().with(Ability::Worktree, "worktreePath", folder.to_string_lossy())
+        Self::pass().with(Ability::Worktree, Extra::Worktree(folder.to_string_lossy().into()))
     }
 
     /// Shows `text` in place of these lines of the answer. The model and the transcript keep the original.
@@ -118,7 +114,7 @@ impl<E: Event> Reply<E> {
     where
         E: can::Display,
     {
-        Self::pass().with(Ability::Display, "displayContent", text.into())
+        Self::pass().with(Ability::Display, Extra::Display(text.into()))
     }
 
     /// Lets the client go on at once, and runs `work` meanwhile for at most `timeout`.
@@ -141,8 +137,6 @@ impl<E: Event> Reply<E> {
 impl<T: Tool> Reply<PermissionRequest<T>> {
     /// As [`grant`](Self::grant), but the tool runs with `input` in place of its own.
     pub fn grant_input(input: &T, updates: &[permission::Update]) -> Self {
-        let mut reply = Self::grant(updates);
-        reply.parts.specific["decision"]["updatedInput"] = json!(input);
-        reply
+        Self::pass().with(Ability::Grant, Extra::Grant { updates: updates.into(), input: Some(json!(input)) })
     }
 }

@@ -3,7 +3,6 @@
 use std::marker::PhantomData;
 
 use anyhow::Result;
-use serde_json::Value;
 
 use crate::Event;
 
@@ -12,12 +11,12 @@ mod additions;
 #[cfg(doctest)]
 mod compile_fail;
 mod decisions;
-mod output;
+mod parts;
 pub mod permission;
 
 pub use abilities::Ability;
-pub use output::Output;
-pub(crate) use output::{Decision, Deferred, Parts};
+pub use parts::Output;
+pub(crate) use parts::{Decision, Deferred, Extra, Parts};
 
 /// What a reply can do on which event. Each trait's implementors are the events that take it.
 pub mod can {
@@ -65,9 +64,9 @@ impl<E: Event> Reply<E> {
         Self { parts: Parts::default(), event: PhantomData }
     }
 
-    fn with(mut self, ability: Ability, key: &str, value: impl Into<Value>) -> Self {
+    pub(crate) fn with(mut self, ability: Ability, extra: Extra) -> Self {
         self.parts.used.push(ability);
-        self.parts.specific.insert(key.into(), value.into());
+        self.parts.extras.push(extra);
         self
     }
 }
@@ -91,6 +90,6 @@ impl<E> Reply<E> {
 
     /// The [context](Self::context) for the model.
     pub fn given_context(&self) -> Option<&str> {
-        self.parts.specific.get("additionalContext")?.as_str()
+        Some(self.parts.context.as_str()).filter(|context| !context.is_empty())
     }
 }

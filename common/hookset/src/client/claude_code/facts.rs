@@ -92,6 +92,14 @@ impl EventFacts {
             && !matches!(self.name, "Stop" | "SubagentStop" | "TaskCompleted" | "TeammateIdle")
     }
 
+    /// Whether the event asks leave for a tool call, a command or a prompt, so that a block is the safe answer.
+    pub(crate) fn asks_leave(&self) -> bool {
+        matches!(
+            self.name,
+            "PreToolUse" | "PreSkillShellCommand" | "UserPromptSubmit" | "UserPromptExpansion"
+        )
+    }
+
     /// Whether a reply's `permissionDecision` is obeyed.
     pub fn takes_permission_decision(&self) -> bool {
         self.can(Ability::Ask) || self.name == "PreSkillShellCommand"

@@ -1,5 +1,8 @@
 //! What Claude Code's tools are, by name.
 
+use serde_json::Value;
+
+use crate::effects::Action;
 use crate::{ToolClass, ToolClasses};
 
 const MCP_PREFIX: &str = "mcp__";
@@ -35,4 +38,35 @@ pub(super) fn matcher(event: &str, classes: ToolClasses) -> String {
         true if own.is_empty() => format!("^{MCP_PREFIX}"),
         true => format!("^({own}|{MCP_PREFIX}.*)$"),
     }
+}
+
+pub(super) fn action<'a>(tool: &'a str, input: &'a Value) -> Option<Action<'a>> {
+    let text = |key: &str| input.get(key).and_then(Value::as_str).unwrap_or_default();
+    Some(match tool {
+        "Bash" | "Monitor" => Action::Shell { command: text("command"), own_shell: tool == "Bash" },
+        "PowerShell" => Action::PowerShell(text("command")),
+        "Read" => Action::Read(text("file_path")),
+        "NotebookRead" => Action::Read(text("notebook_path")),
+        "Write" => Action::Write(text("file_path")),
+        "Edit" | "MultiEdit" => Action::Edit(text("file_path")),
+        "NotebookEdit" => Action::Edit(text("notebook_path")),
+        "Grep" => Action::Search {
+            path: Some(text("path")).filter(|path| !path.is_empty()).unwrap_or("."),
+            globs: globs(text("glob")),
+            // By default it lists the files that match.
+            shows_lines: text("output_mode") == "content",
+        },
+        "ReadMcpResourceTool" | "WebFetch" => Action::Mcp { server: "", tool, input },
+        _ => {
+            let name = tool.strip_prefix(MCP_PREFIX)?;
+            let (server, tool) = name.rsplit_once("__").unwrap_or(("", name));
+            Action::Mcp { server, tool, input }
+        }
+    })
+}
+
+/// The Grep tool takes several globs, parted by spaces or, outside braces, by commas.
+fn globs(text: &str) -> Vec<String> {
+    let each = text.split_whitespace().flat_map(|glob| glob.split(move |c| c == ',' && !glob.contains('{')));
+    each.filter(|glob| !glob.is_empty()).map(str::to_owned).collect()
 }

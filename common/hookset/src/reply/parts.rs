@@ -1,4 +1,4 @@
-//! From the handlers' replies to the exit code and the bytes that the client understands.
+//! What a reply says, in no client's form, and how several add up.
 
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -7,6 +7,7 @@ use std::{fmt, thread};
 use anyhow::{Result, anyhow};
 use serde_json::{Map, Value};
 
+use super::permission::Update;
 use super::{Ability, Late};
 
 /// What the hook's process ends with.
@@ -55,14 +56,55 @@ impl fmt::Debug for Deferred {
     }
 }
 
+/// What only some events take. Of two of a kind, the later one counts.
+#[derive(Debug)]
+pub(crate) enum Extra {
+    Input(Value),
+    Output(Value),
+    ClassifierContext(String),
+    Grant {
+        updates: Vec<Update>,
+        input: Option<Value>,
+    },
+    Refuse {
+        message: Option<String>,
+        interrupt: Option<bool>,
+    },
+    Retry,
+    HidePrompt,
+    Title(String),
+    FirstPrompt(String),
+    ReloadSkills,
+    Watch(Vec<String>),
+    Accept(Map<String, Value>),
+    Decline,
+    Cancel,
+    Worktree(String),
+    Display(String),
+    /// What another hook has printed, and nothing here depends on.
+    Relayed {
+        ability: Ability,
+        key: String,
+        value: Value,
+    },
+}
+
 /// A reply without its event's type.
 #[derive(Debug, Default)]
 pub(crate) struct Parts {
     pub decision: Decision,
     pub reason: String,
-    pub general: Map<String, Value>,
-    pub specific: Map<String, Value>,
+    /// For the model.
+    pub context: String,
+    /// For the user.
+    pub message: String,
+    /// Why the turn is to end, if it is.
+    pub turn_end: Option<String>,
+    pub terminal_sequence: Option<String>,
+    pub suppresses_output: bool,
+    pub extras: Vec<Extra>,
     pub deferred: Vec<Deferred>,
+    /// What the client must be able to do, until that has been [checked](crate::client::fit).
     pub used: Vec<Ability>,
     /// For announcers, not for the client.
     pub failure: Option<String>,
@@ -71,8 +113,12 @@ pub(crate) struct Parts {
 impl Parts {
     pub(crate) fn is_empty(&self) -> bool {
         self.decision == Decision::Pass
-            && self.general.is_empty()
-            && self.specific.is_empty()
+            && self.context.is_empty()
+            && self.message.is_empty()
+            && self.turn_end.is_none()
+            && self.terminal_sequence.is_none()
+            && !self.suppresses_output
+            && self.extras.is_empty()
             && self.deferred.is_empty()
     }
 
@@ -82,15 +128,15 @@ impl Parts {
     }
 
     fn refuses_permission(&self) -> bool {
-        self.specific.get("decision").is_some_and(|decision| decision["behavior"] == "deny")
+        matches!(self.extras.iter().rfind(|extra| extra.answers_for_user()), Some(Extra::Refuse { .. }))
     }
 
     pub(crate) fn add_context(&mut self, text: &str) {
-        append(&mut self.specific, "additionalContext", text, "\n\n");
+        append(&mut self.context, text, "\n\n");
     }
 
     pub(crate) fn add_message(&mut self, text: &str) {
-        append(&mut self.general, "systemMessage", text, "\n");
+        append(&mut self.message, text, "\n");
     }
 
     /// Adds a later handler's reply: the stricter decision wins, and texts add up.
@@ -100,17 +146,15 @@ impl Parts {
         } else if later.decision == self.decision && !later.reason.is_empty() {
             self.reason = format!("{}\n{}", self.reason, later.reason);
         }
-        if let Some(Value::String(text)) = later.specific.remove("additionalContext") {
-            self.add_context(&text);
-        }
-        if let Some(Value::String(text)) = later.general.remove("systemMessage") {
-            self.add_message(&text);
-        }
+        self.add_context(&later.context);
+        self.add_message(&later.message);
+        self.turn_end = later.turn_end.or(self.turn_end.take());
+        self.terminal_sequence = later.terminal_sequence.or(self.terminal_sequence.take());
+        self.suppresses_output |= later.suppresses_output;
         if self.refuses_permission() {
-            later.specific.remove("decision");
+            later.extras.retain(|extra| !extra.answers_for_user());
         }
-        self.general.append(&mut later.general);
-        self.specific.append(&mut later.specific);
+        self.extras.append(&mut later.extras);
         self.deferred.append(&mut later.deferred);
     }
 
@@ -118,47 +162,20 @@ impl Parts {
         self.add_context(&late.context.unwrap_or_default());
         self.add_message(&late.message.unwrap_or_default());
     }
+}
 
-    pub(crate) fn render(self, event: &str) -> Output {
-        let Self { decision, reason, mut general, mut specific, .. } = self;
-        let mut output = Output::default();
-        let mut permission = |word: &str| {
-            specific.insert("permissionDecision".into(), word.into());
-            append(&mut specific, "permissionDecisionReason", &reason, "");
-        };
-        match decision {
-            Decision::Pass => {}
-            Decision::Allow => permission("allow"),
-            Decision::Ask => permission("ask"),
-            Decision::Postpone => permission("defer"),
-            Decision::Block => {
-                (output.code, output.stderr) = (2, format!("{}\n", reason.trim_end()));
-                // The client hides a prompt only for a block that is in the JSON too.
-                if specific.contains_key("suppressOriginalPrompt") {
-                    general.extend([("decision".into(), "block".into()), ("reason".into(), reason.into())]);
-                }
-            }
-        }
-        // From a command, the client takes the worktree as a bare path.
-        if let Some(Value::String(path)) = specific.get("worktreePath") {
-            output.stdout = format!("{path}\n");
-            return output;
-        }
-        if !specific.is_empty() {
-            specific.insert("hookEventName".into(), event.into());
-            general.insert("hookSpecificOutput".into(), specific.into());
-        }
-        if !general.is_empty() {
-            output.stdout = serde_json::to_string(&general).unwrap_or_default() + "\n";
-        }
-        output
+impl Extra {
+    fn answers_for_user(&self) -> bool {
+        matches!(
+            self,
+            Self::Grant { .. } | Self::Refuse { .. } | Self::Relayed { ability: Ability::Grant, .. }
+        )
     }
 }
 
-fn append(fields: &mut Map<String, Value>, key: &str, text: &str, separator: &str) {
-    match fields.get_mut(key) {
-        _ if text.is_empty() => {}
-        Some(Value::String(earlier)) => earlier.extend([separator, text]),
-        _ => _ = fields.insert(key.into(), text.into()),
+fn append(earlier: &mut String, text: &str, separator: &str) {
+    if !earlier.is_empty() && !text.is_empty() {
+        earlier.push_str(separator);
     }
+    earlier.push_str(text);
 }
