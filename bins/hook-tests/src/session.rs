@@ -30,8 +30,8 @@ pub(crate) struct Session {
     pub told_of_no_command: bool,
     /// The suites of which the user knows that they have no tests yet.
     pub told_of_no_tests: BTreeSet<u64>,
-    /// Whether the user knows that the project is not trusted.
-    pub told_of_trust: bool,
+    /// Whether there is no more to tell the user about an untrusted project.
+    pub is_trust_settled: bool,
 }
 
 impl Session {

@@ -14,7 +14,7 @@ use crate::{NAME, tree};
 pub(crate) fn judge(stop: &Stop, options: &Options) -> Answer<Stop> {
     let (project, state) = (stop.project(), Session::state(stop));
     let session = state.load();
-    if session.told_of_trust || stop.has_agents_at_work() {
+    if session.is_trust_settled || stop.has_agents_at_work() {
         return Ok(Reply::pass());
     }
     // Git may not compare contents here, so times must do. The prompt wrote the state, by the files' own clock.
@@ -22,9 +22,12 @@ pub(crate) fn judge(stop: &Stop, options: &Options) -> Answer<Stop> {
         fs::metadata(state.path()).and_then(|about| about.modified()).ok().filter(|_| session.open);
     let has_suite =
         || Plan::new(project, options)?.suites().map(|all| all.iter().any(|suite| !suite.is_off()));
-    let is_due =
-        prompted.is_none_or(|prompted| tree::may_have_changed(project.root(), prompted)) && has_suite()?;
-    _ = state.update(|session| (session.open, session.told_of_trust) = (false, is_due));
+    let has_changed = prompted.map_or(Some(true), |prompted| tree::has_changed(project.root(), prompted));
+    let is_due = has_changed != Some(false) && has_suite()?;
+    // A large project is searched only once.
+    _ = state.update(|session| {
+        (session.open, session.is_trust_settled) = (false, is_due || has_changed.is_none())
+    });
     let notice = is_due.then(|| stop.untrusted_notice(NAME, "its test suite")).flatten();
     Ok(Reply::pass().tell_user(notice.unwrap_or_default()))
 }

@@ -54,6 +54,15 @@ pub(super) fn follow(tree: &mut Tree, mut links: Vec<String>, project: &Project)
     Ok(())
 }
 
+/// Whether git's index holds the four bytes of a symlink's mode, or is split. Most do not, which saves
+/// asking git.
+fn may_have_links(project: &Project) -> bool {
+    let index =
+        project.checkout().and_then(|checkout| text::read_bytes(&checkout.git_dir.join("index")).ok()?);
+    let signs: [&[u8]; 2] = [&0o120_000_u32.to_be_bytes(), b"link\0"];
+    index.is_none_or(|index| signs.iter().any(|sign| memchr::memmem::find(&index, sign).is_some()))
+}
+
 impl Committed {
     fn of(commit: &str, project: &Project) -> Result<Self> {
         let state = State::<Self>::new("tests-links", &[&project.root().to_string_lossy()]);
@@ -61,7 +70,11 @@ impl Committed {
         if known.commit == commit {
             return Ok(known);
         }
-        let (top, paths, listed) = (top(project), Paths::of(project), git::commit_listing(project, commit)?);
+        let (top, paths, listed) = (
+            top(project),
+            Paths::of(project),
+            if may_have_links(project) { git::commit_listing(project, commit)? } else { String::new() },
+        );
         let entries = || listed.split('\0').filter_map(|entry| entry.split_once('\t'));
         let links: Vec<_> =
             entries().filter(|(about, _)| about.starts_with(LINK)).map(|(_, path)| path).collect();

@@ -12,7 +12,7 @@ use crate::find::manifest;
 use crate::kind::Kind;
 
 pub(crate) use self::git::text_of;
-pub(crate) use self::walk::may_have_changed;
+pub(crate) use self::walk::has_changed;
 
 mod git;
 mod links;

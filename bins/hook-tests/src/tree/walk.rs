@@ -35,8 +35,8 @@ pub(super) fn list(folder: &Path, prefix: &str, listing: &mut Listing) -> Result
     Ok(())
 }
 
-/// Whether anything in `root` is as new as `time`, or there is too much to look at.
-pub(crate) fn may_have_changed(root: &Path, time: SystemTime) -> bool {
+/// Whether anything in `root` is as new as `time`. `None` if there is too much to look at.
+pub(crate) fn has_changed(root: &Path, time: SystemTime) -> Option<bool> {
     // A file that is gone has left its time on its folder.
     let is_new =
         |about: io::Result<Metadata>| about.and_then(|about| about.modified()).is_ok_and(|at| at >= time);
@@ -48,8 +48,11 @@ pub(crate) fn may_have_changed(root: &Path, time: SystemTime) -> bool {
             continue;
         }
         seen += entries.len();
-        if seen > MOST_TIMED || is_new(fs::metadata(root.join(&prefix))) {
-            return true;
+        if seen > MOST_TIMED {
+            return None;
+        }
+        if is_new(fs::metadata(root.join(&prefix))) {
+            return Some(true);
         }
         for entry in entries {
             let name = entry.file_name().to_string_lossy().into_owned();
@@ -58,12 +61,12 @@ pub(crate) fn may_have_changed(root: &Path, time: SystemTime) -> bool {
             match is_folder {
                 _ if VERSION_CONTROL.contains(&name.as_str()) || is_bystander(&path) => {}
                 true => left.push(path),
-                false if is_new(entry.metadata()) => return true,
+                false if is_new(entry.metadata()) => return Some(true),
                 false => {}
             }
         }
     }
-    false
+    Some(false)
 }
 
 fn is_generated(entries: &[DirEntry]) -> bool {

@@ -243,7 +243,7 @@ fn what_another_session_edits_during_every_run_has_not_passed() {
 
 #[test]
 fn a_change_behind_a_symlink_counts() {
-    for way in ["committed", "untracked", "no git"] {
+    for way in ["committed", "committed, split index", "untracked", "no git"] {
         let sandbox = Sandbox::awkward();
         sandbox.options(json!({"tests": {"command": SUITE}}));
         sandbox.write(".gitignore", "/generated/\n");
@@ -255,7 +255,8 @@ fn a_change_behind_a_symlink_counts() {
             "ln -s ../shared src; ln -s ~/single.py .; ln -s generated lib; ln -s .. up; ln -s loop loop",
         );
         act(&sandbox, "ln -s ../further ~/shared/more; ln -s ../shared ~/further/back");
-        (way == "committed").then(|| sandbox.commit("Link"));
+        way.starts_with("committed").then(|| sandbox.commit("Link"));
+        way.ends_with("index").then(|| sandbox.git(&["update-index", "--split-index"]));
         start(&sandbox);
         sandbox.write("~/shared/dev.log", "");
         assert!(!stop_runs(&sandbox), "{way}");
