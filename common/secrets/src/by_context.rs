@@ -13,7 +13,7 @@ use memchr::{memmem, memrchr, memrchr3};
 pub(crate) use self::address::url_password;
 use self::judge::Name;
 use self::notation::{LONGEST_VALUE, Link, Sign, in_name};
-use crate::decoded::past_escape;
+use crate::decoded::{Encoding, decode, past_escape};
 use crate::found::{Found, merge};
 use crate::names::{has_stem, is_secret_name};
 use crate::placeholder::OPENING;
@@ -232,7 +232,7 @@ impl<'s> Search<'s> {
                 let quoted = usize::from(end > from + 1 && text[from] == b'"' && text[end - 1] == b'"');
                 let value = from + quoted..end - quoted;
                 if self.bar == Bar::Begun
-                    || value.len() >= 12 && judge::is_generated(&text[value.clone()], true)
+                    || value.len() >= 16 && judge::is_generated(&text[value.clone()], true)
                 {
                     self.hide(value, name);
                 }
@@ -245,7 +245,9 @@ impl<'s> Search<'s> {
     /// Hides a password whose place is beyond doubt.
     fn password(&mut self, value: Range<usize>, name: &str) {
         let written = &self.text[value.clone()];
-        if self.bar != Bar::High || judge::is_password(written) {
+        // The digits of a URL's escapes are no part of it.
+        let decoded = || decode(str::from_utf8(written).ok()?, Encoding::Percent);
+        if self.bar != Bar::High || judge::is_password(decoded().as_ref().map_or(written, String::as_bytes)) {
             self.hide_unless_stand_in(value, name);
         }
     }

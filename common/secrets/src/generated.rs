@@ -75,7 +75,8 @@ pub(crate) fn is_hex(text: &[u8]) -> bool {
 
 /// Whether a document made it up, and says so.
 pub(crate) fn is_specimen(text: &[u8]) -> bool {
-    const MARKS: &str = "example xxxxxx your- your_ placeholder redacted changeme";
+    /// The last starts the key that every Azure storage emulator has.
+    const MARKS: &str = "example xxxxxx your- your_ placeholder redacted changeme eby8vdm02x";
     let lower = String::from_utf8_lossy(text).to_ascii_lowercase();
     let variety = text.iter().fold(0u128, |seen, byte| seen | 1 << (byte & 127)).count_ones();
     variety <= 4 || MARKS.split(' ').any(|mark| lower.contains(mark))

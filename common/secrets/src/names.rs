@@ -137,6 +137,7 @@ pub(crate) fn promise(name: &str) -> Option<Promise> {
         {
             return None;
         }
+        [.., "socket" | "websocket", "key"] => return None,
         [.., last] if is_identifier_name(last) => return None,
         _ => {}
     }
