@@ -5,12 +5,13 @@ use std::path::Path;
 
 use hookset::client::{self, TOOLS};
 use hookset::{Ability, Project, text};
+use hookset_claude::SettingsEntry;
 
 use crate::fields::{EFFECTS, OF_A_COMMAND, SYNONYMS};
 use crate::rules::files::{self, FileSearch};
 use crate::rules::{Action, Condition, Matcher, Problem, Rule, RuleScope, RuleSet, suggestion};
 use crate::script::{Locator, Script};
-use crate::settings::{OurEntry, Settings};
+use crate::settings::{self, Settings};
 use crate::{entries, prompt};
 
 const COMMON_FIELDS: &str = "hook_event_name session_id transcript_path cwd prompt_id permission_mode agent_id \
@@ -28,7 +29,11 @@ pub(crate) enum Depth {
 pub(crate) fn problems(project: &Project, rules: &RuleSet, depth: Depth) -> Vec<Problem> {
     let locator = Locator { project, trusted: rules.trusted };
     let mut problems = of_rules(rules, locator, depth);
-    problems.extend(missing_entries(rules, locator));
+    let settings = Settings::find(project);
+    // In a session this program runs, whatever the settings in sight say.
+    let obstacle = (depth == Depth::Full && rules.enabled().next().is_some()).then(|| settings.obstacle());
+    problems
+        .extend(obstacle.flatten().map_or_else(|| missing_entries(rules, locator, &settings), |it| vec![it]));
     if depth == Depth::Full {
         let idle = "this switches off no rule, since none has its name";
         let untrusted = "it cannot override your own rule, since the project is not trusted";
@@ -36,7 +41,7 @@ pub(crate) fn problems(project: &Project, rules: &RuleSet, depth: Depth) -> Vec<
             problems
                 .extend(entries.iter().map(|(name, place)| Problem::new(place, cause).of_rule(name).note()));
         }
-        if rules.trusted && Settings::find(project).distrusts {
+        if rules.trusted && settings.distrusts() {
             let cause = "in a session it does not run, since the project is not trusted; see `hookctl trust`";
             let scripts =
                 rules.enabled().filter(|rule| rule.scope() == RuleScope::Project && rule.run().is_some());
@@ -186,8 +191,7 @@ fn script(rule: &Rule, locator: Locator, depth: Depth) -> Option<Problem> {
     Some(Problem::in_rule(rule, run.line, cause.unwrap_or_else(|error| Some(format!("{error:#}")))?))
 }
 
-pub(crate) fn missing_entries(rules: &RuleSet, locator: Locator) -> Vec<Problem> {
-    let settings = Settings::find(locator.project);
+pub(crate) fn missing_entries(rules: &RuleSet, locator: Locator, settings: &Settings) -> Vec<Problem> {
     // With no entry in sight, the client may have been given one by `--settings` or `--plugin-dir`.
     let in_sight = settings.commands().next().is_some();
     let (mut problems, mut prompts, mut noted) = (Vec::new(), Vec::new(), BTreeSet::new());
@@ -196,20 +200,21 @@ pub(crate) fn missing_entries(rules: &RuleSet, locator: Locator) -> Vec<Problem>
             |cause: String| Problem::in_rule(rule, rule.event_line, format!("{cause}; {ADD_AGAIN}"));
         if rule.judged_prompt().is_some() {
             let Some(entry) = prompt::entry(rule) else { continue };
-            let is_it = |ours: &&OurEntry| {
-                (ours.event.as_str(), &ours.matcher, &ours.prompt)
-                    == (entry.event, &entry.matcher, &entry.prompt)
+            let is_it = |ours: &&SettingsEntry| {
+                (ours.event.name, settings::matcher(ours), Some(ours.command()))
+                    == (entry.event, entry.matcher.as_deref(), entry.prompt.as_deref())
             };
-            let found: Vec<&OurEntry> = settings.entries.iter().filter(is_it).collect();
+            let found: Vec<&SettingsEntry> = settings.prompts().filter(is_it).collect();
             if found.is_empty() && !rules.needs_trust(rule) {
                 problems
                     .push(problem("no model judges it until the settings have its present prompt".into()));
             }
-            prompts.extend(found.into_iter().map(|ours| &ours.prompt));
+            prompts.extend(found.into_iter().map(SettingsEntry::command));
             continue;
         }
         let event = entries::event_needed(rule, locator);
-        let present: Vec<&OurEntry> = settings.commands().filter(|entry| entry.event == event).collect();
+        let present: Vec<&SettingsEntry> =
+            settings.commands().filter(|entry| entry.event.name == event).collect();
         if !in_sight {
             let cause = format!("{event} is not wired in any settings file");
             problems.extend(noted.insert(event).then(|| problem(cause).note()));
@@ -219,16 +224,15 @@ pub(crate) fn missing_entries(rules: &RuleSet, locator: Locator) -> Vec<Problem>
             problems.push(problem(format!("{event} is wired only for `{matchers}`")));
         }
     }
-    let stale =
-        settings.entries.iter().filter(|ours| ours.prompt.is_some() && !prompts.contains(&&ours.prompt));
+    let stale = settings.prompts().filter(|ours| !prompts.contains(&ours.command()));
     let cause = format!("a model still judges a prompt that no rule here has; {ADD_AGAIN}");
-    problems.extend(stale.map(|ours| Problem::new(&ours.place, &cause)));
+    problems.extend(stale.map(|ours| settings::problem(ours, &cause)));
     problems
 }
 
 /// The entries' matchers, if they certainly miss something that `rule` needs.
-fn narrower(entries: &[&OurEntry], rule: &Rule, event: &str) -> Option<String> {
-    let matchers: Option<Vec<&str>> = entries.iter().map(|entry| entry.matcher.as_deref()).collect();
+fn narrower(entries: &[&SettingsEntry], rule: &Rule, event: &str) -> Option<String> {
+    let matchers: Option<Vec<&str>> = entries.iter().copied().map(settings::matcher).collect();
     let matchers = matchers.filter(|_| rule.event.matches_on.is_some())?.join("|");
     let list = Matcher::parse(&matchers).ok().filter(|list| list.names().is_some())?;
     let covered = match rule.matcher.names() {

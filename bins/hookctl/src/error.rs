@@ -3,8 +3,8 @@
 use std::fmt;
 use std::process::ExitCode;
 
-use crate::finding::Finding;
 use crate::ui::{self, Paint};
+use hookset_claude::json::Finding;
 
 /// Some cases could not be judged, under `--ci`.
 pub(crate) const UNKNOWN_CASES: u8 = 3;
@@ -53,14 +53,7 @@ impl Code {
 
     /// An error that points into a file.
     pub(crate) fn pointing(self, finding: &Finding) -> hookset::Error {
-        let Finding { source, flaw } = finding;
-        let excerpt = format!(
-            "{}\n{}: {}",
-            source.excerpt(&flaw.span),
-            "fix".good(),
-            ui::printable(&finding.suggestion())
-        );
-        self.showing(finding.brief(), excerpt)
+        self.showing(finding.brief(), crate::pretty::with_fix(finding))
     }
 }
 

@@ -7,11 +7,10 @@ mod commands;
 mod edit;
 mod error;
 mod family;
-mod finding;
 mod fixture;
-mod json;
 mod lint;
 mod model;
+mod pretty;
 mod report;
 mod ui;
 

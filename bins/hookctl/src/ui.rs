@@ -2,14 +2,14 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
-use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use anstyle::{AnsiColor, Style};
 use dialoguer::Confirm;
 pub(crate) use hookset::text::{count, printable};
-use hookset::{Context, Project, Result};
+use hookset::{Context, Result};
+pub(crate) use hookset_claude::json::short_path as path;
 use signal_hook::consts::SIGINT;
 
 pub(crate) trait Paint: Display {
@@ -97,19 +97,6 @@ pub(crate) fn prompt<T>(ask: impl FnOnce() -> dialoguer::Result<T>) -> Result<T>
 
 pub(crate) fn confirm(question: &str, default: bool) -> Result<bool> {
     prompt(|| Confirm::new().with_prompt(question).default(default).wait_for_newline(true).interact())
-}
-
-/// A path from the working folder or from `~`, where it lies below one.
-pub(crate) fn path(path: &Path) -> String {
-    static HERE: LazyLock<PathBuf> = LazyLock::new(|| Project::resolve(Path::new(".")));
-    let from_here = path.strip_prefix(&*HERE).ok().filter(|rest| rest.file_name().is_some());
-    printable(
-        &from_here
-            .map(PathBuf::from)
-            .or_else(|| hookset::paths::from_home(path))
-            .unwrap_or_else(|| path.into())
-            .to_string_lossy(),
-    )
 }
 
 /// Rows in columns, indented by two. A long cell does not widen its column.

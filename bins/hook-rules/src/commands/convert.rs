@@ -6,13 +6,17 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use hookset::client::{EventFacts, SettingsLayer};
-use hookset::{Context, Invocation, Result, Value, anyhow, bail, ensure, json, text};
+use hookset::client::SettingsLayer;
+use hookset::{Context, Invocation, Result, bail, ensure, json, process, text};
+use hookset_claude::json::{Finding, SourceFile};
+use hookset_claude::shell::{Part, Word};
+use hookset::client::{PLUGIN_VARIABLE};
+use hookset_claude::invocation::{PLUGIN_DATA};
+use hookset_claude::{SettingsEntry, SettingsFile, Version, invocation};
 
 use super::{count, write_quoted};
 use crate::entries;
 use crate::rules::{Matcher, RuleSet, files};
-use crate::settings::{hooks_in, starts};
 
 hookset::choice! {
     #[derive(Default)]
@@ -27,7 +31,7 @@ hookset::options! {
     pub(crate) struct Flags {
         /// Write the rule files, and not only show them
         apply: bool,
-        /// Whose settings.json to read
+        /// Whose settings to read
         scope: Whose,
         /// Where to write, in place of the scope's hooks folder
         output_dir: Option<PathBuf>,
@@ -42,8 +46,12 @@ pub(crate) fn run(run: Invocation<(), Flags>, out: &mut dyn Write) -> Result<Exi
     };
     let file = layer.file(run.project.root()).context("there is no home folder")?;
     let source = text::read(&file)?.with_context(|| format!("there is no {}", file.display()))?;
-    let settings: Value =
-        serde_json::from_str(&source).map_err(|error| anyhow!(text::json_error(&file, &error)))?;
+    let settings =
+        SettingsFile::new(SourceFile::new(file.clone(), source), layer.into(), None, Version::default());
+    // Hooks that the client does not find where they stand are no entries.
+    let mut findings = settings.fatal.iter().chain(&settings.minor).map(Finding::brief);
+    ensure!(settings.root.is_some(), findings.next().unwrap_or_default());
+    findings.try_for_each(|finding| writeln!(out, "{}", text::one_line(&finding)))?;
     let folder = output_dir.unwrap_or_else(|| base.join("hooks"));
     // A rule would hide another scope's of the same name, where both hooks used to run.
     let others = RuleSet::load(&run.project).rules;
@@ -52,10 +60,10 @@ pub(crate) fn run(run: Invocation<(), Flags>, out: &mut dyn Write) -> Result<Exi
     };
 
     let (mut converted, mut skipped) = (0, 0);
-    for (slug, (event, group, hook)) in slugs(&settings).into_iter().zip(hooks_in(&settings)) {
+    for (slug, entry) in slugs(&settings.entries).into_iter().zip(&settings.entries) {
         let name = if is_taken(&slug) { format!("{slug}-{}", scope.word()) } else { slug.clone() };
         let path = folder.join(format!("{slug}.yaml"));
-        let rule = rule(&name, event, group, hook).and_then(|rule| {
+        let rule = rule(&name, entry).and_then(|rule| {
             ensure!(fs::symlink_metadata(&path).is_err(), "{} exists", path.display());
             Ok(rule)
         });
@@ -69,11 +77,8 @@ pub(crate) fn run(run: Invocation<(), Flags>, out: &mut dyn Write) -> Result<Exi
                 converted += 1;
             }
             Err(why) => {
-                let what = ["command", "url", "prompt"]
-                    .iter()
-                    .find_map(|key| hook[key].as_str())
-                    .unwrap_or_default();
-                let line = format!("Skipped {event} `{}`: {why}", text::clip(what, 60));
+                let line =
+                    format!("Skipped {} `{}`: {why}", entry.event.name, text::clip(entry.command(), 60));
                 writeln!(out, "{}", text::one_line(&line))?;
                 skipped += 1;
             }
@@ -91,14 +96,15 @@ pub(crate) fn run(run: Invocation<(), Flags>, out: &mut dyn Write) -> Result<Exi
 }
 
 /// A name for each hook, from its event and matcher, numbered where several share those.
-fn slugs(settings: &Value) -> Vec<String> {
-    let slug = |(event, group, _): (&str, &Value, &Value)| {
-        let words = format!("{event} {}", group["matcher"].as_str().unwrap_or_default()).to_ascii_lowercase();
+fn slugs(entries: &[SettingsEntry]) -> Vec<String> {
+    let slug = |entry: &SettingsEntry| {
+        let words =
+            format!("{} {}", entry.event.name, entry.matcher_text().unwrap_or_default()).to_ascii_lowercase();
         let words: Vec<&str> =
             words.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
         text::head(&words.join("-"), 100).to_owned()
     };
-    let slugs: Vec<String> = hooks_in(settings).map(slug).collect();
+    let slugs: Vec<String> = entries.iter().map(slug).collect();
     let mut seen = BTreeMap::new();
     let numbered = slugs.iter().map(|slug| {
         let number = *seen.entry(slug).and_modify(|number| *number += 1).or_insert(1);
@@ -109,25 +115,26 @@ fn slugs(settings: &Value) -> Vec<String> {
 }
 
 /// The rule's file, or why there is none.
-fn rule(name: &str, event: &str, group: &Value, hook: &Value) -> Result<String> {
-    let facts = EventFacts::named(event).context("the client has no such event")?;
-    ensure!(entries::can_be_registered(facts), "rules do not make or remove worktrees");
-    let kind = hook["type"].as_str().context("it has no `type`")?;
-    ensure!(kind == "command", "it is of type `{kind}`, which only the client runs");
-    ensure!(!starts(hook, "hook-rules") && !starts(hook, "hooksmith"), "it runs the rules");
-    for key in ["if", "async", "asyncRewake", "onFailure"] {
-        ensure!(matches!(hook[key], Value::Null | Value::Bool(false)), "a rule has nothing like its `{key}`");
+fn rule(name: &str, entry: &SettingsEntry) -> Result<String> {
+    let (facts, event) = (entry.event, entry.event.name);
+    if let Some(fault) = &entry.fault {
+        bail!("{fault}");
     }
-    ensure!(hook["shell"] != "powershell", "rules do not run PowerShell");
-    let command = command_line(hook)?;
-    ensure!(!command.contains("CLAUDE_PLUGIN_"), "it needs a plugin's variables");
-    let matcher = if facts.matches_on.is_some() { matcher(&group["matcher"])? } else { String::new() };
-    let timeout = match &hook["timeout"] {
-        Value::Null => facts.default_timeout().as_secs_f64(),
-        given => {
-            given.as_f64().filter(|seconds| *seconds > 0.0).context("its `timeout` is no number above 0")?
-        }
-    };
+    ensure!(entries::can_be_registered(facts), "rules do not make or remove worktrees");
+    ensure!(entry.is_command(), "it is of type `{}`, which only the client runs", entry.kind());
+    ensure!(!entry.mentions("hook-rules") && !entry.mentions("hooksmith"), "it runs the rules");
+    if let Some(key) = entry.special_key() {
+        bail!("a rule has nothing like its `{key}`");
+    }
+    ensure!(entry.node.text("shell") != Some("powershell"), "rules do not run PowerShell");
+    ensure!(!entry.command().trim().is_empty(), "it has no `command`");
+    let command = command_line(entry);
+    ensure!(
+        !command.contains(PLUGIN_VARIABLE) && !command.contains(PLUGIN_DATA),
+        "it needs a plugin's variables"
+    );
+    let matcher = matcher(facts.matches_on.and(entry.matcher_text()).unwrap_or_default())?;
+    let timeout = entry.timeout().unwrap_or(facts.default_timeout()).as_secs_f64();
     let action = if entries::can_deny(facts) && !facts.takes_plain_context() { "deny" } else { "context" };
     let (on, run) = (scalar(format!("{event} {matcher}").trim_end()), scalar(&command));
     Ok(format!(
@@ -136,35 +143,25 @@ fn rule(name: &str, event: &str, group: &Value, hook: &Value) -> Result<String> 
 }
 
 /// The entry's command as one line for a shell.
-fn command_line(hook: &Value) -> Result<String> {
-    let command = hook["command"].as_str().filter(|command| !command.trim().is_empty());
-    let command = command.context("it has no `command`")?;
-    let Some(args) = hook["args"].as_array() else { return Ok(command.into()) };
-    let args: Option<Vec<&str>> = args.iter().map(Value::as_str).collect();
-    let words = [command].into_iter().chain(args.context("its `args` are not all text")?);
-    Ok(words.map(shell_word).collect::<Vec<_>>().join(" "))
-}
-
-/// Without a shell, the client fills in this one variable and nothing else.
-fn shell_word(word: &str) -> String {
-    let quote = |part: &str| match part
-        .bytes()
-        .all(|byte| byte.is_ascii_alphanumeric() || b"_-./:,+@".contains(&byte))
-    {
-        true => part.to_owned(),
-        false => format!("'{}'", part.replace('\'', r"'\''")),
+fn command_line(entry: &SettingsEntry) -> String {
+    if entry.node.get("args").is_none() {
+        return entry.command().into();
+    }
+    let spell = |part: &Part| match part {
+        Part::Text(text) if !text.is_empty() => process::quote(text),
+        Part::Variable { name, .. } => format!("\"${{{name}}}\""),
+        _ => String::new(),
     };
-    let quoted =
-        word.split("${CLAUDE_PROJECT_DIR}").map(quote).collect::<Vec<_>>().join(r#""${CLAUDE_PROJECT_DIR}""#);
-    if quoted.is_empty() { "''".into() } else { quoted }
+    let word = |word: &Word| match word.parts.iter().map(spell).collect::<String>() {
+        spelt if spelt.is_empty() => "''".into(),
+        spelt => spelt,
+    };
+    let commands = invocation::script_of(&entry.node).commands;
+    commands.iter().flat_map(|command| &command.words).map(word).collect::<Vec<_>>().join(" ")
 }
 
 /// The client's regex is found anywhere in the name, and ours must match all of it.
-fn matcher(matcher: &Value) -> Result<String> {
-    let text = match matcher {
-        Value::Null => "",
-        other => other.as_str().context("its matcher is not text")?,
-    };
+fn matcher(text: &str) -> Result<String> {
     let is_javascript = text.contains("(?")
         || text.contains('\\') && text.replace("\\.", "").replace("\\w", "").contains('\\');
     let Some(parsed) = Matcher::parse(text).ok().filter(|_| !is_javascript) else {

@@ -18,7 +18,7 @@ pub(super) struct Answers<'a> {
     pub(super) approval: Option<String>,
     /// A script's reason to end the turn.
     pub(super) end: Option<String>,
-    /// Further keys of scripts' `hookSpecificOutput`.
+    /// What else the scripts' replies ask of the event.
     pub(super) relayed: Vec<(Ability, String, Value)>,
     /// For the user.
     pub(super) notices: Vec<String>,

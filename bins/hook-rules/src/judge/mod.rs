@@ -29,7 +29,7 @@ const LONGEST_QUOTE: usize = 2000;
 /// `log` gets what the scripts and `HOOKSMITH_DEBUG` have for stderr.
 pub(crate) fn answer(call: &AnyEvent, log: &mut String) -> Answer<AnyEvent> {
     // The plugin and a settings entry can both be at work.
-    let gate = || if plugin::hooks_file().is_some() { "hook-rules plugin" } else { "hook-rules" };
+    let gate = || if plugin::root().is_some() { "hook-rules plugin" } else { "hook-rules" };
     if call.hook_event_name == "Stop" {
         return turn::judge(call, gate(), || apply_rules(call, &RuleSet::load(call.project()), log));
     }

@@ -7,6 +7,7 @@ use hookset::{Call, Scope, fingerprint};
 use super::answers::Answers;
 use crate::rules::RuleSet;
 use crate::script::Locator;
+use crate::settings::Settings;
 use crate::{audit, entries};
 
 const MOST_SHOWN: usize = 20;
@@ -18,7 +19,8 @@ pub(super) fn tell_problems(call: &Call, rules: &RuleSet, answers: &mut Answers)
         "SessionStart" => audit::problems(call.project(), rules, audit::Depth::SessionStart),
         "UserPromptSubmit" if rules.enabled().any(entries::needs_own_entry) => {
             let locator = Locator { project: call.project(), trusted: rules.trusted };
-            [rules.problems.clone(), audit::missing_entries(rules, locator)].concat()
+            [rules.problems.clone(), audit::missing_entries(rules, locator, &Settings::find(call.project()))]
+                .concat()
         }
         _ => rules.problems.clone(),
     };

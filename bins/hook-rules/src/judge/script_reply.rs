@@ -1,7 +1,8 @@
 //! What a script's exit code and output mean.
 
 use hookset::process::Finished;
-use hookset::{Ability, Value, text};
+use hookset::{Ability, text};
+use hookset_claude::{Decision, HookReply, Stdout};
 
 use super::answers::Answers;
 use crate::rules::{Action, Rule, RunKey};
@@ -9,10 +10,6 @@ use crate::script::{LOG_PREFIX, Script};
 
 /// The most characters of a script's output that are passed on.
 const LONGEST: usize = 50_000;
-
-/// The keys that make a JSON object a reply to the client, and not a message.
-const REPLY_KEYS: [&str; 5] =
-    ["hookSpecificOutput", "decision", "systemMessage", "continue", "suppressOutput"];
 
 pub(super) fn apply(answers: &mut Answers, rule: &Rule, run: &RunKey, script: &Script, finished: &Finished) {
     let stdout = text::decode(&finished.stdout);
@@ -22,7 +19,8 @@ pub(super) fn apply(answers: &mut Answers, rule: &Rule, run: &RunKey, script: &S
     answers.log.push_str(&stderr);
 
     let denials = answers.denials.len();
-    let (printed, reply) = split_reply(stdout);
+    let (printed, reply) =
+        if run.native { native_reply(answers, rule, stdout) } else { HookReply::meant(stdout, rule.event) };
     if let Some(reply) = &reply {
         take_reply(answers, rule, reply);
     }
@@ -84,65 +82,44 @@ fn counts_as_message(rule: &Rule, run: &RunKey, finished: &Finished) -> bool {
     !run.native || finished.succeeded() && rule.event.takes_plain_context()
 }
 
-/// The text and the reply. A script that says something and then calls `deny` means to deny. The
-/// text still counts, so a reply that it only quotes cannot soften the rule's action.
-fn split_reply(stdout: &str) -> (&str, Option<Value>) {
-    let is_reply = |json: &Value| {
-        json.as_object()
-            .is_some_and(|keys| keys.is_empty() || REPLY_KEYS.iter().any(|key| keys.contains_key(*key)))
-    };
-    if let Some(whole) = serde_json::from_str(stdout).ok().filter(is_reply) {
-        return ("", Some(whole));
+/// The text and the reply, as the client reads them. Only an objection counts in any form, since the rule protects.
+fn native_reply<'t>(answers: &mut Answers, rule: &Rule, stdout: &'t str) -> (&'t str, Option<HookReply>) {
+    let (printed, meant) = HookReply::meant(stdout, rule.event);
+    let (objection, mut warnings) = (meant.filter(HookReply::objects), Vec::new());
+    match Stdout::read(stdout, rule.event, &mut warnings) {
+        Stdout::Valid(reply) if reply.objects() || objection.is_none() => ("", Some(reply)),
+        Stdout::Plain => (printed, objection),
+        Stdout::Void if objection.is_none() => {
+            answers.report(rule, &quote(answers, &warnings.join("; ")));
+            ("", None)
+        }
+        _ => ("", objection),
     }
-    let is_objection = |json: &Value| matches!(decision(json), Some("deny" | "block" | "ask"));
-    let split_at = |start: &str| {
-        let (text, rest) = stdout.split_at(stdout.rfind(start)?);
-        Some((text.trim_end(), Some(serde_json::from_str(rest).ok().filter(is_objection)?)))
-    };
-    ["\n", r#"{"hookSpecificOutput""#, r#"{"decision""#]
-        .into_iter()
-        .find_map(split_at)
-        .unwrap_or((stdout, None))
 }
 
-fn decision(reply: &Value) -> Option<&str> {
-    let specific = &reply["hookSpecificOutput"];
-    [&specific["permissionDecision"], &specific["decision"]["behavior"], &reply["decision"]]
-        .into_iter()
-        .find_map(Value::as_str)
-}
-
-fn take_reply(answers: &mut Answers, rule: &Rule, reply: &Value) {
-    let specific = &reply["hookSpecificOutput"];
-    let said =
-        |values: &[&Value]| quote(answers, values.iter().find_map(|value| value.as_str()).unwrap_or(""));
-    let reason =
-        said(&[&specific["permissionDecisionReason"], &specific["decision"]["message"], &reply["reason"]]);
-    let context = said(&[&specific["additionalContext"]]);
-    let (notice, end) = (said(&[&reply["systemMessage"]]), said(&[&reply["stopReason"]]));
-    match decision(reply) {
-        Some("deny" | "block") => answers.add(rule, Action::Deny, Some(&reason)),
-        Some("ask") => answers.add(rule, Action::Ask, Some(&reason)),
+fn take_reply(answers: &mut Answers, rule: &Rule, reply: &HookReply) {
+    let said = |text: Option<&str>| quote(answers, text.unwrap_or_default());
+    let [reason, context, notice, end] =
+        [reply.reason(), reply.context(), reply.message(), reply.end()].map(said);
+    match reply.permission() {
+        Decision::Deny => answers.add(rule, Action::Deny, Some(&reason)),
+        Decision::Ask => answers.add(rule, Action::Ask, Some(&reason)),
         // hooksmith's scripts give context together with `allow`, and do not mean to approve.
-        Some("allow" | "approve") if answers.can(Ability::Allow) => {
+        Decision::Allow if answers.can(Ability::Allow) => {
             let is_meant = context.is_empty() || rule.run().is_some_and(|run| run.native);
             answers.approval = is_meant.then_some(reason).or(answers.approval.take());
         }
-        Some("approve") if !reason.is_empty() => answers.add(rule, Action::Context, Some(&reason)),
+        _ if reply.approves() && !reason.is_empty() => answers.add(rule, Action::Context, Some(&reason)),
         _ => {}
     }
     if !context.is_empty() {
         answers.add(rule, Action::Context, Some(&context));
     }
     answers.notices.push(notice);
-    if reply["continue"] == false {
-        answers.end = Some(end);
-    }
-    for (key, value) in specific.as_object().into_iter().flatten() {
-        let taken = key.starts_with("permissionDecision") || key == "additionalContext" || value.is_null();
-        let carries = |ability: &&Ability| answers.can(**ability) && ability.keys().any(|own| own == key);
-        if let Some(ability) = rule.event.abilities.iter().find(carries).filter(|_| !taken) {
-            answers.relayed.push((*ability, key.clone(), value.clone()));
+    answers.end = reply.end().map(|_| end).or(answers.end.take());
+    for (ability, key, value) in reply.others() {
+        if answers.can(ability) {
+            answers.relayed.push((ability, key.into(), value.clone()));
         }
     }
 }

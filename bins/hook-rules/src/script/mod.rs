@@ -8,17 +8,19 @@ use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 use std::time::Duration;
 use std::{env, fmt};
 
-use hookset::client::{PLUGIN_VARIABLE, PROJECT_VARIABLE};
 use hookset::process::{self, Finished};
 use hookset::{Call, Context, Result, State, text};
+use hookset_claude::SHELL_FUNCTIONS;
+use hookset::client::{PLUGIN_VARIABLE, PROJECT_VARIABLE};
 pub(crate) use locate::{Locator, Script};
 
 use crate::rules::{Rule, RuleScope, RunKey};
 
-const HOOKLIB: &str = include_str!("hooklib.sh");
+static HOOKLIB: LazyLock<String> = LazyLock::new(|| [include_str!("hooklib.sh"), SHELL_FUNCTIONS].concat());
 
 /// What starts each line that the library's `log` writes.
 pub(crate) const LOG_PREFIX: &str = "[hook-rules] ";
@@ -166,7 +168,7 @@ fn with_library(start: &str, name: OsString) -> Result<Command> {
         r#"eval "$_HOOKLIB"; unset _HOOKLIB INPUT; set -uo pipefail; INPUT=$(</dev/stdin); _rule() {{ {start}; exit; }}; printf '%s\n' "$INPUT" 2>/dev/null | (_rule "$@"); exit "${{PIPESTATUS[1]}}""#
     );
     let mut command = bash::command()?;
-    command.env("_HOOKLIB", HOOKLIB).arg("-c").arg(code).arg(name);
+    command.env("_HOOKLIB", &*HOOKLIB).arg("-c").arg(code).arg(name);
     Ok(command)
 }
 
@@ -178,13 +180,13 @@ fn native(line: &str) -> Result<Command> {
 
 /// The library as a file, for `source "$HOOKLIB"`. Its functions are defined even without one.
 fn library_file() -> Result<PathBuf> {
-    let state = State::<()>::new("hooklib", &[HOOKLIB]);
+    let state = State::<()>::new("hooklib", &[&HOOKLIB]);
     let path = state.path().with_extension("sh");
     let is_intact = || fs::read(&path).is_ok_and(|saved| saved == HOOKLIB.as_bytes());
     if !is_intact() {
         let _lock = state.lock()?;
         if !is_intact() {
-            fs::write(&path, HOOKLIB)?;
+            fs::write(&path, &*HOOKLIB)?;
         }
     }
     Ok(path)

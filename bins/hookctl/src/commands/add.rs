@@ -67,8 +67,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
 /// Wires each program, and returns a line about each.
 pub(crate) fn wire(editor: &mut Editor, programs: &[Program], target: &Target) -> Result<Vec<String>> {
-    let (file, setup) =
-        (ui::path(&target.path), Setup::load_in(target.project.clone(), &Start::default()).ok());
+    let (file, setup) = (ui::path(&target.path), Start::default().load_in(target.project.clone()).ok());
     let mut done = Vec::new();
     for program in programs {
         let (name, owner) = (&program.name, Owner::new(&program.path.to_string_lossy(), target));
@@ -119,9 +118,10 @@ pub(crate) fn advise(programs: &[Program], target: &Target) {
         settings: [target.path.clone()].into_iter().filter(|path| path.exists()).collect(),
         ..Start::default()
     };
-    let Ok(setup) = Setup::load_in(target.project.clone(), &start) else { return };
-    let is_relevant =
-        |finding: &crate::finding::Finding| matches!(finding.flaw.rule, "hooks-disabled" | "runs-twice");
+    let Ok(setup) = start.load_in(target.project.clone()) else { return };
+    let is_relevant = |finding: &hookset_claude::json::Finding| {
+        matches!(finding.flaw.rule, "hooks-disabled" | "runs-twice")
+    };
     let fatal = setup.file(&target.path).into_iter().flat_map(|file| file.fatal.clone());
     for finding in fatal.chain(crate::lint::findings(&setup).into_iter().filter(is_relevant)) {
         warn(&format!("{}; {}", finding.brief(), finding.suggestion()));

@@ -12,9 +12,9 @@ use serde_json::{Value, json};
 
 use crate::edit::write_atomically;
 use crate::error::Code;
-use crate::json::Node;
-use crate::model::{Call, Dispatch, Invocation, Setup, event_named};
+use crate::model::{Dispatch, EventCall, Invocation, Setup, event_named};
 use crate::ui::{self, Paint};
+use hookset_claude::json::Node;
 
 pub(crate) const COMMAND: &str = "capture";
 const DEFAULT_FOLDER: &str = ".hookassert/captures";
@@ -129,7 +129,7 @@ fn fixture(capture: &str, file: &str, setup: &Setup) -> Result<String> {
     let mut capture: Value = capture.parse()?;
     let event =
         event_named(capture["event"].as_str().context("it names no event")?).map_err(hookset::Error::msg)?;
-    let call = Call::verbatim(event, None, capture["payload"].take());
+    let call = EventCall::verbatim(event, None, capture["payload"].take());
     // What happens today is what the fixture expects, so it passes from the start.
     let wired = setup.entries().filter(|entry| !is_capture_entry(&entry.node));
     let fires = !Dispatch::of(wired, &call, setup.project.root()).firing.is_empty();

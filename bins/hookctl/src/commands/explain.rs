@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::capture;
 use super::list::rows;
 use crate::error::Code;
-use crate::model::{self, Call, Dispatch, Entry, Matcher, Setup};
+use crate::model::{self, Dispatch, EventCall, Matcher, SettingsEntry, Setup};
 use crate::report::{Report, Reporting, annotation};
 use crate::ui::{self, Paint};
 
@@ -43,12 +43,12 @@ pub(crate) struct Args {
 }
 
 struct Explanation<'a> {
-    call: Call,
+    call: EventCall,
     dispatch: Dispatch<'a>,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let setup = Setup::load(&args.reporting.start)?;
+    let setup = args.reporting.start.load()?;
     if let Some(folder) = &args.emit_fixtures {
         return capture::emit_fixtures(args.capture_dir.as_deref(), folder, &setup);
     }
@@ -59,8 +59,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         Some(_) if !event.has_tool() => {
             return Err(Code::Usage.error(format!("{} has no tool, and so no input", event.name)));
         }
-        Some(input) => Call::filled(event, tool, &json!({"tool_input": tool_input(tool, input)}), root, ""),
-        None => Call::verbatim(event, tool, Value::Null),
+        Some(input) => {
+            EventCall::filled(event, tool, &json!({"tool_input": tool_input(tool, input)}), root, "")
+        }
+        None => EventCall::verbatim(event, tool, Value::Null),
     };
     let mut notices = setup.notices();
     let meant = tool
@@ -70,7 +72,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     }));
     let dispatch = Dispatch::of(setup.entries(), &call, root);
     args.reporting.print(&Explanation { call, dispatch }, &setup, &notices)?;
-    setup.ensure_readable()
+    crate::model::ensure_readable(&setup)
 }
 
 fn tool_input(tool: Option<&str>, input: &str) -> Value {
@@ -87,10 +89,10 @@ fn tool_input(tool: Option<&str>, input: &str) -> Value {
 
 impl Explanation<'_> {
     /// What a firing entry's turn still depends on.
-    fn proviso(&self, entry: &Entry) -> Option<&'static str> {
+    fn proviso(&self, entry: &SettingsEntry) -> Option<&'static str> {
         let has_pattern =
             entry.condition().is_some_and(|rule| self.call.subject.is_none() || rule.contains('('));
-        match *entry.matcher {
+        match *entry.matcher() {
             _ if has_pattern && self.call.payload.is_null() => {
                 Some("only for calls that fit its `if`; name the tool and its input to see")
             }
@@ -122,7 +124,7 @@ impl Report for Explanation<'_> {
     fn json(&self) -> Value {
         let firing = self.dispatch.firing.iter().map(|entry| {
             let mut hook = entry.to_json();
-            hook["matcherIgnored"] = matches!(*entry.matcher, Matcher::Ignored).into();
+            hook["matcherIgnored"] = matches!(*entry.matcher(), Matcher::Ignored).into();
             hook["note"] = self.proviso(entry).into();
             hook
         });
@@ -137,7 +139,7 @@ impl Report for Explanation<'_> {
     }
 
     fn github(&self) -> String {
-        let line = |level, entry: &Entry, title, message: &str| {
+        let line = |level, entry: &SettingsEntry, title, message: &str| {
             annotation(level, &entry.source.path, entry.line(), title, message)
         };
         let firing = self.dispatch.firing.iter().map(|entry| line("notice", entry, "fires", &entry.label()));

@@ -139,7 +139,8 @@ fn shell_prefix(programs: &[Program], target: &Target) -> Result<PathBuf> {
 }
 
 fn current_prefix(project: &Project) -> Option<String> {
-    let set = Setup::load_in(project.clone(), &Start::default())
+    let set = Start::default()
+        .load_in(project.clone())
         .ok()
         .and_then(|setup| setup.merged("env").remove(PREFIX_VARIABLE));
     set.or_else(|| std::env::var(PREFIX_VARIABLE).ok()).filter(|prefix| !prefix.is_empty())

@@ -3,10 +3,10 @@ use std::process::ExitCode;
 use hookset::Result;
 use serde_json::{Value, json};
 
-use crate::finding::Finding;
 use crate::model::Setup;
 use crate::report::{Report, Reporting, annotation};
 use crate::ui::{self, Paint};
+use hookset_claude::json::Finding;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -30,10 +30,10 @@ pub(super) struct Findings<'a> {
 }
 
 pub(crate) fn run(args: &Args) -> Result<ExitCode> {
-    let setup = Setup::load(&args.reporting.start)?;
+    let setup = args.reporting.start.load()?;
     let findings = Findings::of(&setup);
     args.reporting.print(&findings, &setup, &[])?;
-    setup.ensure_readable()?;
+    crate::model::ensure_readable(&setup)?;
     Ok(u8::from(!findings.all.is_empty()).into())
 }
 
@@ -43,7 +43,7 @@ impl<'a> Findings<'a> {
     }
 
     pub(super) fn details(&self) -> String {
-        self.all.iter().map(|finding| finding.pretty() + "\n").collect()
+        self.all.iter().map(|finding| crate::pretty::pretty(finding) + "\n").collect()
     }
 
     pub(super) fn extent(&self) -> String {

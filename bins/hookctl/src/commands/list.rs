@@ -5,7 +5,7 @@ use hookset::Result;
 use hookset::client::EVENTS;
 use serde_json::{Value, json};
 
-use crate::model::{Entry, Setup};
+use crate::model::{SettingsEntry, Setup};
 use crate::report::{Report, Reporting};
 use crate::ui::{self, Paint};
 
@@ -20,14 +20,14 @@ pub(crate) struct Args {
 }
 
 /// Each entry, with why it is not in force.
-struct Listing<'a>(Vec<(&'a Entry, Option<String>)>);
+struct Listing<'a>(Vec<(&'a SettingsEntry, Option<String>)>);
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let setup = Setup::load(&args.reporting.start)?;
-    let key = |entry: &Entry| (entry.identity(), entry.matcher_text().unwrap_or_default().to_owned());
+    let setup = args.reporting.start.load()?;
+    let key = |entry: &SettingsEntry| (entry.identity(), entry.matcher_text().unwrap_or_default().to_owned());
     let last: HashMap<_, _> =
         setup.entries().filter(|entry| entry.off.is_none()).map(|entry| (key(entry), entry)).collect();
-    let replaced = |entry: &Entry| {
+    let replaced = |entry: &SettingsEntry| {
         let copy = last.get(&key(entry)).filter(|copy| !std::ptr::eq(**copy, entry))?;
         Some(format!("its copy in {} runs instead", copy.place()))
     };
@@ -35,13 +35,13 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         setup.entries().map(|entry| (entry, entry.off.clone().or_else(|| replaced(entry)))).collect(),
     );
     args.reporting.print(&listing, &setup, &setup.notices())?;
-    setup.ensure_readable()
+    crate::model::ensure_readable(&setup)
 }
 
 /// A line for each entry, and below it the remark about it.
-pub(super) fn rows<'a>(entries: impl IntoIterator<Item = (&'a Entry, Option<&'a str>)>) -> String {
+pub(super) fn rows<'a>(entries: impl IntoIterator<Item = (&'a SettingsEntry, Option<&'a str>)>) -> String {
     let (entries, remarks): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
-    let row = |entry: &&Entry| {
+    let row = |entry: &&SettingsEntry| {
         let matcher = entry.matcher_text().filter(|matcher| !matches!(*matcher, "" | "*"));
         let traits = [
             matcher.map(|matcher| format!("  [matcher {matcher}]")),

@@ -6,9 +6,9 @@ use hookset::{Context, Result, fingerprint};
 use super::capture::{self, is_capture_entry};
 use crate::edit::{Editor, Target};
 use crate::error::Code;
-use crate::json::Node;
 use crate::model::{Setup, Start, Version, event_named};
 use crate::ui::{self, Paint};
+use hookset_claude::json::Node;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
@@ -80,7 +80,7 @@ fn start(args: &Args, mut editor: Editor, target: &Target) -> Result<()> {
         ui::count(events.len(), "event"),
         ui::path(&folder)
     ))?;
-    let setup = Setup::load_in(target.project.clone(), &Start::default())?;
+    let setup = Start::default().load_in(target.project.clone())?;
     if let Some(reason) =
         setup.entries().filter(|entry| is_capture_entry(&entry.node)).find_map(|entry| entry.off.as_ref())
     {

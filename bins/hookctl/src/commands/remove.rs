@@ -5,9 +5,9 @@ use super::add::Change;
 use super::init::PREFIX_VARIABLE;
 use crate::edit::{Editor, Owner, Scope, Target};
 use crate::family;
-use crate::json::Node;
-use crate::model::invocation::name_of;
 use crate::ui::{self, Paint};
+use hookset_claude::invocation::name_of;
+use hookset_claude::json::Node;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

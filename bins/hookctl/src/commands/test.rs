@@ -71,10 +71,11 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     }
     let asks_version = args.reporting.start.claude_version.is_none() && !args.dry_run;
     let installed = asks_version.then(installed_version).flatten();
-    let setup = Setup::load(&Start {
+    let setup = Start {
         claude_version: args.reporting.start.claude_version.or(installed),
         ..args.reporting.start.clone()
-    })?;
+    }
+    .load()?;
     let mut notices = setup.notices();
     let unloaded =
         fixtures.iter().flat_map(|fixture| &fixture.settings).filter(|path| setup.file(path).is_none());
@@ -108,7 +109,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         redactor: Redactor::new(&setup.project),
     };
     args.reporting.print(&results, &setup, &notices)?;
-    setup.ensure_readable()?;
+    crate::model::ensure_readable(&setup)?;
     Ok(match (results.count("fail"), results.count("unknown")) {
         (1.., _) => ExitCode::FAILURE,
         (0, 1..) if args.ci => UNKNOWN_CASES.into(),

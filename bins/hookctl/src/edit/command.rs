@@ -1,9 +1,9 @@
 //! Reading and writing the command of an entry.
 
 use super::Program;
-use crate::json::Node;
-use crate::model::invocation::{name_of, script_of};
-use crate::model::{Entry, Invocation, shell};
+use crate::model::{Invocation, SettingsEntry, shell};
+use hookset_claude::invocation::{name_of, script_of};
+use hookset_claude::json::Node;
 
 /// The words after the program.
 pub(super) fn flags(entry: &Node, program: &Program) -> Vec<String> {
@@ -13,7 +13,7 @@ pub(super) fn flags(entry: &Node, program: &Program) -> Vec<String> {
 }
 
 /// A manifest's entry, naming the program as `command` and with the user's own flags.
-pub(super) fn fresh(entry: &Entry, program: &Program, command: &str, own_flags: &[String]) -> Node {
+pub(super) fn fresh(entry: &SettingsEntry, program: &Program, command: &str, own_flags: &[String]) -> Node {
     let (mut node, script) = (entry.node.clone(), script_of(&entry.node));
     let Some(words) = script.commands.first().map(|command| &command.words) else { return node };
     // A program that was renamed still calls itself by its old name.

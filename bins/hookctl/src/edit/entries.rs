@@ -4,7 +4,7 @@ use hookset::Result;
 
 use super::{Editor, Owner, Target};
 use crate::family;
-use crate::json::{Node, splice};
+use hookset_claude::json::{Node, splice};
 
 /// An entry in the file, by its place.
 #[derive(Clone)]

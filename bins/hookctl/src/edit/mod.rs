@@ -7,9 +7,9 @@ use hookset::{Locked, Project, Result, State};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Code;
-use crate::finding::Source;
-use crate::json::splice::{self, Splice};
-use crate::json::{self, Node};
+use hookset_claude::json::SourceFile;
+use hookset_claude::json::splice::{self, Splice};
+use hookset_claude::json::{self, Node};
 
 mod command;
 mod diff;
@@ -153,7 +153,7 @@ impl Editor {
         };
         let fits = if is_member { parent.is_object() } else { parent.is_array() };
         if !fits && !parent.is_null() {
-            let line = Source::new(self.path.clone(), self.text().into()).place(parent.start);
+            let line = SourceFile::new(self.path.clone(), self.text().into()).place(parent.start);
             let wanted = if is_member { "an object" } else { "a list" };
             return Err(Code::SettingsParse
                 .error(format!("{line}: `{}` must be {wanted}; the file was left alone", parent.name())));
@@ -203,7 +203,7 @@ fn parse(path: &Path, text: &str) -> Result<Node> {
     let (root, flaws) = json::parse(text);
     if let Some(mut flaw) = flaws.into_iter().next() {
         flaw.message += "; the file was left alone";
-        return Err(Code::SettingsParse.pointing(&flaw.within(&Source::new(path.into(), text.into()))));
+        return Err(Code::SettingsParse.pointing(&flaw.within(&SourceFile::new(path.into(), text.into()))));
     }
     let not_an_object =
         || format!("{}:1: settings must be an object; the file was left alone", crate::ui::path(path));

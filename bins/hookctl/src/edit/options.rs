@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use hookset::{Context, Project, Result, options};
 
 use super::Editor;
-use crate::json::{Node, splice};
 use crate::ui::{self, Paint};
+use hookset_claude::json::{Node, splice};
 
 /// Options that are to be set.
 pub(crate) struct OptionChanges {

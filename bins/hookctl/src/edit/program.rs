@@ -9,11 +9,11 @@ use hookset::{Context, Project, Result, anyhow, bail, process, text};
 
 use super::Target;
 use crate::error::Code;
-use crate::finding::Source;
-use crate::json::Node;
-use crate::model::invocation::name_of;
-use crate::model::{Entry, Layer, SettingsFile, Version};
+use crate::model::{Layer, SettingsEntry, SettingsFile, Version};
 use crate::{family, ui};
+use hookset_claude::invocation::name_of;
+use hookset_claude::json::Node;
+use hookset_claude::json::SourceFile;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -78,7 +78,7 @@ impl Program {
     }
 
     /// The entries that it asks for when it has those flags.
-    pub(crate) fn manifest(&self, flags: &[String], target: &Target) -> Result<Vec<Entry>> {
+    pub(crate) fn manifest(&self, flags: &[String], target: &Target) -> Result<Vec<SettingsEntry>> {
         let asked = [std::slice::from_ref(&self.name), flags, &["--manifest".into()]].concat().join(" ");
         let mut command = self.command(flags);
         // What one project asks for must not end up in the settings for all.
@@ -89,7 +89,7 @@ impl Program {
         let text = ask(command, "--manifest").with_context(|| format!("`{asked}` failed"))?;
         let is_settings = text.trim_start().starts_with('{');
         let file = SettingsFile::new(
-            Source::new("its answer".into(), text),
+            SourceFile::new("its answer".into(), text),
             Layer::Explicit,
             None,
             Version::default(),

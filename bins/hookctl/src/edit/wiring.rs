@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::command::{flags, fresh, in_shell_line, needs_shell};
 use super::entries::Placed;
 use super::{Editor, Owner, Program, Target};
-use crate::json::Node;
-use crate::model::{Entry, Matcher};
+use crate::model::{Matcher, SettingsEntry};
+use hookset_claude::json::Node;
 
 /// What a manifest asked for, so that the next one can be told from the user's own changes.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -45,8 +45,9 @@ impl Editor {
 
         // A hook that takes every call is the user's to narrow.
         let is_narrowed = |placed: &Placed| {
-            let takes_all =
-                |entry: &Entry| entry.event.name == placed.event && matches!(*entry.matcher, Matcher::All);
+            let takes_all = |entry: &SettingsEntry| {
+                entry.event.name == placed.event && matches!(*entry.matcher(), Matcher::All)
+            };
             let was_asked =
                 |entry: &AppliedEntry| entry.event == placed.event && entry.matcher == placed.matcher;
             placed.matcher.is_some() && wanted.iter().any(takes_all) && !before.entries.iter().any(was_asked)
@@ -102,8 +103,8 @@ impl Editor {
 }
 
 impl Applied {
-    fn of(manifest: &[Entry], program: &Program) -> Self {
-        let applied = |entry: &Entry| AppliedEntry {
+    fn of(manifest: &[SettingsEntry], program: &Program) -> Self {
+        let applied = |entry: &SettingsEntry| AppliedEntry {
             event: entry.event.name.into(),
             matcher: entry.matcher_text().map(String::from),
             flags: flags(&entry.node, program),
@@ -114,11 +115,11 @@ impl Applied {
 }
 
 /// Which of the entries that are `present` is `entry`, or was before its matcher changed.
-fn counterpart(entry: &Entry, present: &[Placed], wanted: &[Entry]) -> Option<usize> {
+fn counterpart(entry: &SettingsEntry, present: &[Placed], wanted: &[SettingsEntry]) -> Option<usize> {
     let is_like = |placed: &Placed| {
         placed.event == entry.event.name && placed.node.text("prompt") == entry.node.text("prompt")
     };
-    let is_exactly = |placed: &Placed, entry: &Entry| {
+    let is_exactly = |placed: &Placed, entry: &SettingsEntry| {
         placed.event == entry.event.name && placed.matcher.as_deref() == entry.matcher_text()
     };
     let is_free = |placed: &Placed| !wanted.iter().any(|other| is_exactly(placed, other));
@@ -127,7 +128,12 @@ fn counterpart(entry: &Entry, present: &[Placed], wanted: &[Entry]) -> Option<us
 }
 
 /// An entry's flags, less those that the last manifest or this one asks for.
-fn users_flags(placed: &Placed, program: &Program, before: &Applied, manifest: &[Entry]) -> Vec<String> {
+fn users_flags(
+    placed: &Placed,
+    program: &Program,
+    before: &Applied,
+    manifest: &[SettingsEntry],
+) -> Vec<String> {
     let earlier =
         before.entries.iter().filter(|entry| entry.event == placed.event).map(|entry| entry.flags.clone());
     let asked = earlier.chain(manifest.iter().map(|entry| flags(&entry.node, program)));

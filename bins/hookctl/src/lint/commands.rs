@@ -5,12 +5,13 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::finding::{Fix, Flaw};
-use crate::json::{Node, quoted};
-use crate::model::invocation::{PLACEHOLDERS, name_of, script_of};
-use crate::model::shell::{Command, Part, Script, Word};
-use crate::model::{Entry, Launcher};
+use crate::model::{Launcher, SettingsEntry};
 use crate::{family, ui};
+use hookset_claude::invocation::{name_of, script_of};
+use hookset_claude::json::{Fix, Flaw};
+use hookset_claude::json::{Node, quoted};
+use hookset_claude::shell::{Command, Part, Script, Word};
+use hookset_claude::invocation::{PLACEHOLDERS};
 
 const BUILTINS: &str = ". : [ [[ alias break cd command continue echo eval exec exit export false getopts hash kill \
                         local printf pwd read readonly return set shift source test trap true type ulimit umask \
@@ -24,14 +25,14 @@ const SCRIPT_LIMIT: u64 = 256 << 10;
 
 /// A command entry, with what it takes to look its programs up.
 pub(super) struct Site<'a> {
-    pub entry: &'a Entry,
+    pub entry: &'a SettingsEntry,
     pub script: Script,
     launcher: &'a Launcher,
     root: &'a Path,
 }
 
 impl<'a> Site<'a> {
-    pub(super) fn new(entry: &'a Entry, launcher: &'a Launcher, root: &'a Path) -> Self {
+    pub(super) fn new(entry: &'a SettingsEntry, launcher: &'a Launcher, root: &'a Path) -> Self {
         let is_powershell =
             entry.node.text("shell") == Some("powershell") && entry.node.get("args").is_none();
         Self {

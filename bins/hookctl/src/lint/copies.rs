@@ -3,12 +3,13 @@
 use std::collections::HashMap;
 
 use crate::family::{self, GUARDS};
-use crate::finding::{Finding, Fix, Flaw};
-use crate::model::{Entry, Invocation, Layer, Setup};
+use crate::model::{Invocation, Layer, SettingsEntry, Setup};
+use hookset_claude::json::{Finding, Fix, Flaw};
 
 pub(super) fn check(setup: &Setup) -> Vec<Finding> {
     let mut findings = Vec::new();
-    let (mut copies, mut spellings) = (HashMap::<_, &Entry>::new(), HashMap::<_, &Entry>::new());
+    let (mut copies, mut spellings) =
+        (HashMap::<_, &SettingsEntry>::new(), HashMap::<_, &SettingsEntry>::new());
     for entry in setup.entries().filter(|entry| entry.off.is_none() && entry.plugin.is_none()) {
         if let Some(earlier) = copies.insert(entry.identity(), entry) {
             findings.extend(disarmed(earlier, entry).map(|flaw| flaw.within(&entry.source)));
@@ -21,7 +22,7 @@ pub(super) fn check(setup: &Setup) -> Vec<Finding> {
         let earlier = spellings
             .insert((entry.event.name, entry.matcher_text(), entry.condition(), name.clone(), flags), entry);
         // The user's own guard is meant to run beside a project's, which can then never replace it.
-        let is_meant = |earlier: &Entry| {
+        let is_meant = |earlier: &SettingsEntry| {
             earlier.layer == Layer::User && entry.layer != Layer::User && GUARDS.contains(&name.as_str())
         };
         if let Some(earlier) =
@@ -40,12 +41,12 @@ pub(super) fn check(setup: &Setup) -> Vec<Finding> {
     findings
 }
 
-fn disarmed(earlier: &Entry, copy: &Entry) -> Option<Flaw> {
+fn disarmed(earlier: &SettingsEntry, copy: &SettingsEntry) -> Option<Flaw> {
     let overlaps = earlier.matcher_text() == copy.matcher_text()
         || copy
             .event
             .matcher_values()
-            .any(|value| earlier.matcher.matches(value) && copy.matcher.matches(value));
+            .any(|value| earlier.matcher().matches(value) && copy.matcher().matches(value));
     let node = super::intent::async_flag(copy).filter(|_| overlaps && !earlier.is_async())?;
     let message =
         format!("this async copy replaces the hook in {}, which then cannot block", earlier.place());

@@ -3,18 +3,18 @@
 use hookset::client;
 use hookset::text::closest;
 
-use crate::finding::{Fix, Flaw};
-use crate::json::quoted;
-use crate::model::{Condition, Entry, Matcher};
+use crate::model::{Condition, Matcher, SettingsEntry};
+use hookset_claude::json::quoted;
+use hookset_claude::json::{Fix, Flaw};
 
 /// `group` holds the entry and its neighbours.
-pub(super) fn check(entry: &Entry, group: &[Entry]) -> impl Iterator<Item = Flaw> {
+pub(super) fn check(entry: &SettingsEntry, group: &[SettingsEntry]) -> impl Iterator<Item = Flaw> {
     [timeout(entry), condition(entry, group), once(entry), on_failure(entry), model_call(entry)]
         .into_iter()
         .flatten()
 }
 
-fn timeout(entry: &Entry) -> Option<Flaw> {
+fn timeout(entry: &SettingsEntry) -> Option<Flaw> {
     let (node, seconds) = (entry.node.get("timeout")?, entry.node.number("timeout")?);
     // Long timeouts that are meant are whole minutes, such as 1800 or 3600, and rarely round thousands.
     let looks_like_milliseconds = seconds > 86_400.0 || (seconds >= 1000.0 && seconds % 500.0 == 0.0);
@@ -23,7 +23,7 @@ fn timeout(entry: &Entry) -> Option<Flaw> {
         .then(|| Flaw::at(node, "timeout-milliseconds", message, Fix::value(node, (seconds / 1000.0).ceil())))
 }
 
-fn condition(entry: &Entry, group: &[Entry]) -> Option<Flaw> {
+fn condition(entry: &SettingsEntry, group: &[SettingsEntry]) -> Option<Flaw> {
     let (node, rule) = (entry.node.get("if")?, entry.condition()?);
     let never = |why: &str, fix| {
         Some(Flaw::at(node, "if-never-holds", format!("{why}, so this hook never runs"), fix))
@@ -55,7 +55,7 @@ fn condition(entry: &Entry, group: &[Entry]) -> Option<Flaw> {
             Fix::value(node, quoted(&rule.replacen(condition.tool, meant, 1))),
         );
     };
-    if matches!(*entry.matcher, Matcher::Names(_) | Matcher::Regex(_)) && !entry.matcher.matches(tool) {
+    if matches!(*entry.matcher(), Matcher::Names(_) | Matcher::Regex(_)) && !entry.matcher().matches(tool) {
         return never(
             &format!("the matcher does not take {tool}"),
             Fix::value(entry.matcher_node.as_ref()?, quoted(tool)),
@@ -66,7 +66,7 @@ fn condition(entry: &Entry, group: &[Entry]) -> Option<Flaw> {
             other.command() == entry.command() && other.condition().is_none_or(|rule| rule.starts_with(tool))
         })
     };
-    let Matcher::Names(names) = &*entry.matcher else { return None };
+    let Matcher::Names(names) = entry.matcher() else { return None };
     let missed = names.iter().find(|name| tool == "Edit" && *name == "Write" && !is_covered(name))?;
     let advice = format!(
         r#"add a copy of this entry with "if": {}"#,
@@ -80,7 +80,7 @@ fn condition(entry: &Entry, group: &[Entry]) -> Option<Flaw> {
     ))
 }
 
-fn once(entry: &Entry) -> Option<Flaw> {
+fn once(entry: &SettingsEntry) -> Option<Flaw> {
     let node = entry.node.get("once").filter(|_| entry.node.flag("once") == Some(true))?;
     Some(Flaw::at(
         node,
@@ -90,7 +90,7 @@ fn once(entry: &Entry) -> Option<Flaw> {
     ))
 }
 
-fn on_failure(entry: &Entry) -> Option<Flaw> {
+fn on_failure(entry: &SettingsEntry) -> Option<Flaw> {
     let node = entry
         .node
         .get("onFailure")
@@ -99,7 +99,7 @@ fn on_failure(entry: &Entry) -> Option<Flaw> {
     Some(Flaw::at(node, "no-effect", message, Fix::without(&entry.node, node)))
 }
 
-fn model_call(entry: &Entry) -> Option<Flaw> {
+fn model_call(entry: &SettingsEntry) -> Option<Flaw> {
     let node = entry
         .node
         .get("type")

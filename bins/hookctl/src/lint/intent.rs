@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use hookset::Ability;
 
 use super::commands::{Site, script_text};
-use crate::finding::{Fix, Flaw};
-use crate::json::{Node, quoted};
-use crate::model::invocation::name_of;
-use crate::model::{Entry, Invocation};
+use crate::model::{Invocation, SettingsEntry};
 use crate::{family, ui};
+use hookset_claude::invocation::name_of;
+use hookset_claude::json::{Fix, Flaw};
+use hookset_claude::json::{Node, quoted};
 
 const GUARD_NAMES: [&str; 6] = ["guard", "block", "deny", "protect", "safety", "secur"];
 const PRINTING: [&str; 9] =
@@ -182,7 +182,7 @@ fn allow_with_exit_2(site: &Site, code: &[Code]) -> Option<Flaw> {
 }
 
 /// The member that makes a hook run in the background.
-pub(super) fn async_flag(entry: &Entry) -> Option<&Node> {
+pub(super) fn async_flag(entry: &SettingsEntry) -> Option<&Node> {
     // On a stop, `asyncRewake` is meant: its exit 2 wakes the model later.
     let is_late = |key: &&str| {
         entry.node.flag(key) == Some(true) && (*key == "async" || entry.event.blocks_on_failure())
@@ -209,7 +209,7 @@ fn silent_worktree(site: &Site, code: &[Code]) -> Option<Flaw> {
     let prints = |line: &str| {
         PRINTING.iter().any(|word| line.contains(word)) && !line.contains(" >") && !line.contains("stderr")
     };
-    let may_print = |command: &&crate::model::shell::Command| {
+    let may_print = |command: &&hookset_claude::shell::Command| {
         let (name, file) = (command.words[0].text(), site.file(command));
         match code.iter().find(|code| code.file.is_some() && code.file == file) {
             Some(script) => script.lines().any(|(_, line)| prints(line)),

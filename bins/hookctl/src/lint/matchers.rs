@@ -3,17 +3,17 @@
 use hookset::client::{self, EventFacts};
 use hookset::text::closest;
 
-use crate::finding::{Fix, Flaw};
-use crate::json::{Node, quoted};
-use crate::model::{Condition, Entry, Matcher, Pattern, Version};
+use crate::model::{Condition, Matcher, Pattern, SettingsEntry, Version};
+use hookset_claude::json::{Fix, Flaw};
+use hookset_claude::json::{Node, quoted};
 
-pub(super) fn check(entry: &Entry, version: Version) -> Vec<Flaw> {
+pub(super) fn check(entry: &SettingsEntry, version: Version) -> Vec<Flaw> {
     let Some((node, text)) = entry.matcher_node.as_ref().zip(entry.matcher_text()) else { return Vec::new() };
     let written = Written { node, text, event: entry.event };
     if let Some(flaw) = written.too_new(version).or_else(|| written.permission_rule()) {
         return vec![flaw];
     }
-    match &*entry.matcher {
+    match entry.matcher() {
         Matcher::Ignored if text != ".*" => {
             let message = format!("{} has nothing to match, so these hooks run every time", entry.event.name);
             vec![written.flaw("matcher-ignored", message, "")]

@@ -1,8 +1,8 @@
 //! Finds the hooks that will not do what their author expects, without starting any.
 
-use crate::finding::{Finding, Fix, Flaw};
 use crate::model::{Launcher, Layer, Setup};
 use crate::ui;
+use hookset_claude::json::{Finding, Fix, Flaw};
 
 mod commands;
 mod copies;
@@ -17,7 +17,7 @@ pub(crate) fn findings(setup: &Setup) -> Vec<Finding> {
         switched_off(setup).into_iter().chain(missed(setup)).chain(copies::check(setup)).collect();
     for file in setup.files.iter().filter(|file| file.layer != Layer::Plugin) {
         let mut flaws = Vec::new();
-        for group in file.entries.chunk_by(|a, b| std::sync::Arc::ptr_eq(&a.matcher, &b.matcher)) {
+        for group in file.entries.chunk_by(|a, b| std::ptr::eq(a.matcher(), b.matcher())) {
             flaws.extend(matchers::check(&group[0], setup.version));
             for entry in group {
                 flaws.extend(fields::check(entry, group));

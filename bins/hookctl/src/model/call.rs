@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 const COMMON_TOOLS: [&str; 8] =
     ["Bash", "Read", "Write", "Edit", "NotebookEdit", "Grep", "WebFetch", "WebSearch"];
 
-pub(crate) struct Call {
+pub(crate) struct EventCall {
     pub event: &'static EventFacts,
     /// What matchers are compared with. With none, every matcher fits.
     pub subject: Option<String>,
@@ -25,12 +25,12 @@ pub(crate) fn event_named(name: &str) -> Result<&'static EventFacts, String> {
     })
 }
 
-impl Call {
+impl EventCall {
     /// A call with exactly this payload.
     pub(crate) fn verbatim(event: &'static EventFacts, subject: Option<&str>, payload: Value) -> Self {
         let own = event.matches_on.and_then(|field| {
             let value = payload[field].as_str()?;
-            Some(if field == "file_path" { super::invocation::name_of(value) } else { value })
+            Some(if field == "file_path" { hookset_claude::invocation::name_of(value) } else { value })
         });
         Self { event, subject: subject.or(own).map(String::from), payload }
     }

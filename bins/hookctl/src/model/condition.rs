@@ -6,7 +6,7 @@ use globset::GlobBuilder;
 use hookset::client;
 use serde_json::Value;
 
-use super::shell::{self, Command};
+use hookset_claude::shell::{self, Command};
 
 /// Programs that the client looks through, to the command that they run.
 const WRAPPERS: &str = "builtin command doas env exec nice nohup setsid stdbuf sudo time timeout watch xargs";

@@ -3,16 +3,16 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::{Call, Condition, Entry, Matcher};
+use super::{Condition, EventCall, Matcher, SettingsEntry};
 
 #[derive(Default)]
 pub(crate) struct Dispatch<'a> {
-    pub firing: Vec<&'a Entry>,
+    pub firing: Vec<&'a SettingsEntry>,
     pub rejected: Vec<Rejected<'a>>,
 }
 
 pub(crate) struct Rejected<'a> {
-    pub entry: &'a Entry,
+    pub entry: &'a SettingsEntry,
     pub cause: Cause,
     pub reason: String,
 }
@@ -40,7 +40,11 @@ impl Cause {
 
 impl<'a> Dispatch<'a> {
     /// Sorts the entries of the call's event. What the call does not say is taken to fit.
-    pub(crate) fn of(entries: impl IntoIterator<Item = &'a Entry>, call: &Call, project: &Path) -> Self {
+    pub(crate) fn of(
+        entries: impl IntoIterator<Item = &'a SettingsEntry>,
+        call: &EventCall,
+        project: &Path,
+    ) -> Self {
         let mut dispatch = Self::default();
         for entry in entries.into_iter().filter(|entry| entry.event.name == call.event.name) {
             match objection(entry, call, project) {
@@ -56,8 +60,8 @@ impl<'a> Dispatch<'a> {
 
     fn drop_copies(&mut self, matchers_fit: bool) {
         // With nothing to match, copies under different matchers may each get their turn.
-        let key = |entry: &'a Entry| {
-            let is_narrow = !matchers_fit && !matches!(*entry.matcher, Matcher::All | Matcher::Ignored);
+        let key = |entry: &'a SettingsEntry| {
+            let is_narrow = !matchers_fit && !matches!(*entry.matcher(), Matcher::All | Matcher::Ignored);
             (entry.identity(), entry.matcher_text().filter(|_| is_narrow))
         };
         let last: HashMap<_, _> = self.firing.iter().map(|entry| (key(entry), *entry)).collect();
@@ -73,12 +77,12 @@ impl<'a> Dispatch<'a> {
     }
 }
 
-fn objection(entry: &Entry, call: &Call, project: &Path) -> Option<(Cause, String)> {
+fn objection(entry: &SettingsEntry, call: &EventCall, project: &Path) -> Option<(Cause, String)> {
     if let Some(reason) = &entry.off {
         return Some((Cause::NotLoaded, reason.clone()));
     }
     let written = entry.matcher_text().unwrap_or_default();
-    match (&*entry.matcher, call.subject.as_deref()) {
+    match (entry.matcher(), call.subject.as_deref()) {
         (Matcher::Invalid(cause), _) => {
             Some((Cause::Regex, format!("the matcher `{written}` is no regex: {cause}")))
         }
@@ -92,7 +96,7 @@ fn objection(entry: &Entry, call: &Call, project: &Path) -> Option<(Cause, Strin
     }
 }
 
-fn unmet(rule: &str, call: &Call, project: &Path) -> Option<String> {
+fn unmet(rule: &str, call: &EventCall, project: &Path) -> Option<String> {
     if !call.event.has_tool() {
         return Some(format!("an entry with `if` never runs on {}", call.event.name));
     }

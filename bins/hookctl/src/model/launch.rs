@@ -9,9 +9,11 @@ use std::time::Duration;
 
 use hookset::process::{self, Finished};
 
-use super::invocation::{PLACEHOLDERS, script_of};
-use super::shell::Word;
-use super::{Entry, Setup};
+use super::{SettingsEntry, Setup};
+use hookset_claude::invocation::script_of;
+use hookset_claude::shell::Word;
+use hookset::client::{PLUGIN_VARIABLE, PROJECT_VARIABLE};
+use hookset_claude::invocation::{PLACEHOLDERS, PLUGIN_DATA};
 
 /// The environment that hooks get.
 pub(crate) struct Launcher {
@@ -28,7 +30,7 @@ impl Launcher {
         variables.for_each(|(name, value)| launcher.set(&name.to_string_lossy(), value));
         setup.merged("env").into_iter().for_each(|(name, value)| launcher.set(&name, value));
         launcher.set("CLAUDECODE", "1");
-        launcher.set("CLAUDE_PROJECT_DIR", setup.project.root());
+        launcher.set(PROJECT_VARIABLE, setup.project.root());
         launcher
     }
 
@@ -38,16 +40,16 @@ impl Launcher {
     }
 
     /// The value that `entry` gets for a variable.
-    pub(crate) fn variable(&self, entry: &Entry, name: &str) -> Option<String> {
+    pub(crate) fn variable(&self, entry: &SettingsEntry, name: &str) -> Option<String> {
         let value: OsString = match name {
-            "CLAUDE_PLUGIN_ROOT" => entry.plugin.as_ref()?.root.clone().into(),
-            "CLAUDE_PLUGIN_DATA" => entry.plugin.as_ref()?.data_folder().into(),
+            PLUGIN_VARIABLE => entry.plugin.as_ref()?.root.clone().into(),
+            PLUGIN_DATA => entry.plugin.as_ref()?.data_folder().into(),
             _ => self.variables.get(&OsString::from(name))?.clone(),
         };
         Some(value.to_string_lossy().into())
     }
 
-    pub(crate) fn expand(&self, entry: &Entry, word: &Word) -> Option<String> {
+    pub(crate) fn expand(&self, entry: &SettingsEntry, word: &Word) -> Option<String> {
         word.expand(|name| self.variable(entry, name))
     }
 
@@ -66,7 +68,7 @@ impl Launcher {
     }
 
     /// The process for `entry`, or why the client cannot start it.
-    pub(crate) fn command(&self, entry: &Entry, cwd: &Path) -> Result<Command, String> {
+    pub(crate) fn command(&self, entry: &SettingsEntry, cwd: &Path) -> Result<Command, String> {
         if entry.plugin.is_none() && entry.label().contains("${CLAUDE_PLUGIN_") {
             return Err("only a plugin's hooks can use a plugin's variables".into());
         }

@@ -8,10 +8,11 @@ use hookset::{Context, Result, options, text};
 use super::init::PREFIX_VARIABLE;
 use super::lint::Findings;
 use crate::family;
-use crate::finding::{Fix, Flaw, Source};
-use crate::json::{self, Node};
 use crate::model::{Launcher, Layer, Setup, Start};
+use crate::pretty::pretty;
 use crate::ui::{self, Paint};
+use hookset_claude::json::{self, Node};
+use hookset_claude::json::{Fix, Flaw, SourceFile};
 
 mod programs;
 mod secrets;
@@ -39,7 +40,7 @@ struct Doctor<'a> {
 }
 
 pub(crate) fn run(args: &Args) -> Result<ExitCode> {
-    let setup = Setup::load(&args.start)?;
+    let setup = args.start.load()?;
     let state = tempfile::tempdir().context("cannot make a folder for the hooks' state")?;
     let mut doctor = Doctor {
         setup: &setup,
@@ -96,9 +97,9 @@ impl Doctor<'_> {
     fn check_options(&mut self) {
         for (_, path) in options::files(&self.setup.project) {
             let Ok(Some(text)) = text::read(&path) else { continue };
-            let ((root, flaws), source) = (json::parse(&text), Source::new(path.clone(), text));
+            let ((root, flaws), source) = (json::parse(&text), SourceFile::new(path.clone(), text));
             self.broken_options.extend((!flaws.is_empty()).then_some(path));
-            flaws.into_iter().for_each(|flaw| self.report(flaw.within(&source).pretty()));
+            flaws.into_iter().for_each(|flaw| self.report(pretty(&flaw.within(&source))));
             for stray in root
                 .iter()
                 .flat_map(Node::members)
@@ -108,11 +109,10 @@ impl Doctor<'_> {
                     r#"put it in its hook's section, as in {{"tests": {{"{}": {stray}}}}}"#,
                     stray.name()
                 ));
-                self.report(
-                    Flaw::new("options", stray.key_span(), "an option must stand in a section", fix)
-                        .within(&source)
-                        .pretty(),
-                );
+                self.report(pretty(
+                    &Flaw::new("options", stray.key_span(), "an option must stand in a section", fix)
+                        .within(&source),
+                ));
             }
         }
     }
@@ -125,11 +125,10 @@ impl Doctor<'_> {
             return self.fine("shell prefix", prefix);
         }
         let fix = Fix::advice(format!("install it, or delete {PREFIX_VARIABLE}"));
-        self.report(
-            Flaw::at(node, "shell-prefix", "the shell prefix does not exist, so every Bash call fails", fix)
-                .within(&file.source)
-                .pretty(),
-        );
+        self.report(pretty(
+            &Flaw::at(node, "shell-prefix", "the shell prefix does not exist, so every Bash call fails", fix)
+                .within(&file.source),
+        ));
     }
 
     fn check_trust(&mut self) {
@@ -142,7 +141,7 @@ impl Doctor<'_> {
             let fix = Fix::advice(format!(
                 "delete {TRUST_VARIABLE} here, and run `hookctl trust` if you do trust it"
             ));
-            return self.report(Flaw::at(node, "trust", message, fix).within(&file.source).pretty());
+            return self.report(pretty(&Flaw::at(node, "trust", message, fix).within(&file.source)));
         }
         let remark = if is_trusted {
             "this project is trusted"

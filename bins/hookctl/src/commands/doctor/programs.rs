@@ -9,18 +9,18 @@ use hookset::{Result, anyhow, text};
 use serde_json::{Value, json};
 
 use super::Doctor;
-use crate::finding::Source;
-use crate::json::Node;
 use crate::model::{
-    self, Call, Decision, Dispatch, Entry, Invocation, Launcher, Layer, Verdict, event_named,
+    self, Decision, Dispatch, EventCall, HookResult, Invocation, Launcher, Layer, SettingsEntry, event_named,
 };
 use crate::ui::Paint;
+use hookset_claude::json::Node;
+use hookset_claude::json::SourceFile;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
 impl Doctor<'_> {
     pub(super) fn check_program(&mut self, name: &str) {
-        let is_own = |entry: &&Entry| Invocation::of(&entry.node).is_some_and(|own| own.name == name);
+        let is_own = |entry: &&SettingsEntry| Invocation::of(&entry.node).is_some_and(|own| own.name == name);
         let entries: Vec<_> =
             self.setup.entries().filter(|entry| entry.off.is_none()).filter(is_own).collect();
         let Some(last) = entries.last() else { return };
@@ -65,7 +65,7 @@ impl Doctor<'_> {
     }
 
     /// Starts each spelling of a program and reports its problems. `None` if one does not start.
-    fn describe(&mut self, name: &str, entries: &[&Entry]) -> Option<Description> {
+    fn describe(&mut self, name: &str, entries: &[&SettingsEntry]) -> Option<Description> {
         let (mut seen, mut last) = (BTreeSet::new(), None);
         for entry in entries.iter().filter(|entry| seen.insert(entry.label())) {
             // The lint has told about one that is missing.
@@ -100,7 +100,7 @@ impl Doctor<'_> {
         }
     }
 
-    fn program_of(&self, entry: &Entry) -> Option<PathBuf> {
+    fn program_of(&self, entry: &SettingsEntry) -> Option<PathBuf> {
         self.launcher.find(
             &self.launcher.expand(entry, &Invocation::of(&entry.node)?.word)?,
             self.setup.project.root(),
@@ -108,8 +108,8 @@ impl Doctor<'_> {
     }
 
     /// A clone can call any program by one of our names.
-    fn is_the_projects_own(&self, entry: &Entry) -> bool {
-        let script = model::invocation::script_of(&entry.node);
+    fn is_the_projects_own(&self, entry: &SettingsEntry) -> bool {
+        let script = hookset_claude::invocation::script_of(&entry.node);
         let is_indirect = script.commands.iter().any(|command| {
             command.script().is_some() || !command.assignments.is_empty() || !command.files.is_empty()
         });
@@ -120,7 +120,7 @@ impl Doctor<'_> {
     }
 
     /// Starts the entry as the client would, with one more argument.
-    fn ask(&self, entry: &Entry, question: &str) -> Result<String> {
+    fn ask(&self, entry: &SettingsEntry, question: &str) -> Result<String> {
         let mut entry = entry.clone();
         if entry.node.get("args").is_none() {
             // `sh -c LINE WORD` makes the word `$0`.
@@ -133,8 +133,8 @@ impl Doctor<'_> {
     }
 
     /// The first event or tool that the program asks for and does not get.
-    fn gap(&self, entries: &[&Entry]) -> Option<String> {
-        let manifest = Source::new("manifest".into(), self.ask(entries.last()?, "--manifest").ok()?);
+    fn gap(&self, entries: &[&SettingsEntry]) -> Option<String> {
+        let manifest = SourceFile::new("manifest".into(), self.ask(entries.last()?, "--manifest").ok()?);
         let manifest = model::SettingsFile::new(manifest, Layer::Explicit, None, self.setup.version);
         manifest.entries.iter().find_map(|wanted| {
             let event = wanted.event.name;
@@ -148,7 +148,7 @@ impl Doctor<'_> {
             }
             let own: Vec<_> = entries.iter().filter(|entry| entry.event.name == event).collect();
             let is_missed = |value: &&str| {
-                wanted.matcher.matches(value) && !own.iter().any(|entry| entry.matcher.matches(value))
+                wanted.matcher().matches(value) && !own.iter().any(|entry| entry.matcher().matches(value))
             };
             // Those that take every call can be narrowed at will.
             let missed =
@@ -162,7 +162,7 @@ impl Doctor<'_> {
     }
 
     /// Sends a protective hook a call that it must stop or clean, through the settings as they are.
-    fn try_guard(&self, entries: &[&Entry], example: &Value) -> Option<Result<String, String>> {
+    fn try_guard(&self, entries: &[&SettingsEntry], example: &Value) -> Option<Result<String, String>> {
         let is_about_output = example["tool_response"].is_object();
         let mut given = json!({"tool_name": example["tool_name"], "tool_input": example["tool_input"]});
         if is_about_output {
@@ -170,9 +170,8 @@ impl Doctor<'_> {
         }
         let input = example["tool_input"].as_object()?.values().find_map(Value::as_str)?;
         let tried = format!("{} `{input}`", example["tool_name"].as_str()?);
-        let hides = |verdict: &Verdict| {
-            verdict.stdout.contains("updatedToolOutput") && !verdict.stdout.contains(&bait())
-        };
+        let hides =
+            |verdict: &HookResult| verdict.updated_output.is_some() && !verdict.stdout.contains(&bait());
         Some(match self.send(entries, &given) {
             None => Err(format!("is not started for {tried}")),
             // One that crashes blocks everything through `onFailure`, which is not the same as working.
@@ -188,16 +187,16 @@ impl Doctor<'_> {
     }
 
     /// The strictest answer to a call, or to its output if it has one. `None` if no entry fires.
-    pub(super) fn send(&self, entries: &[&Entry], given: &Value) -> Option<Verdict> {
+    pub(super) fn send(&self, entries: &[&SettingsEntry], given: &Value) -> Option<HookResult> {
         let event = if given["tool_response"].is_object() { "PostToolUse" } else { "PreToolUse" };
         let root = self.setup.project.root();
-        let call = Call::filled(event_named(event).ok()?, None, given, root, "hookctl-doctor");
-        let run = |entry: &&Entry| {
+        let call = EventCall::filled(event_named(event).ok()?, None, given, root, "hookctl-doctor");
+        let run = |entry: &&SettingsEntry| {
             let run = self.launcher.command(entry, root).and_then(|mut command| {
                 command.env("HOOKCTL_TRIAL_SECRET", bait());
                 Launcher::run(command, &call.payload.to_string(), entry.timeout().unwrap_or(PATIENCE))
             });
-            Verdict::of(entry, &call, run)
+            HookResult::of(entry, &call, run)
         };
         let firing = Dispatch::of(entries.iter().copied(), &call, root).firing;
         firing.iter().map(run).max_by_key(|verdict| verdict.decision)

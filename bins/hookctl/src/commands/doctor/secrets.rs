@@ -8,7 +8,7 @@ use hookset_secrets::{Coverage, Redactor, is_template};
 use serde_json::{Value, json};
 
 use super::Doctor;
-use crate::model::Entry;
+use crate::model::SettingsEntry;
 
 /// A larger ignored file is data or build output.
 const LARGEST: u64 = 256 << 10;
@@ -17,7 +17,7 @@ const TRIED_OF_EACH: usize = 20;
 
 impl Doctor<'_> {
     /// Has hook-redact's `entries` filter the checkout's own secrets, each printed bare.
-    pub(super) fn check_secrets(&mut self, entries: &[&Entry]) {
+    pub(super) fn check_secrets(&mut self, entries: &[&SettingsEntry]) {
         let project = &self.setup.project;
         let redactor = Redactor::read_only(project);
         let coverage = redactor.index();
@@ -55,7 +55,7 @@ impl Doctor<'_> {
     }
 
     /// What the model would get of a command's output.
-    fn shown(&self, entries: &[&Entry], printed: String) -> Option<String> {
+    fn shown(&self, entries: &[&SettingsEntry], printed: String) -> Option<String> {
         let response = json!({"stdout": printed, "stderr": "", "interrupted": false});
         let given = json!({"tool_name": "Bash", "tool_input": {"command": "env"}, "tool_response": response});
         let reply: Value = serde_json::from_str(&self.send(entries, &given)?.stdout).unwrap_or_default();

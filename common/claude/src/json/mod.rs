@@ -4,14 +4,16 @@ use std::ops::Range;
 
 use serde_json::Value;
 
+mod finding;
 mod parse;
-pub(crate) mod splice;
+pub mod splice;
 
-pub(crate) use parse::parse;
+pub use finding::{Finding, Fix, Flaw, SourceFile, short_path};
+pub use parse::parse;
 
 /// A value in a file, or one that is about to be written.
 #[derive(Clone, Debug)]
-pub(crate) struct Node {
+pub struct Node {
     /// Its key, if it is a member of an object.
     pub key: Option<String>,
     /// Where the key starts, or else the value.
@@ -22,7 +24,7 @@ pub(crate) struct Node {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Data {
+pub enum Data {
     Scalar(Value),
     Array(Vec<Node>),
     Object(Vec<Node>),
@@ -33,37 +35,37 @@ impl Node {
         Self { key: None, start: 0, span: 0..0, data }
     }
 
-    pub(crate) fn scalar(value: impl Into<Value>) -> Self {
+    pub fn scalar(value: impl Into<Value>) -> Self {
         Self::new(Data::Scalar(value.into()))
     }
 
-    pub(crate) fn array(items: impl IntoIterator<Item = Self>) -> Self {
+    pub fn array(items: impl IntoIterator<Item = Self>) -> Self {
         Self::new(Data::Array(items.into_iter().map(|item| Self { key: None, ..item }).collect()))
     }
 
-    pub(crate) fn texts(texts: impl IntoIterator<Item: Into<Value>>) -> Self {
+    pub fn texts(texts: impl IntoIterator<Item: Into<Value>>) -> Self {
         Self::array(texts.into_iter().map(Self::scalar))
     }
 
     /// An object of members that have been [named](Self::named).
-    pub(crate) fn object(members: impl IntoIterator<Item = Self>) -> Self {
+    pub fn object(members: impl IntoIterator<Item = Self>) -> Self {
         Self::new(Data::Object(members.into_iter().collect()))
     }
 
-    pub(crate) fn named(self, key: &str) -> Self {
+    pub fn named(self, key: &str) -> Self {
         Self { key: Some(key.into()), ..self }
     }
 
-    pub(crate) fn name(&self) -> &str {
+    pub fn name(&self) -> &str {
         self.key.as_deref().unwrap_or_default()
     }
 
     /// The bytes of the key with its quotes.
-    pub(crate) fn key_span(&self) -> Range<usize> {
+    pub fn key_span(&self) -> Range<usize> {
         self.start..self.start + self.name().len() + 2
     }
 
-    pub(crate) fn children(&self) -> &[Self] {
+    pub fn children(&self) -> &[Self] {
         match &self.data {
             Data::Scalar(_) => &[],
             Data::Array(children) | Data::Object(children) => children,
@@ -71,27 +73,27 @@ impl Node {
     }
 
     /// The items of an array. Any other value has none.
-    pub(crate) fn items(&self) -> &[Self] {
+    pub fn items(&self) -> &[Self] {
         if self.is_array() { self.children() } else { &[] }
     }
 
     /// The members of an object that count: of two with one key, the last.
-    pub(crate) fn members(&self) -> impl Iterator<Item = &Self> {
+    pub fn members(&self) -> impl Iterator<Item = &Self> {
         let mut seen = std::collections::HashSet::new();
         let counts = move |child: &&Self| child.key.clone().is_some_and(|key| seen.insert(key));
         self.children().iter().rev().filter(counts).collect::<Vec<_>>().into_iter().rev()
     }
 
-    pub(crate) fn get(&self, key: &str) -> Option<&Self> {
+    pub fn get(&self, key: &str) -> Option<&Self> {
         self.children().iter().rfind(|child| child.key.as_deref() == Some(key))
     }
 
-    pub(crate) fn at(&self, path: &[&str]) -> Option<&Self> {
+    pub fn at(&self, path: &[&str]) -> Option<&Self> {
         path.iter().try_fold(self, |node, key| node.get(key))
     }
 
     /// Sets a member of an object, in its place if it has one.
-    pub(crate) fn set(&mut self, key: &str, value: Self) {
+    pub fn set(&mut self, key: &str, value: Self) {
         let Data::Object(members) = &mut self.data else { return };
         match members.iter_mut().rfind(|member| member.name() == key) {
             Some(member) => *member = value.named(key),
@@ -99,44 +101,44 @@ impl Node {
         }
     }
 
-    pub(crate) fn is_array(&self) -> bool {
+    pub fn is_array(&self) -> bool {
         matches!(self.data, Data::Array(_))
     }
 
-    pub(crate) fn is_object(&self) -> bool {
+    pub fn is_object(&self) -> bool {
         matches!(self.data, Data::Object(_))
     }
 
-    pub(crate) fn is_null(&self) -> bool {
+    pub fn is_null(&self) -> bool {
         matches!(self.data, Data::Scalar(Value::Null))
     }
 
-    pub(crate) fn as_scalar(&self) -> Option<&Value> {
+    pub fn as_scalar(&self) -> Option<&Value> {
         if let Data::Scalar(value) = &self.data { Some(value) } else { None }
     }
 
-    pub(crate) fn as_str(&self) -> Option<&str> {
+    pub fn as_str(&self) -> Option<&str> {
         self.as_scalar()?.as_str()
     }
 
-    pub(crate) fn text(&self, key: &str) -> Option<&str> {
+    pub fn text(&self, key: &str) -> Option<&str> {
         self.get(key)?.as_str()
     }
 
-    pub(crate) fn flag(&self, key: &str) -> Option<bool> {
+    pub fn flag(&self, key: &str) -> Option<bool> {
         self.get(key)?.as_scalar()?.as_bool()
     }
 
-    pub(crate) fn number(&self, key: &str) -> Option<f64> {
+    pub fn number(&self, key: &str) -> Option<f64> {
         self.get(key)?.as_scalar()?.as_f64()
     }
 
     /// The strings in the array at `key`.
-    pub(crate) fn strings(&self, key: &str) -> Option<Vec<&str>> {
+    pub fn strings(&self, key: &str) -> Option<Vec<&str>> {
         Some(self.get(key)?.items().iter().filter_map(Self::as_str).collect())
     }
 
-    pub(crate) fn to_value(&self) -> Value {
+    pub fn to_value(&self) -> Value {
         match &self.data {
             Data::Scalar(value) => value.clone(),
             Data::Array(items) => items.iter().map(Self::to_value).collect(),
@@ -155,6 +157,6 @@ impl std::fmt::Display for Node {
 }
 
 /// `text` as a JSON string.
-pub(crate) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     Value::from(text).to_string()
 }

@@ -5,17 +5,17 @@ use std::ops::Range;
 use std::str::FromStr;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Version(u32, u32, u32);
+pub struct Version(u32, u32, u32);
 
 impl Version {
     /// The versions that are taken to behave like the one that the model was checked against.
-    pub(crate) const KNOWN: Range<Self> = Self(2, 1, 251)..Self(2, 2, 0);
+    pub const KNOWN: Range<Self> = Self(2, 1, 251)..Self(2, 2, 0);
     /// The first that splits a matcher at commas.
-    pub(crate) const COMMA_LISTS: Self = Self(2, 1, 191);
+    pub const COMMA_LISTS: Self = Self(2, 1, 191);
     /// The first that takes a name with a hyphen for a name, not a regex.
-    pub(crate) const HYPHEN_NAMES: Self = Self(2, 1, 195);
+    pub const HYPHEN_NAMES: Self = Self(2, 1, 195);
 
-    pub(crate) fn known_range() -> String {
+    pub fn known_range() -> String {
         format!(">={} <{}", Self::KNOWN.start, Self::KNOWN.end)
     }
 }

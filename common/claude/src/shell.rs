@@ -10,7 +10,7 @@ const KEYWORDS: [&str; 12] =
     ["if", "then", "elif", "else", "fi", "while", "until", "do", "done", "!", "{", "}"];
 
 #[derive(Debug, Default)]
-pub(crate) struct Script {
+pub struct Script {
     /// The simple commands, those in substitutions too.
     pub commands: Vec<Command>,
     /// It uses syntax that the client does not take apart, or is broken.
@@ -20,7 +20,7 @@ pub(crate) struct Script {
 }
 
 #[derive(Debug, Default)]
-pub(crate) struct Command {
+pub struct Command {
     pub assignments: Vec<Word>,
     pub words: Vec<Word>,
     /// The files of its redirections.
@@ -30,13 +30,13 @@ pub(crate) struct Command {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Word {
+pub struct Word {
     pub span: Range<usize>,
     pub parts: Vec<Part>,
 }
 
 #[derive(Clone, Debug)]
-pub(crate) enum Part {
+pub enum Part {
     Text(String),
     /// `bare` is its place, if it stands outside quotes.
     Variable {
@@ -49,7 +49,7 @@ pub(crate) enum Part {
 
 impl Word {
     /// The word with the values of its variables, if `lookup` knows them all.
-    pub(crate) fn expand(&self, lookup: impl Fn(&str) -> Option<String>) -> Option<String> {
+    pub fn expand(&self, lookup: impl Fn(&str) -> Option<String>) -> Option<String> {
         let expand = |part: &Part| match part {
             Part::Text(text) => Some(text.clone()),
             Part::Variable { name, .. } => lookup(name),
@@ -59,7 +59,7 @@ impl Word {
     }
 
     /// The word without its quotes, and with `${NAME}` for a variable.
-    pub(crate) fn text(&self) -> String {
+    pub fn text(&self) -> String {
         self.expand(|name| Some(format!("${{{name}}}"))).unwrap_or_else(|| "$(…)".into())
     }
 
@@ -71,7 +71,7 @@ impl Word {
     }
 }
 
-pub(crate) fn scan(text: &str) -> Script {
+pub fn scan(text: &str) -> Script {
     let mut scanner = Scanner { text, at: 0, depth: 0, heredocs: Vec::new(), script: Script::default() };
     scanner.commands(None);
     scanner.script

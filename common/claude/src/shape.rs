@@ -3,14 +3,14 @@
 use hookset::text::closest;
 use serde_json::Value;
 
-use crate::finding::{Fix, Flaw};
+use crate::json::{Fix, Flaw};
 use crate::json::{Node, quoted};
 
 /// Keys with spaces between them, and the shape that each has.
-pub(super) type Fields = [(&'static str, Shape)];
+pub(crate) type Fields = [(&'static str, Shape)];
 
 #[derive(Clone, Copy)]
-pub(super) enum Shape {
+pub(crate) enum Shape {
     Any,
     Text,
     Url,
@@ -27,13 +27,13 @@ pub(super) enum Shape {
     Either(&'static Shape, &'static Shape),
 }
 
-pub(super) fn keys(fields: &Fields) -> impl Iterator<Item = &'static str> + Clone {
+pub(crate) fn keys(fields: &Fields) -> impl Iterator<Item = &'static str> + Clone {
     fields.iter().flat_map(|(keys, _)| keys.split_whitespace())
 }
 
 impl Shape {
     /// Every part of `node` that the client rejects.
-    pub(super) fn check(self, node: &Node, rule: &'static str) -> Vec<Flaw> {
+    pub(crate) fn check(self, node: &Node, rule: &'static str) -> Vec<Flaw> {
         self.check_named(node, node.name(), rule)
     }
 

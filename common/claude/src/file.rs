@@ -6,12 +6,12 @@ use hookset::client::{EVENTS, EventFacts};
 use hookset::text::closest;
 
 use super::shape::{self, Shape};
-use super::{Entry, Layer, Matcher, Plugin, Version, schema};
-use crate::finding::{Finding, Fix, Flaw, Source};
+use super::{Layer, Plugin, SettingsEntry, Version, schema};
 use crate::json::{self, Node, quoted};
+use crate::json::{Finding, Fix, Flaw, SourceFile};
 
-pub(crate) struct SettingsFile {
-    pub source: Arc<Source>,
+pub struct SettingsFile {
+    pub source: Arc<SourceFile>,
     pub layer: Layer,
     pub plugin: Option<Arc<Plugin>>,
     /// `None` if the text is nothing like JSON.
@@ -20,17 +20,12 @@ pub(crate) struct SettingsFile {
     pub fatal: Vec<Finding>,
     /// What the client skips or overlooks.
     pub minor: Vec<Finding>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<SettingsEntry>,
     version: Version,
 }
 
 impl SettingsFile {
-    pub(crate) fn new(
-        source: Arc<Source>,
-        layer: Layer,
-        plugin: Option<Arc<Plugin>>,
-        version: Version,
-    ) -> Self {
+    pub fn new(source: Arc<SourceFile>, layer: Layer, plugin: Option<Arc<Plugin>>, version: Version) -> Self {
         let (root, flaws) = json::parse(&source.text);
         let (fatal, minor, entries) = Default::default();
         let mut file = Self { source, layer, plugin, root: None, fatal, minor, entries, version };
@@ -44,7 +39,7 @@ impl SettingsFile {
     }
 
     /// The settings, if the client loads them.
-    pub(crate) fn loaded(&self) -> Option<&Node> {
+    pub fn loaded(&self) -> Option<&Node> {
         self.root.as_ref().filter(|_| self.fatal.is_empty())
     }
 
@@ -136,7 +131,7 @@ impl SettingsFile {
             );
         }
         let written = group.get("matcher").cloned();
-        let matcher = Arc::new(Matcher::new(written.as_ref().and_then(Node::as_str), event, self.version));
+        let matcher = Arc::default();
         let nodes = group.get("hooks").map(Node::items).unwrap_or_default();
         for node in nodes {
             if !node.is_object() {
@@ -156,15 +151,18 @@ impl SettingsFile {
                 self.report(stray_keys(node, known, &["matcher"]), false);
                 self.report(overridden(node, node.children()), false);
             }
-            self.entries.push(Entry {
+            let fault = skipped.clone().or(malformed);
+            self.entries.push(SettingsEntry {
                 source: self.source.clone(),
                 layer: self.layer,
                 plugin: self.plugin.clone(),
                 event,
-                matcher: matcher.clone(),
+                matcher: Arc::clone(&matcher),
+                version: self.version,
                 matcher_node: written.clone(),
                 node: node.clone(),
-                off: skipped.clone().or(malformed),
+                off: fault.clone(),
+                fault,
             });
         }
     }
@@ -266,10 +264,10 @@ fn stray_keys(
                     if name == "matcher" { "up, beside \"hooks\"" } else { "down, beside \"command\"" };
                 Fix::advice(format!("move {}: {member} {place}", quoted(name)))
             }
-            Some(meant) if meant != name => Fix::Replace(member.key_span(), quoted(meant)),
-            _ => return None,
+            Some(meant) => Fix::Replace(member.key_span(), quoted(meant)),
+            None => return None,
         };
         Some(Flaw::new("unknown-key", member.key_span(), format!("the client ignores `{name}` here"), fix))
     };
-    object.members().filter_map(flaw).collect()
+    object.members().filter(|member| known.clone().all(|key| key != member.name())).filter_map(flaw).collect()
 }

@@ -12,7 +12,7 @@ use super::Version;
 /// How long a regex that may backtrack without end gets for one name.
 const PATIENCE: Duration = Duration::from_millis(500);
 
-pub(crate) enum Matcher {
+pub enum Matcher {
     All,
     /// The event has nothing to compare a matcher with.
     Ignored,
@@ -22,14 +22,14 @@ pub(crate) enum Matcher {
 }
 
 /// A JavaScript regex.
-pub(crate) struct Pattern {
+pub struct Pattern {
     regex: Arc<regress::Regex>,
     /// The answers so far, if finding one can take very long.
     answers: Option<Mutex<HashMap<String, bool>>>,
 }
 
 impl Matcher {
-    pub(crate) fn new(text: Option<&str>, event: &EventFacts, version: Version) -> Self {
+    pub fn new(text: Option<&str>, event: &EventFacts, version: Version) -> Self {
         let is_in_name = |character: char| match character {
             ',' | ' ' => event.takes_loose_lists() && version >= Version::COMMA_LISTS,
             '-' => event.takes_loose_lists() && version >= Version::HYPHEN_NAMES,
@@ -49,7 +49,7 @@ impl Matcher {
         }
     }
 
-    pub(crate) fn matches(&self, subject: &str) -> bool {
+    pub fn matches(&self, subject: &str) -> bool {
         let mut spellings =
             [subject].into_iter().chain(client::tool_aliases(subject).map(|alias| alias as &str));
         match self {
@@ -62,14 +62,14 @@ impl Matcher {
 }
 
 impl Pattern {
-    pub(crate) fn new(text: &str, flags: &str) -> Result<Self, String> {
+    pub fn new(text: &str, flags: &str) -> Result<Self, String> {
         let regex = regress::Regex::with_flags(text, flags).map_err(|error| error.text.to_lowercase())?;
         let may_explode = text.matches(['*', '+', '{']).count() > 4
             || [")*", ")+", "){"].iter().any(|end| text.contains(end));
         Ok(Self { regex: regex.into(), answers: may_explode.then(Mutex::default) })
     }
 
-    pub(crate) fn finds(&self, subject: &str) -> bool {
+    pub fn finds(&self, subject: &str) -> bool {
         let Some(answers) = &self.answers else { return self.regex.find(subject).is_some() };
         // The client's engine gives up too, and reports no match.
         *answers.lock().unwrap_or_else(PoisonError::into_inner).entry(subject.into()).or_insert_with(|| {

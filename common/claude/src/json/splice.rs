@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Data, Node, quoted};
 
 /// The bytes to replace, and what takes their place.
-pub(crate) type Splice = (Range<usize>, String);
+pub type Splice = (Range<usize>, String);
 
 /// How to break a value into lines.
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ impl<'a> Layout<'a> {
 }
 
 /// Adds `child` after the last child of `parent`, which has one.
-pub(crate) fn append(text: &str, parent: &Node, child: &Node) -> Splice {
+pub fn append(text: &str, parent: &Node, child: &Node) -> Splice {
     let last = parent.children().last().unwrap_or(parent);
     let gap = &text[text[..last.start].trim_end().len()..last.start];
     let new = match gap.contains('\n') {
@@ -40,7 +40,7 @@ pub(crate) fn append(text: &str, parent: &Node, child: &Node) -> Splice {
 }
 
 /// Takes `child` out of `parent`, with its comma.
-pub(crate) fn remove(parent: &Node, child: &Node) -> Splice {
+pub fn remove(parent: &Node, child: &Node) -> Splice {
     let before = parent.children().iter().rfind(|other| other.start < child.start);
     let after = parent.children().iter().find(|other| other.start > child.start);
     let span = match (before, after) {
@@ -52,7 +52,7 @@ pub(crate) fn remove(parent: &Node, child: &Node) -> Splice {
 }
 
 /// Gives `old` the value of `new`.
-pub(crate) fn replace(text: &str, old: &Node, new: &Node) -> Splice {
+pub fn replace(text: &str, old: &Node, new: &Node) -> Splice {
     let on_one_line = !old.children().is_empty() && !text[old.span.clone()].contains('\n');
     (old.span.clone(), render(new, (!on_one_line).then(|| Layout::at(text, old.start))))
 }

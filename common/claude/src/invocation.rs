@@ -2,11 +2,16 @@
 
 use std::path::Path;
 
+use hookset::client::{PLUGIN_VARIABLE, PROJECT_VARIABLE};
+
 use super::shell::{self, Command, Part, Script, Word};
 use crate::json::Node;
 
+/// The variable that tells a plugin's hooks where to keep their data.
+pub const PLUGIN_DATA: &str = "CLAUDE_PLUGIN_DATA";
+
 /// The variables that the client fills in where there is no shell.
-pub(crate) const PLACEHOLDERS: [&str; 3] = ["CLAUDE_PROJECT_DIR", "CLAUDE_PLUGIN_ROOT", "CLAUDE_PLUGIN_DATA"];
+pub const PLACEHOLDERS: [&str; 3] = [PROJECT_VARIABLE, PLUGIN_VARIABLE, PLUGIN_DATA];
 
 /// Words that come before a script's file.
 const RUNNERS: &str = ". bash bun bunx dash deno env exec node npx perl php poetry powershell pwsh py python ruby \
@@ -16,7 +21,7 @@ const RUNNERS: &str = ". bash bun bunx dash deno env exec node npx perl php poet
 const INLINE: [&str; 7] = ["-c", "-lc", "-e", "-m", "-p", "--eval", "-Command"];
 
 /// The one program that an entry is about.
-pub(crate) struct Invocation {
+pub struct Invocation {
     /// The program, or the script behind its interpreter.
     pub word: Word,
     pub name: String,
@@ -24,7 +29,7 @@ pub(crate) struct Invocation {
 }
 
 /// The commands of an entry. In the exec form, a word's span is that of its string in the file.
-pub(crate) fn script_of(entry: &Node) -> Script {
+pub fn script_of(entry: &Node) -> Script {
     let Some((command, line)) = entry.get("command").zip(entry.text("command")) else {
         return Script::default();
     };
@@ -50,13 +55,13 @@ fn placeholders(mut text: &str) -> Vec<Part> {
 }
 
 /// A program's name: no folder and no `.exe`.
-pub(crate) fn name_of(path: &str) -> &str {
+pub fn name_of(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path).trim_end_matches(".exe")
 }
 
 impl Command {
     /// The index of the script that an interpreter is given.
-    pub(crate) fn script(&self) -> Option<usize> {
+    pub fn script(&self) -> Option<usize> {
         let is_runner = |word: &str| {
             let name = name_of(word);
             RUNNERS.split_whitespace().any(|runner| {
@@ -75,7 +80,7 @@ impl Command {
 
 impl Invocation {
     /// `None` unless the entry is one simple command.
-    pub(crate) fn of(entry: &Node) -> Option<Self> {
+    pub fn of(entry: &Node) -> Option<Self> {
         let script = script_of(entry);
         let [command] = script.commands.as_slice() else { return None };
         let (word, flags) = command.words[command.script().unwrap_or(0)..].split_first()?;

@@ -8,13 +8,12 @@ use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, ast,
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::{Data, Node, quoted};
-use crate::finding::{Fix, Flaw};
+use super::{Data, Fix, Flaw, Node, quoted};
 
 const RULE: &str = "json-syntax";
 
 /// What can be made of `text`, and all that keeps it from being JSON. A blank text is an empty object.
-pub(crate) fn parse(text: &str) -> (Option<Node>, Vec<Flaw>) {
+pub fn parse(text: &str) -> (Option<Node>, Vec<Flaw>) {
     if text.trim().is_empty() {
         return (Some(Node::object([])), Vec::new());
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use hookset::{Project, client, text};
 use serde_json::Value;
 
-pub(crate) struct Plugin {
+pub struct Plugin {
     pub name: String,
     pub root: PathBuf,
 }
@@ -17,13 +17,13 @@ fn read(path: &Path) -> Value {
 }
 
 impl Plugin {
-    pub(super) fn at(root: &Path) -> Self {
+    pub fn at(root: &Path) -> Self {
         let root = Project::resolve(root);
         Self { name: root.file_name().unwrap_or_default().to_string_lossy().into(), root }
     }
 
     /// The plugin `NAME@MARKETPLACE`, if it is installed.
-    pub(super) fn installed(id: &str, project: &Project) -> Option<Self> {
+    pub(crate) fn installed(id: &str, project: &Project) -> Option<Self> {
         let folder = client::config_folder()?.join("plugins");
         let root = in_local_marketplace(id, &folder).or_else(|| {
             let installed = read(&folder.join("installed_plugins.json"));
@@ -37,7 +37,7 @@ impl Plugin {
     }
 
     /// The files that may hold its hooks.
-    pub(super) fn files(&self) -> Vec<PathBuf> {
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
         let manifest = read(&self.root.join(MANIFEST));
         let named =
             manifest["hooks"].as_array().map_or(std::slice::from_ref(&manifest["hooks"]), Vec::as_slice);
@@ -47,7 +47,7 @@ impl Plugin {
         files.map(|file| Project::resolve(&self.root.join(file))).collect()
     }
 
-    pub(super) fn data_folder(&self) -> PathBuf {
+    pub fn data_folder(&self) -> PathBuf {
         let name = self.name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '_', "-");
         client::config_folder().unwrap_or_default().join("plugins").join("data").join(name)
     }

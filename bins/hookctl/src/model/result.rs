@@ -2,37 +2,13 @@
 
 use hookset::process::Finished;
 use hookset::{Ability, text};
-use serde::{Deserialize, Serialize};
+use hookset_claude::{Decision, HookReply, Stdout};
 use serde_json::Value;
 
-use super::reply::Reply;
-use super::{Call, Entry};
-
-/// In the order in which one hook's decision beats another's.
-#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize, PartialEq, Eq, PartialOrd, Ord)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum Decision {
-    /// No opinion.
-    #[default]
-    Pass,
-    /// The hook failed, and the action goes ahead.
-    Error,
-    Allow,
-    Ask,
-    Defer,
-    /// Only the client can run this hook.
-    Unknown,
-    Deny,
-}
-
-impl std::fmt::Display for Decision {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
-    }
-}
+use super::{EventCall, SettingsEntry};
 
 #[derive(Default)]
-pub(crate) struct Verdict {
+pub(crate) struct HookResult {
     pub decision: Decision,
     /// The word that hookassert has for the same outcome, where it has another.
     pub also_called: Option<Decision>,
@@ -45,12 +21,13 @@ pub(crate) struct Verdict {
     pub launch_error: Option<String>,
     pub context: Option<Value>,
     pub updated_input: Option<Value>,
+    pub updated_output: Option<Value>,
     /// What the author may not expect.
     pub warnings: Vec<String>,
 }
 
-impl Verdict {
-    pub(crate) fn of(entry: &Entry, call: &Call, run: Result<Finished, String>) -> Self {
+impl HookResult {
+    pub(crate) fn of(entry: &SettingsEntry, call: &EventCall, run: Result<Finished, String>) -> Self {
         let verdict = match run {
             Ok(finished) => Self {
                 code: finished.code().unwrap_or(-1),
@@ -65,29 +42,38 @@ impl Verdict {
     }
 
     /// The verdict on a hook that prints nothing and exits with `code`.
-    pub(crate) fn stubbed(entry: &Entry, call: &Call, code: i32) -> Self {
+    pub(crate) fn stubbed(entry: &SettingsEntry, call: &EventCall, code: i32) -> Self {
         Self { warnings: Vec::new(), ..Self { code, ..Self::default() }.judged(entry, call) }
     }
 
-    fn judged(mut self, entry: &Entry, call: &Call) -> Self {
-        let reply = Reply::read(if self.timed_out { "" } else { &self.stdout }, call, &mut self.warnings);
+    fn judged(mut self, entry: &SettingsEntry, call: &EventCall) -> Self {
+        let stdout =
+            Stdout::read(if self.timed_out { "" } else { &self.stdout }, call.event, &mut self.warnings);
+        let reply = if let Stdout::Valid(reply) = &stdout { Some(reply) } else { None };
         let is_plain_context =
-            matches!(reply, Reply::Plain) && self.code == 0 && call.event.takes_plain_context();
+            matches!(stdout, Stdout::Plain) && self.code == 0 && call.event.takes_plain_context();
         let plain = Some(self.stdout.trim()).filter(|text| is_plain_context && !text.is_empty());
-        self.context = reply.specific("additionalContext", call).cloned().or(plain.map(Value::from));
-        self.updated_input = reply.specific("updatedInput", call).cloned();
-        self.decision = self.decide(&reply, entry, call);
+        self.context = reply.and_then(HookReply::context).or(plain).map(Value::from);
+        self.updated_input = reply.and_then(HookReply::updated_input).cloned();
+        self.updated_output = reply.and_then(HookReply::updated_output).cloned();
+        if self.updated_output.as_ref().is_some_and(|output| is_misshapen(output, call)) {
+            self.warnings.push(
+                "`updatedToolOutput` lacks the shape of `tool_response`, so the model gets the original"
+                    .into(),
+            );
+        }
+        self.decision = self.decide(&stdout, entry, call);
         self.also_called = match self.decision {
             Decision::Ask | Decision::Defer => Some(Decision::Pass),
             Decision::Deny if self.code == 2 && !call.event.can(Ability::Block) => Some(Decision::Pass),
             Decision::Pass
-                if matches!(reply, Reply::Plain) && self.stdout.trim_start().starts_with(['{', '[']) =>
+                if matches!(stdout, Stdout::Plain) && self.stdout.trim_start().starts_with(['{', '[']) =>
             {
                 Some(Decision::Error)
             }
             _ => None,
         };
-        let is_late = entry.is_async() || (matches!(reply, Reply::Deferred) && !entry.blocks_on_failure());
+        let is_late = entry.is_async() || (matches!(stdout, Stdout::Deferred) && !entry.blocks_on_failure());
         if is_late && self.decision > Decision::Error {
             self.warnings.push(format!("the hook is async, so the client ignores its `{}`", self.decision));
             (self.decision, self.also_called) = (Decision::Pass, None);
@@ -95,10 +81,11 @@ impl Verdict {
         self
     }
 
-    fn decide(&mut self, reply: &Reply, entry: &Entry, call: &Call) -> Decision {
-        let (event, stated) = (call.event, reply.decision(call));
+    fn decide(&mut self, stdout: &Stdout, entry: &SettingsEntry, call: &EventCall) -> Decision {
+        let event = call.event;
+        let stated = if let Stdout::Valid(reply) = stdout { reply.decision() } else { Decision::Pass };
         let can_object = event.can(Ability::Block) || event.can(Ability::Feedback);
-        let failed = !matches!(self.code, 0 | 2) || matches!(reply, Reply::Void);
+        let failed = !matches!(self.code, 0 | 2) || matches!(stdout, Stdout::Void);
         if self.code == 2 && can_object && stated == Decision::Allow {
             self.warnings.push("exit 2 blocks, although the reply allows".into());
         }
@@ -119,7 +106,16 @@ impl Verdict {
             2 => Some(format!("exit 2 blocks nothing on {}", event.name)),
             _ => None,
         });
-        let is_error = matches!(reply, Reply::Void) || !(self.timed_out || matches!(self.code, 0..=2));
+        let is_error = matches!(stdout, Stdout::Void) || !(self.timed_out || matches!(self.code, 0..=2));
         if is_error { Decision::Error } else { Decision::Pass }
+    }
+}
+
+fn is_misshapen(output: &Value, call: &EventCall) -> bool {
+    match call.subject.as_deref().unwrap_or_default() {
+        "Bash" => ["stdout", "stderr", "interrupted"].iter().any(|key| output.get(key).is_none()),
+        tool => {
+            !tool.starts_with("mcp__") && call.payload["tool_response"].is_object() && !output.is_object()
+        }
     }
 }

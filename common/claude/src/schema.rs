@@ -13,7 +13,7 @@ const COMMAND: Shape =
     Object(&[("type", Choice("command")), ("command", Text), ("padding", Number)], "type command");
 
 /// A wrong value for any of these makes the client drop the file.
-pub(super) const SETTINGS: Shape = Object(
+pub(crate) const SETTINGS: Shape = Object(
     &[
         (
             "$schema apiKeyHelper customHeadersHelper proxyAuthHelper awsCredentialExport awsAuthRefresh \
@@ -112,16 +112,16 @@ const SANDBOX: Shape = Object(
 );
 
 /// Settings that hold the user's own names, in which the client looks for no misplaced hooks.
-pub(super) const FREE_FORM: &str = "mcpServers managedMcpServers lspServers pluginConfigs enabledPlugins \
+pub(crate) const FREE_FORM: &str = "mcpServers managedMcpServers lspServers pluginConfigs enabledPlugins \
                                     extraKnownMarketplaces env skillOverrides modelSettings";
 
-pub(super) const GROUP: &Fields = &[("matcher", Text), ("hooks", List(&Any))];
+pub(crate) const GROUP: &Fields = &[("matcher", Text), ("hooks", List(&Any))];
 
-pub(super) const EVERY_ENTRY: &Fields =
+pub(crate) const EVERY_ENTRY: &Fields =
     &[("type", TYPES), ("if statusMessage", Text), ("timeout", Positive), ("once", Flag)];
 
 /// The further fields of an entry of that type, and those that it needs.
-pub(super) fn entry(kind: &str) -> (&'static Fields, &'static str) {
+pub(crate) fn entry(kind: &str) -> (&'static Fields, &'static str) {
     match kind {
         "command" => (
             &[
@@ -143,7 +143,7 @@ pub(super) fn entry(kind: &str) -> (&'static Fields, &'static str) {
     }
 }
 
-pub(super) const REPLY: &Fields = &[
+pub(crate) const REPLY: &Fields = &[
     ("continue suppressOutput", Flag),
     ("stopReason systemMessage terminalSequence reason", Text),
     ("decision", Choice("block approve")),
@@ -151,7 +151,7 @@ pub(super) const REPLY: &Fields = &[
 ];
 
 /// The fields of `hookSpecificOutput`, whatever the event.
-pub(super) const SPECIFIC_REPLY: &Fields = &[
+pub(crate) const SPECIFIC_REPLY: &Fields = &[
     ("permissionDecision", Choice("deny ask allow defer")),
     (
         "permissionDecisionReason additionalContext classifierContext sessionTitle initialUserMessage worktreePath \
