@@ -18,7 +18,7 @@ pub(crate) fn usages(source: &Path, formatter: Formatter, file: &Path) -> Result
         let args = strings(&hook["args"]);
         let found = match hook["entry"].as_str() {
             Some(entry) => {
-                let quoted = args.iter().map(|arg| format!(" '{}'", arg.replace('\'', r"'\''")));
+                let quoted = args.iter().map(|arg| format!(" {}", hookset::process::quote(arg)));
                 usage::of_line(
                     &(entry.trim().to_owned() + &quoted.collect::<String>()),
                     folder,

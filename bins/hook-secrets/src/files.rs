@@ -202,8 +202,7 @@ impl Files<'_> {
     fn instead_of_reading(&self, secret: &Secret) -> String {
         let shown = self.scene.show(&secret.path);
         let plain = shown.chars().all(|c| c.is_alphanumeric() || "/._-~".contains(c));
-        let operand =
-            if plain { shown } else { format!("'{}'", secret.path.to_string_lossy().replace('\'', r"'\''")) };
+        let operand = if plain { shown } else { hookset::process::quote(&secret.path.to_string_lossy()) };
         match secret.kind {
             None => "List it with `ls`, and read only files that hold no secret.".into(),
             Some(Kind::Key) => "Give its path to the program that needs it, as in `ssh -i`.".into(),

@@ -8,9 +8,9 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use hookset::Result;
 
-use crate::commands::{add, capture, doctor, explain, init, lint, list, record, remove, schema, test, trust};
+use crate::commands::{add, doctor, explain, init, lint, list, record, remove, schema, test, trust};
 use crate::error::Code;
-use crate::ui;
+use crate::{capture, ui};
 
 const STYLES: Styles = Styles::styled()
     .header(AnsiColor::Green.on_default().bold())

@@ -3,8 +3,9 @@
 use std::fmt;
 use std::process::ExitCode;
 
-use crate::ui::{self, Paint};
 use hookset_claude::json::Finding;
+
+use crate::ui::{self, Paint};
 
 /// Some cases could not be judged, under `--ci`.
 pub(crate) const UNKNOWN_CASES: u8 = 3;

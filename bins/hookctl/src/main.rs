@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+mod capture;
 mod cli;
 mod commands;
 mod edit;

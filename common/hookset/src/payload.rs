@@ -63,9 +63,10 @@ impl Payload {
 }
 
 pub(crate) fn parse_field<T: DeserializeOwned>(name: &str, json: &str) -> Result<T> {
-    serde_json::from_str(json).map_err(|error| match text::json_cause(&error) {
-        cause if cause == "recursion limit exceeded" => {
-            anyhow!("`{name}` is nested deeper than the limit of 128")
+    serde_json::from_str(json).map_err(|error| match error.is_syntax() {
+        // It has been read as JSON before, so only a limit keeps it from being a value.
+        true if serde_json::from_str::<serde_json::Value>(json).is_err() => {
+            anyhow!("`{name}` is nested deeper than the limit of 128, or has a number out of range")
         }
         _ => Unreadable(format!("`{name}`: {}", without_value(&text::json_cause(&error)))).into(),
     })

@@ -61,9 +61,8 @@ impl SecretFiles {
 
     /// With the `secrets` section of the options files.
     pub fn load(project: &Project) -> Self {
-        let Loaded { options, mut problems, .. } = hookset::options::load(project, "secrets");
         // The section's other keys are the guard's, and it reports those that are nobody's.
-        problems.retain(|problem| !problem.contains("unknown key"));
+        let Loaded { options, problems, .. } = hookset::options::load_part(project, "secrets");
         Self { problems, ..Self::new(project, &options) }
     }
 

@@ -156,13 +156,13 @@ fn output_that_cannot_be_checked_is_withheld() {
     expect![[r#"
         exit 0
         --- stdout
-        {"hookSpecificOutput":{"hookEventName":"PostToolUse","updatedToolOutput":{"interrupted":false,"stderr":"","stdout":"hook-redact: this output was withheld, because it could not be checked: `tool_response` is nested deeper than the limit of 128."}},"systemMessage":"hook-redact: this output was withheld, because it could not be checked: `tool_response` is nested deeper than the limit of 128."}
+        {"hookSpecificOutput":{"hookEventName":"PostToolUse","updatedToolOutput":{"interrupted":false,"stderr":"","stdout":"hook-redact: this output was withheld, because it could not be checked: `tool_response` is nested deeper than the limit of 128, or has a number out of range."}},"systemMessage":"hook-redact: this output was withheld, because it could not be checked: `tool_response` is nested deeper than the limit of 128, or has a number out of range."}
         exit 0
         --- stdout
-        {"hookSpecificOutput":{"hookEventName":"PostToolUse","updatedToolOutput":{"file":{"content":"hook-redact: this output was withheld, because it could not be checked: `tool_response` is nested deeper than the limit of 128.","filePath":"","numLines":1,"startLine":1,"totalLines":1},"type":"text"}},"systemMessage":"hook-redact: this output was withheld, because it could not be checked: `tool_response` is nested deeper than the limit of 128."}
+        {"hookSpecificOutput":{"hookEventName":"PostToolUse","updatedToolOutput":{"file":{"content":"hook-redact: this output was withheld, because it could not be checked: `tool_response` is nested deeper than the limit of 128, or has a number out of range.","filePath":"","numLines":1,"startLine":1,"totalLines":1},"type":"text"}},"systemMessage":"hook-redact: this output was withheld, because it could not be checked: `tool_response` is nested deeper than the limit of 128, or has a number out of range."}
         exit 0
         --- stdout
-        {"hookSpecificOutput":{"hookEventName":"PostToolUse","updatedToolOutput":"hook-redact: this output was withheld, because it could not be checked: `tool_response` is nested deeper than the limit of 128."},"systemMessage":"hook-redact: this output was withheld, because it could not be checked: `tool_response` is nested deeper than the limit of 128."}
+        {"hookSpecificOutput":{"hookEventName":"PostToolUse","updatedToolOutput":"hook-redact: this output was withheld, because it could not be checked: `tool_response` is nested deeper than the limit of 128, or has a number out of range."},"systemMessage":"hook-redact: this output was withheld, because it could not be checked: `tool_response` is nested deeper than the limit of 128, or has a number out of range."}
     "#]].assert_eq(&["Bash", "Read", "mcp__demo__get"].map(send).concat());
 }
 

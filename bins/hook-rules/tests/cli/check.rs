@@ -153,10 +153,31 @@ fn an_enabled_plugin_wires_the_events_of_its_hooks_file() {
     let rules: Vec<String> = hookset::client::EVENTS.iter().map(rule).collect();
     let sandbox = with(&rules.iter().map(String::as_str).collect::<Vec<_>>());
     sandbox.settings(Layer::User, json!({"enabledPlugins": {"hook-rules@hookset": true}}));
+    let installed =
+        json!({"plugins": {"hook-rules@hookset": [{"installPath": workspace_root().join("plugin")}]}});
+    sandbox.write("~/.claude/plugins/installed_plugins.json", installed.to_string());
     let report = cli(&sandbox, &["check"]).stdout;
     for event in hookset::client::EVENTS {
         let reported =
             ["not", "never"].iter().any(|word| report.contains(&format!(": {} is {word} wired", event.name)));
         assert_eq!(hooks["hooks"].get(event.name).is_none(), reported, "{}: {report}", event.name);
+    }
+}
+
+#[test]
+fn settings_under_which_no_rule_runs_are_a_problem() {
+    for (layer, settings, cause) in [
+        (Layer::User, json!({"disableAllHooks": true}), "no rule runs, since `disableAllHooks` is true"),
+        (Layer::Local, json!({"disableAllHooks": true}), "no rule runs, since `disableAllHooks` is true"),
+        (Layer::Project, json!({"model": 5}), "no rule runs: the client drops the whole file"),
+    ] {
+        let sandbox = with(&[GOOD]);
+        sandbox.settings(Layer::Project, sandbox.manifest("hook-rules"));
+        assert_eq!(cli(&sandbox, &["check"]).code, 0);
+        sandbox.settings(layer, settings);
+        let report = cli(&sandbox, &["check"]);
+        assert!(report.code == 1 && report.stdout.contains(cause), "{report}");
+        // If it runs nevertheless, the session has other settings.
+        assert!(send(&sandbox, payload::session_start("startup")).silent());
     }
 }

@@ -97,3 +97,16 @@ fn the_users_settings_are_the_default_and_names_do_not_clash() {
     cli(&sandbox, &["convert", "--apply", "--scope", "project"]);
     assert!(cli(&sandbox, &["list"]).stdout.contains("2 rules, 0 disabled"));
 }
+
+#[test]
+fn hooks_that_claude_code_rejects_are_named_and_left() {
+    let sandbox = Sandbox::new();
+    let group = |timeout| json!([{"hooks": [{"type": "command", "command": "true", "timeout": timeout}]}]);
+    let hooks =
+        json!({"Stop": group(json!("soon")), "Stopp": group(json!(5)), "SessionEnd": group(json!(5))});
+    sandbox.write(Layer::User.path(), json!({"hooks": hooks}).to_string());
+    let report = cli(&sandbox, &["convert"]).stdout;
+    for part in ["there is no event `Stopp`", "Skipped Stop `true`: `timeout` must be", "1 hook converted"] {
+        assert!(report.contains(part), "{report}");
+    }
+}

@@ -242,3 +242,25 @@ fn without_bash_each_event_fails_closed_in_its_own_way() {
     assert!(!without_bash("Stop", payload::stop().with("stop_hook_active", true)).blocked());
     assert!(!without_bash("PostToolUse", payload::bash("ls").succeeded("")).blocked());
 }
+
+#[test]
+fn a_native_reply_allows_only_if_claude_code_would_take_it() {
+    let reply = |specific| format!("echo '{}'", json!({"hookSpecificOutput": specific}));
+    let native = |specific| outcome(&reply(specific), "native: true\ndeny: true");
+    let decision = |outcome: &Outcome| outcome.json()["hookSpecificOutput"]["permissionDecision"].clone();
+    assert_eq!(
+        decision(&native(json!({"hookEventName": "PreToolUse", "permissionDecision": "allow"}))),
+        "allow"
+    );
+    for void in [
+        json!({"permissionDecision": "allow"}),
+        json!({"hookEventName": "Stop", "permissionDecision": "allow"}),
+        json!({"hookEventName": "PreToolUse", "permissionDecision": "allow", "updatedInput": "ls"}),
+    ] {
+        let outcome = native(void);
+        assert!(decision(&outcome).is_null(), "{outcome}");
+        says(outcome.message(), "ignores the whole reply");
+    }
+    assert!(native(json!({"permissionDecision": "deny"})).blocked());
+    assert_eq!(decision(&outcome(&reply(json!({"permissionDecision": "allow"})), "deny: true")), "allow");
+}

@@ -5,10 +5,9 @@ use hookset::Result;
 use hookset::client::EVENTS;
 use serde_json::{Value, json};
 
-use super::capture;
 use super::list::rows;
 use crate::error::Code;
-use crate::model::{self, Dispatch, EventCall, Matcher, SettingsEntry, Setup};
+use crate::model::{self, Dispatch, EventCall, Matcher, SettingsEntry};
 use crate::report::{Report, Reporting, annotation};
 use crate::ui::{self, Paint};
 
@@ -50,7 +49,7 @@ struct Explanation<'a> {
 pub(crate) fn run(args: &Args) -> Result<()> {
     let setup = args.reporting.start.load()?;
     if let Some(folder) = &args.emit_fixtures {
-        return capture::emit_fixtures(args.capture_dir.as_deref(), folder, &setup);
+        return crate::fixture::emit::fixtures(args.capture_dir.as_deref(), folder, &setup);
     }
     let event = model::event_named(args.event.as_deref().unwrap_or_default())
         .map_err(|error| Code::Usage.error(error))?;

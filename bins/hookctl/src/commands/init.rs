@@ -9,7 +9,7 @@ use super::found;
 use crate::edit::{Program, Scope, Target};
 use crate::error::Code;
 use crate::family;
-use crate::model::{Setup, Start};
+use crate::model::Start;
 use crate::ui::{self, Paint};
 
 /// The program through which the client runs every shell command.

@@ -1,12 +1,12 @@
 use std::process::ExitCode;
 
 use hookset::Result;
+use hookset_claude::json::Finding;
 use serde_json::{Value, json};
 
 use crate::model::Setup;
 use crate::report::{Report, Reporting, annotation};
 use crate::ui::{self, Paint};
-use hookset_claude::json::Finding;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

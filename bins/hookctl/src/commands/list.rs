@@ -5,7 +5,7 @@ use hookset::Result;
 use hookset::client::EVENTS;
 use serde_json::{Value, json};
 
-use crate::model::{SettingsEntry, Setup};
+use crate::model::SettingsEntry;
 use crate::report::{Report, Reporting};
 use crate::ui::{self, Paint};
 

@@ -1,7 +1,6 @@
 //! One file for each subcommand.
 
 pub(crate) mod add;
-pub(crate) mod capture;
 pub(crate) mod doctor;
 pub(crate) mod explain;
 mod found;

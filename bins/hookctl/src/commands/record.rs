@@ -2,13 +2,13 @@ use std::path::PathBuf;
 
 use hookset::client::{EVENTS, EventFacts};
 use hookset::{Context, Result, fingerprint};
+use hookset_claude::json::Node;
 
-use super::capture::{self, is_capture_entry};
+use crate::capture::{self, is_capture_entry};
 use crate::edit::{Editor, Target};
 use crate::error::Code;
-use crate::model::{Setup, Start, Version, event_named};
+use crate::model::{Start, Version, event_named};
 use crate::ui::{self, Paint};
-use hookset_claude::json::Node;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

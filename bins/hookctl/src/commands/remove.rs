@@ -1,13 +1,13 @@
 use hookset::Result;
 use hookset::client::TRUST_VARIABLE;
+use hookset_claude::invocation::name_of;
+use hookset_claude::json::Node;
 
 use super::add::Change;
 use super::init::PREFIX_VARIABLE;
 use crate::edit::{Editor, Owner, Scope, Target};
 use crate::family;
 use crate::ui::{self, Paint};
-use hookset_claude::invocation::name_of;
-use hookset_claude::json::Node;
 
 #[derive(clap::Args)]
 #[command(after_help = "\

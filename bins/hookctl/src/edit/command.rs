@@ -1,9 +1,11 @@
 //! Reading and writing the command of an entry.
 
-use super::Program;
-use crate::model::{Invocation, SettingsEntry, shell};
 use hookset_claude::invocation::{name_of, script_of};
 use hookset_claude::json::Node;
+use hookset_claude::shell;
+
+use super::Program;
+use crate::model::{Invocation, SettingsEntry};
 
 /// The words after the program.
 pub(super) fn flags(entry: &Node, program: &Program) -> Vec<String> {

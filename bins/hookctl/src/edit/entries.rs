@@ -1,10 +1,10 @@
 //! Finding, adding, changing and removing entries.
 
 use hookset::Result;
+use hookset_claude::json::{Node, splice};
 
 use super::{Editor, Owner, Target};
 use crate::family;
-use hookset_claude::json::{Node, splice};
 
 /// An entry in the file, by its place.
 #[derive(Clone)]

@@ -4,12 +4,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use hookset::{Locked, Project, Result, State};
-use serde::{Deserialize, Serialize};
-
-use crate::error::Code;
 use hookset_claude::json::SourceFile;
 use hookset_claude::json::splice::{self, Splice};
 use hookset_claude::json::{self, Node};
+use serde::{Deserialize, Serialize};
+
+use crate::error::Code;
 
 mod command;
 mod diff;

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use hookset::{Context, Project, Result, options};
+use hookset_claude::json::{Node, splice};
 
 use super::Editor;
 use crate::ui::{self, Paint};
-use hookset_claude::json::{Node, splice};
 
 /// Options that are to be set.
 pub(crate) struct OptionChanges {

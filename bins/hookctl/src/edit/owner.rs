@@ -2,11 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use hookset_claude::invocation::name_of;
+use hookset_claude::json::Node;
+
 use super::{Target, is_same_file};
 use crate::family;
 use crate::model::Invocation;
-use hookset_claude::invocation::name_of;
-use hookset_claude::json::Node;
 
 /// Another installer, and the comment with which it marks its commands.
 pub(crate) const FOREIGN_NAME: &str = "define-claude-code-hooks";

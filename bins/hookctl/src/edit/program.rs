@@ -6,14 +6,14 @@ use std::time::Duration;
 
 use hookset::manifest::Description;
 use hookset::{Context, Project, Result, anyhow, bail, process, text};
+use hookset_claude::invocation::name_of;
+use hookset_claude::json::Node;
+use hookset_claude::json::SourceFile;
 
 use super::Target;
 use crate::error::Code;
 use crate::model::{Layer, SettingsEntry, SettingsFile, Version};
 use crate::{family, ui};
-use hookset_claude::invocation::name_of;
-use hookset_claude::json::Node;
-use hookset_claude::json::SourceFile;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 

@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::path::PathBuf;
 
 use hookset::{Ability, Result};
+use hookset_claude::json::Node;
 use serde::{Deserialize, Serialize};
 
 use super::command::{flags, fresh, in_shell_line, needs_shell};
 use super::entries::Placed;
 use super::{Editor, Owner, Program, Target};
 use crate::model::{Matcher, SettingsEntry};
-use hookset_claude::json::Node;
 
 /// What a manifest asked for, so that the next one can be told from the user's own changes.
 #[derive(Clone, Default, Deserialize, Serialize)]

@@ -5,13 +5,14 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use crate::model::{Launcher, SettingsEntry};
-use crate::{family, ui};
 use hookset_claude::invocation::{name_of, script_of};
 use hookset_claude::json::{Fix, Flaw};
 use hookset_claude::json::{Node, quoted};
 use hookset_claude::shell::{Command, Part, Script, Word};
 use hookset_claude::invocation::{PLACEHOLDERS};
+
+use crate::model::{Launcher, SettingsEntry};
+use crate::{family, ui};
 
 const BUILTINS: &str = ". : [ [[ alias break cd command continue echo eval exec exit export false getopts hash kill \
                         local printf pwd read readonly return set shift source test trap true type ulimit umask \

@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 
+use hookset_claude::json::{Finding, Fix, Flaw};
+
 use crate::family::{self, GUARDS};
 use crate::model::{Invocation, Layer, SettingsEntry, Setup};
-use hookset_claude::json::{Finding, Fix, Flaw};
 
 pub(super) fn check(setup: &Setup) -> Vec<Finding> {
     let mut findings = Vec::new();

@@ -2,10 +2,10 @@
 
 use hookset::client;
 use hookset::text::closest;
-
-use crate::model::{Condition, Matcher, SettingsEntry};
 use hookset_claude::json::quoted;
 use hookset_claude::json::{Fix, Flaw};
+
+use crate::model::{Condition, Matcher, SettingsEntry};
 
 /// `group` holds the entry and its neighbours.
 pub(super) fn check(entry: &SettingsEntry, group: &[SettingsEntry]) -> impl Iterator<Item = Flaw> {

@@ -4,13 +4,13 @@
 use std::path::PathBuf;
 
 use hookset::Ability;
+use hookset_claude::invocation::name_of;
+use hookset_claude::json::{Fix, Flaw};
+use hookset_claude::json::{Node, quoted};
 
 use super::commands::{Site, script_text};
 use crate::model::{Invocation, SettingsEntry};
 use crate::{family, ui};
-use hookset_claude::invocation::name_of;
-use hookset_claude::json::{Fix, Flaw};
-use hookset_claude::json::{Node, quoted};
 
 const GUARD_NAMES: [&str; 6] = ["guard", "block", "deny", "protect", "safety", "secur"];
 const PRINTING: [&str; 9] =

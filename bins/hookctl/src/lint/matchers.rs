@@ -2,10 +2,10 @@
 
 use hookset::client::{self, EventFacts};
 use hookset::text::closest;
-
-use crate::model::{Condition, Matcher, Pattern, SettingsEntry, Version};
 use hookset_claude::json::{Fix, Flaw};
 use hookset_claude::json::{Node, quoted};
+
+use crate::model::{Condition, Matcher, Pattern, SettingsEntry, Version};
 
 pub(super) fn check(entry: &SettingsEntry, version: Version) -> Vec<Flaw> {
     let Some((node, text)) = entry.matcher_node.as_ref().zip(entry.matcher_text()) else { return Vec::new() };

@@ -1,8 +1,9 @@
 //! Finds the hooks that will not do what their author expects, without starting any.
 
+use hookset_claude::json::{Finding, Fix, Flaw};
+
 use crate::model::{Launcher, Layer, Setup};
 use crate::ui;
-use hookset_claude::json::{Finding, Fix, Flaw};
 
 mod commands;
 mod copies;

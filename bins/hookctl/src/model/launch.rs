@@ -8,12 +8,12 @@ use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use hookset::process::{self, Finished};
-
-use super::{SettingsEntry, Setup};
 use hookset_claude::invocation::script_of;
 use hookset_claude::shell::Word;
 use hookset::client::{PLUGIN_VARIABLE, PROJECT_VARIABLE};
 use hookset_claude::invocation::{PLACEHOLDERS, PLUGIN_DATA};
+
+use super::{SettingsEntry, Setup};
 
 /// The environment that hooks get.
 pub(crate) struct Launcher {

@@ -142,7 +142,7 @@ pub fn short_path(path: &Path) -> String {
     static HERE: LazyLock<PathBuf> = LazyLock::new(|| Project::resolve(Path::new(".")));
     let from_home = || Some(Path::new("~").join(path.strip_prefix(std::env::home_dir()?).ok()?));
     let from_here = path.strip_prefix(&*HERE).ok().filter(|rest| rest.file_name().is_some());
-    hookset::text::printable(
+    hookset::text::one_line(
         &from_here.map(PathBuf::from).or_else(from_home).unwrap_or_else(|| path.into()).to_string_lossy(),
     )
 }

@@ -37,9 +37,18 @@ pub fn files(project: &Project) -> Vec<(Layer, PathBuf)> {
 
 /// Reads `section` of the user's and the project's options file.
 pub fn load<O: Options>(project: &Project, section: &str) -> Loaded<O> {
+    read_files(project, section, true)
+}
+
+/// As [`load`], for options that are only a part of `section`: its other keys are no mistake.
+pub fn load_part<O: Options>(project: &Project, section: &str) -> Loaded<O> {
+    read_files(project, section, false)
+}
+
+fn read_files<O: Options>(project: &Project, section: &str, is_whole: bool) -> Loaded<O> {
     let mut loaded = Loaded::default();
     for (layer, path) in files(project) {
-        if let Err(error) = loaded.read(&path, section, Origin { layer, project }) {
+        if let Err(error) = loaded.read(&path, section, is_whole, Origin { layer, project }) {
             loaded.problems.push(format!("{error:#}"));
         }
     }
@@ -55,7 +64,7 @@ pub(crate) fn apply_flags(options: &mut impl Options, flags: &[Flag], project: &
 }
 
 impl<O: Options> Loaded<O> {
-    fn read(&mut self, path: &Path, section: &str, origin: Origin) -> Result<()> {
+    fn read(&mut self, path: &Path, section: &str, is_whole: bool, origin: Origin) -> Result<()> {
         let Some(file) = text::read(path)?.filter(|file| !file.trim().is_empty()) else { return Ok(()) };
         let at = |value: &RawValue| format!("{}:{}", path.display(), text::line_of(&file, value.get()));
         let sections: Object = serde_json::from_str(&file).map_err(|error| match error.is_data() {
@@ -76,8 +85,8 @@ impl<O: Options> Loaded<O> {
         for (key, value) in keys {
             let parsed = serde_json::from_str(value.get()).map_err(|error| anyhow!(text::json_cause(&error)));
             match parsed.and_then(|parsed| self.options.set(&key, parsed, origin)) {
-                Ok(true) => {}
-                Ok(false) => self.problems.push(format!("{}: {}", at(value), unknown::<O>(section, &key))),
+                Ok(is_known) if is_known || !is_whole => {}
+                Ok(_) => self.problems.push(format!("{}: {}", at(value), unknown::<O>(section, &key))),
                 Err(error) if error.is::<NeedsTrust>() => self.untrusted.push(key),
                 Err(error) => self.problems.push(format!("{}: `{section}.{key}`: {error:#}", at(value))),
             }

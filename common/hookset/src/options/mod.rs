@@ -12,7 +12,7 @@ mod shape;
 mod values;
 
 pub(crate) use load::{Flag, apply_flags};
-pub use load::{Loaded, files, load};
+pub use load::{Loaded, files, load, load_part};
 pub use shape::Shape;
 pub(crate) use shape::schema;
 pub use values::{Layered, ProjectPath, Trusted};

@@ -18,6 +18,7 @@ use super::{count, write_quoted, write_table};
 use crate::audit::{self, Depth};
 use crate::rules::{Mechanism, RuleSet};
 use crate::script::{Locator, Script};
+use crate::settings::Settings;
 
 hookset::options! {
     pub(crate) struct Flags {
@@ -150,7 +151,7 @@ impl Installer<'_> {
         self.store.put(name, &new)?;
         writeln!(out, "{} {what}.", if is_update { "Updated" } else { "Installed" })?;
         let all = RuleSet::load(self.project);
-        if !audit::missing_entries(&all, self.locator()).is_empty() {
+        if !audit::missing_entries(&all, self.locator(), &Settings::find(self.project)).is_empty() {
             writeln!(
                 out,
                 "Not all rules are wired: run `hookctl add hook-rules`, unless you use the plugin."

@@ -4,6 +4,8 @@ use std::process::ExitCode;
 
 use hookset::client::TRUST_VARIABLE;
 use hookset::{Context, Result, options, text};
+use hookset_claude::json::{self, Node};
+use hookset_claude::json::{Fix, Flaw, SourceFile};
 
 use super::init::PREFIX_VARIABLE;
 use super::lint::Findings;
@@ -11,8 +13,6 @@ use crate::family;
 use crate::model::{Launcher, Layer, Setup, Start};
 use crate::pretty::pretty;
 use crate::ui::{self, Paint};
-use hookset_claude::json::{self, Node};
-use hookset_claude::json::{Fix, Flaw, SourceFile};
 
 mod programs;
 mod secrets;

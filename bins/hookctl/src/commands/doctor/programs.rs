@@ -6,6 +6,8 @@ use std::time::Duration;
 
 use hookset::manifest::Description;
 use hookset::{Result, anyhow, text};
+use hookset_claude::json::Node;
+use hookset_claude::json::SourceFile;
 use serde_json::{Value, json};
 
 use super::Doctor;
@@ -13,8 +15,6 @@ use crate::model::{
     self, Decision, Dispatch, EventCall, HookResult, Invocation, Launcher, Layer, SettingsEntry, event_named,
 };
 use crate::ui::Paint;
-use hookset_claude::json::Node;
-use hookset_claude::json::SourceFile;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -84,20 +84,17 @@ impl Doctor<'_> {
         last
     }
 
-    /// A problem that a hook reports, as `FILE:LINE: cause; fix`.
+    /// A problem that a hook reports, as `FILE:LINE: cause`.
     fn own_problem(&mut self, name: &str, problem: &str) {
         let shown = problem
             .replace(&format!("{}{}", self.setup.project.root().display(), std::path::MAIN_SEPARATOR), "");
         if self.broken_options.iter().any(|path| problem.starts_with(&format!("{}:", path.display()))) {
             return;
         }
-        match shown.split_once("; ") {
-            Some((message, fix)) => self.problem(message, fix),
-            None => self.problem(
-                &shown,
-                &format!("put that right (see `{name} --help`), or run `hookctl remove {name}`"),
-            ),
-        }
+        self.problem(
+            &shown,
+            &format!("put that right (see `{name} --help`), or run `hookctl remove {name}`"),
+        );
     }
 
     fn program_of(&self, entry: &SettingsEntry) -> Option<PathBuf> {

@@ -5,16 +5,13 @@ use std::fs;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use hookset::{Context, PAYLOAD_LIMIT, Project, Result, State, text};
+use hookset::{PAYLOAD_LIMIT, Project, Result, State, text};
+use hookset_claude::json::Node;
 use hookset_secrets::Redactor;
-use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::edit::write_atomically;
-use crate::error::Code;
-use crate::model::{Dispatch, EventCall, Invocation, Setup, event_named};
-use crate::ui::{self, Paint};
-use hookset_claude::json::Node;
+use crate::model::Invocation;
 
 pub(crate) const COMMAND: &str = "capture";
 const DEFAULT_FOLDER: &str = ".hookassert/captures";
@@ -29,12 +26,12 @@ fn remembered(project: &Project) -> State<Option<PathBuf>> {
     State::new("hookctl-captures", &[&project.root().to_string_lossy()])
 }
 
-pub(super) fn last_folder(project: &Project) -> PathBuf {
+pub(crate) fn last_folder(project: &Project) -> PathBuf {
     remembered(project).load().unwrap_or_else(|| project.root().join(DEFAULT_FOLDER))
 }
 
 /// Makes the folder for captures, which git does not show.
-pub(super) fn prepare(named: Option<&Path>, project: &Project) -> Result<PathBuf> {
+pub(crate) fn prepare(named: Option<&Path>, project: &Project) -> Result<PathBuf> {
     let folder = named.map_or_else(|| project.root().join(DEFAULT_FOLDER), Project::resolve);
     let ignore = folder.join(".gitignore");
     if !ignore.exists() {
@@ -44,7 +41,7 @@ pub(super) fn prepare(named: Option<&Path>, project: &Project) -> Result<PathBuf
     Ok(folder)
 }
 
-pub(super) fn files(folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn files(folder: &Path) -> Vec<PathBuf> {
     let is_capture = |name: &str| name.starts_with(PREFIX) && name.ends_with(".json");
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut files: Vec<_> = entries
@@ -85,56 +82,4 @@ fn save(folder: &Path, version: Option<&str>) -> Result<()> {
     let mut file = tempfile::Builder::new().prefix(&prefix).tempfile_in(folder)?;
     file.write_all(format!("{capture:#}\n").as_bytes())?;
     Ok(file.persist(path).map(drop)?)
-}
-
-/// Writes a fixture for each capture, and beside it a copy of the capture, so that both can be committed.
-pub(super) fn emit_fixtures(captures: Option<&Path>, folder: &Path, setup: &Setup) -> Result<()> {
-    let project = Project::find(setup.project.root());
-    let captures = captures.map_or_else(|| last_folder(&project), PathBuf::from);
-    let files = files(&captures);
-    if files.is_empty() {
-        return Err(Code::FixtureNotFound
-            .error(format!("{} holds no captures; `hookctl record` makes some", ui::path(&captures))));
-    }
-    let mut written = 0;
-    for path in &files {
-        let name = path.file_stem().unwrap_or_default().to_string_lossy();
-        let (target, copy) = (folder.join(format!("{name}.fixture.yaml")), format!("{name}.json"));
-        let text = text::read(path)?.unwrap_or_default();
-        match fixture(&text, &copy, setup) {
-            // The user may have added expectations to it.
-            _ if target.exists() => {}
-            Ok(fixture) => {
-                write_atomically(&folder.join(&copy), text.as_bytes())?;
-                write_atomically(&target, fixture.as_bytes())?;
-                written += 1;
-            }
-            Err(error) => ui::aside(ui::warning(&format!("skipped {}: {error:#}", ui::path(path)))),
-        }
-    }
-    ui::say(format_args!("{} {} to {}", "Wrote".good(), ui::count(written, "new fixture"), ui::path(folder)))
-}
-
-fn fixture(capture: &str, file: &str, setup: &Setup) -> Result<String> {
-    #[derive(Serialize)]
-    struct Case<'a> {
-        event: &'a str,
-        #[serde(skip_serializing_if = "Option::is_none")]
-        tool: Option<&'a str>,
-        origin: Value,
-        expect: Value,
-        input: &'a Value,
-    }
-
-    let mut capture: Value = capture.parse()?;
-    let event =
-        event_named(capture["event"].as_str().context("it names no event")?).map_err(hookset::Error::msg)?;
-    let call = EventCall::verbatim(event, None, capture["payload"].take());
-    // What happens today is what the fixture expects, so it passes from the start.
-    let wired = setup.entries().filter(|entry| !is_capture_entry(&entry.node));
-    let fires = !Dispatch::of(wired, &call, setup.project.root()).firing.is_empty();
-    let (origin, expect) = (json!({"recorded": file}), json!({"fires": fires}));
-    let case =
-        Case { event: event.name, tool: call.subject.as_deref(), origin, expect, input: &call.payload };
-    Ok(serde_saphyr::to_string(&std::collections::BTreeMap::from([("cases", [case])]))?)
 }
