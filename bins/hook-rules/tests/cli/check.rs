@@ -140,7 +140,7 @@ fn wiring_is_compared_with_the_rules() {
         2 rules in 1 file, on PreToolUse, Stop; 0 problems.
         hook-rules: some rules do not work as written (see `hook-rules check`):
         [PROJECT]/.hooksmith/hooksmith.yaml:7: rule `judge`: no model judges it until the settings have its present prompt; run `hookctl add hook-rules`
-        [PROJECT]/.claude/settings.json:75: a model still judges a prompt that no rule here has; run `hookctl add hook-rules`"#]].assert_eq(&all);
+        [PROJECT]/.claude/settings.json:73: a model still judges a prompt that no rule here has; run `hookctl add hook-rules`"#]].assert_eq(&all);
 }
 
 #[test]

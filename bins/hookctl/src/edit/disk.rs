@@ -63,3 +63,7 @@ impl Saved {
 pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     hookset::write_atomically(path, bytes).with_context(|| format!("cannot write {}", ui::path(path)))
 }
+
+pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
+    hookset::Project::resolve(a) == hookset::Project::resolve(b)
+}

@@ -21,10 +21,10 @@ mod program;
 mod target;
 mod wiring;
 
-pub(crate) use disk::write_atomically;
+pub(crate) use disk::{is_same_file, write_atomically};
 pub(crate) use options::OptionChanges;
 pub(crate) use owner::{FOREIGN_MARK, FOREIGN_NAME, Owner};
-pub(crate) use program::{Program, ask, is_same_file};
+pub(crate) use program::{Program, ask};
 pub(crate) use target::{Scope, Target};
 
 /// What the text alone cannot tell. Without it, undoing a change also drops the empty `{}` or `[]`

@@ -10,7 +10,7 @@ use hookset_claude::invocation::name_of;
 use hookset_claude::json::Node;
 use hookset_claude::json::SourceFile;
 
-use super::Target;
+use super::{Target, is_same_file};
 use crate::error::Code;
 use crate::model::{Layer, SettingsEntry, SettingsFile, Version};
 use crate::{family, ui};
@@ -37,10 +37,6 @@ pub(crate) fn ask(mut command: Command, question: &str) -> Result<String> {
         Some(status) if !status.success() => bail!("{}", text::clip(&complaint, 300)),
         Some(_) => Ok(text::decode(&finished.stdout).into()),
     }
-}
-
-pub(crate) fn is_same_file(a: &Path, b: &Path) -> bool {
-    Project::resolve(a) == Project::resolve(b)
 }
 
 impl Program {

@@ -140,9 +140,7 @@ impl Finding {
 /// A path from the working folder or from `~`, where it lies below one.
 pub fn short_path(path: &Path) -> String {
     static HERE: LazyLock<PathBuf> = LazyLock::new(|| Project::resolve(Path::new(".")));
-    let from_home = || Some(Path::new("~").join(path.strip_prefix(std::env::home_dir()?).ok()?));
     let from_here = path.strip_prefix(&*HERE).ok().filter(|rest| rest.file_name().is_some());
-    hookset::text::one_line(
-        &from_here.map(PathBuf::from).or_else(from_home).unwrap_or_else(|| path.into()).to_string_lossy(),
-    )
+    let short = from_here.map(PathBuf::from).or_else(|| hookset::paths::from_home(path));
+    hookset::text::printable(&short.as_deref().unwrap_or(path).to_string_lossy())
 }
