@@ -6,12 +6,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
+use hookset::client::PLUGIN_VARIABLE;
 use hookset::client::SettingsLayer;
 use hookset::{Context, Invocation, Result, bail, ensure, json, process, text};
+use hookset_claude::invocation::PLUGIN_DATA;
 use hookset_claude::json::{Finding, SourceFile};
 use hookset_claude::shell::{Part, Word};
-use hookset::client::{PLUGIN_VARIABLE};
-use hookset_claude::invocation::{PLUGIN_DATA};
 use hookset_claude::{SettingsEntry, SettingsFile, Version, invocation};
 
 use super::{count, write_quoted};

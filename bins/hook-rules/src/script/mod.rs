@@ -12,10 +12,10 @@ use std::sync::LazyLock;
 use std::time::Duration;
 use std::{env, fmt};
 
+use hookset::client::{PLUGIN_VARIABLE, PROJECT_VARIABLE};
 use hookset::process::{self, Finished};
 use hookset::{Call, Context, Result, State, text};
 use hookset_claude::SHELL_FUNCTIONS;
-use hookset::client::{PLUGIN_VARIABLE, PROJECT_VARIABLE};
 pub(crate) use locate::{Locator, Script};
 
 use crate::rules::{Rule, RuleScope, RunKey};

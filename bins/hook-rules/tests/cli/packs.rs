@@ -38,7 +38,7 @@ fn a_pack_is_shown_installed_updated_and_removed() {
         --- stdout
         guard: on PreToolUse, run and deny
           $ scripts/guard.sh
-          | echo one # �[2J
+          | echo one # \u{1b}[2J
         Installed `guards` at COMMIT, with 1 rule.
         Not all rules are wired: run `hookctl add hook-rules`, unless you use the plugin.
     "#]]

@@ -5,11 +5,11 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use hookset_claude::invocation::PLACEHOLDERS;
 use hookset_claude::invocation::{name_of, script_of};
 use hookset_claude::json::{Fix, Flaw};
 use hookset_claude::json::{Node, quoted};
 use hookset_claude::shell::{Command, Part, Script, Word};
-use hookset_claude::invocation::{PLACEHOLDERS};
 
 use crate::model::{Launcher, SettingsEntry};
 use crate::{family, ui};

@@ -7,11 +7,11 @@ use std::process::Command;
 use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
+use hookset::client::{PLUGIN_VARIABLE, PROJECT_VARIABLE};
 use hookset::process::{self, Finished};
 use hookset_claude::invocation::script_of;
-use hookset_claude::shell::Word;
-use hookset::client::{PLUGIN_VARIABLE, PROJECT_VARIABLE};
 use hookset_claude::invocation::{PLACEHOLDERS, PLUGIN_DATA};
+use hookset_claude::shell::Word;
 
 use super::{SettingsEntry, Setup};
 
