@@ -25,6 +25,8 @@ pub(crate) struct Secret {
     pub(crate) name: String,
     pub(crate) value: String,
     pub(crate) strength: Strength,
+    /// Whether it may be a development password that is meant to be shared. It is hidden, and stops nothing.
+    pub(crate) doubtful: bool,
 }
 
 #[derive(Default)]
@@ -67,6 +69,7 @@ impl Harvest {
             name: secret.name.clone(),
             value: secret.value.chars().flat_map(|letter| ['\0', letter]).skip(1).collect(),
             strength: Strength::Anywhere,
+            doubtful: false,
         };
         let wide: Vec<_> = self.secrets.iter().map(wide).collect();
         self.secrets.extend(wide);
@@ -226,7 +229,12 @@ impl Harvest {
         while rest.len() >= SHORTEST {
             let piece;
             (piece, rest) = rest.split_at(rest.floor_char_boundary(LONGEST_VALUE));
-            self.secrets.push(Secret { name: name.to_owned(), value: piece.to_owned(), strength });
+            self.secrets.push(Secret {
+                name: name.to_owned(),
+                value: piece.to_owned(),
+                strength,
+                doubtful: false,
+            });
         }
     }
 }

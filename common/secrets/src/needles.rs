@@ -175,7 +175,7 @@ impl Needles {
         // The longest, and of those a whole value before a part of another.
         let best = matches.min_by_key(|(range, needle)| (Reverse(range.len()), needle.spelled()));
         let Some((mut range, needle)) = best else { return };
-        let sure = range.len() * 2 > needle.spelled();
+        let sure = range.len() * 2 > needle.spelled() && !self.secrets[needle.secret].doubtful;
         if needle.base64 && range.end > *covered {
             // The characters on either side still hold bits of the value.
             let encoded = |byte: &&u8| is_base64(**byte) || matches!(byte, b'-' | b'_');

@@ -197,7 +197,7 @@ fn note(bytes: &[u8], secrets: &[Secret]) -> Note {
 /// Where each secret stands in `bytes`, if they all do.
 fn places(bytes: &[u8], secrets: &[Secret]) -> Option<Vec<Place>> {
     let mut places: Vec<Place> = Vec::with_capacity(secrets.len());
-    for Secret { name, value, strength } in secrets {
+    for Secret { name, value, strength, .. } in secrets {
         // A map may be keyed by a secret.
         if may_be_random(name.as_bytes()) {
             return None;
@@ -242,7 +242,7 @@ fn fetch(path: &Path, size: usize, places: &[Place]) -> Option<Vec<Secret>> {
         let written = str::from_utf8(&bytes[start - held.start..end - held.start]).ok()?;
         let value =
             escaped.map_or_else(|| Some(written.into()), |backslash| decode(written, encoding(backslash)))?;
-        secrets.push(Secret { name: name.clone(), value, strength });
+        secrets.push(Secret { name: name.clone(), value, strength, doubtful: false });
     }
     Some(secrets)
 }

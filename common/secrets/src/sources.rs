@@ -15,6 +15,7 @@ use crate::index::{Depth, Index, Indexed};
 use crate::own_names;
 use crate::reader::{Reader, Role};
 use crate::table::is_template;
+use crate::values::is_name_like;
 use crate::words::Words;
 
 /// Files that programs look for in each folder above their own.
@@ -92,6 +93,9 @@ impl Sources<'_> {
         for path in own.into_iter().chain(self.named.iter().cloned()).chain(inherited(extent)) {
             let before = harvest.secrets.len();
             read(&mut reader, &path, Role::Project, &mut harvest.secrets);
+            for secret in &mut harvest.secrets[before..] {
+                secret.doubtful = is_name_like(&secret.value) && self.files.suggested(&path).is_none();
+            }
             giving.extend((harvest.secrets.len() > before).then_some(path));
         }
         for (name, value) in env::vars_os() {
