@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
-use hookset::effects::{self, Effects, Run, Target, WriteKind};
+use hookset::effects::{self, Effects, Place, Run, Target, WriteKind};
 use hookset::events::{AnyEvent, PreToolUse};
 use hookset::{Result, Value, bail};
 
@@ -153,12 +153,8 @@ impl<'a> Fields<'a> {
         let changed = || effects.changes().map(Touch::change);
         Ok(match name {
             "runs" => {
-                // What does not parse is searched as it stands.
-                let unparsed =
-                    effects.unknowns.iter().filter(|unknown| unknown.kind == effects::UnknownKind::Syntax);
-                let pieces = unparsed.flat_map(|unknown| unknown.text.split(['\n', ';', '&', '|', '(']));
-                let pieces = pieces.map(str::trim).filter(|piece| !piece.is_empty()).map(String::from);
-                effects.runs.iter().map(Run::line).chain(pieces).collect()
+                let salvaged: Vec<_> = effects::salvaged(effects, &Place::new(&self.call.cwd)).collect();
+                [effects].into_iter().chain(&salvaged).flat_map(|all| &all.runs).map(Run::line).collect()
             }
             "reads" => paths::spellings(project, effects.reads.iter().map(Touch::read)),
             "writes" => paths::spellings(project, changed()),

@@ -26,6 +26,13 @@ fn runs_whatever_the_spelling() {
 }
 
 #[test]
+fn runs_of_a_command_that_does_not_parse() {
+    let caught = ["echo 'open; git push", "echo \"$(ls; sudo git -C api push", "if a; then git push"];
+    let passed = ["git commit -m \"a; git push --force later\"; if", "echo 'a; git push'; echo \"open"];
+    judge(&guarding("runs =~ ^git push"), &caught.map(payload::bash), &passed.map(payload::bash));
+}
+
+#[test]
 #[cfg(unix)]
 fn writes_whatever_the_tool() {
     let sandbox = guarding("writes =~ ^gen/");
