@@ -100,8 +100,8 @@ fn options_files_and_the_prefix_are_checked() {
           | ^^^^^^^^^
         fix: put it in its hook's section, as in {"tests": {"timeout": 5}}
 
-        error: .claude/hookset.json:3: unknown key `comand` in `tests`
-        fix: did you mean `command`?
+        error: .claude/hookset.json:3: unknown key `comand` in `tests`; did you mean `command`?
+        fix: put that right (see `hook-tests --help`), or run `hookctl remove hook-tests`
 
         error[shell-prefix]: the shell prefix does not exist, so every Bash call fails
          --> .claude/settings.local.json:1:38
