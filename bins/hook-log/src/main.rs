@@ -3,6 +3,8 @@
 mod files;
 mod read;
 mod record;
+mod summary;
+mod tool_list;
 mod write;
 
 use std::process::ExitCode;

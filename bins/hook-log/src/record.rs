@@ -2,22 +2,17 @@
 
 use std::borrow::Cow;
 
-use hookset::effects::glob_matches;
-use hookset::{Value, text};
+use hookset::Value;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 /// The `agent` of a line that is no subagent's.
 pub(crate) const MAIN_AGENT: &str = "main";
 
-/// The fields that say best what a call or an event is about, in order.
-const TELLING: &str = "command file_path notebook_path pattern url query skill description path sql prompt \
-    message error last_assistant_message source reason trigger task_subject new_cwd worktree_path name";
-
 hookset::choice! {
     #[derive(Deserialize, Serialize, Hash)]
     #[serde(rename_all = "lowercase")]
-    pub(crate) enum Outcome {
+    pub(crate) enum CallEnd {
         Succeeded = "succeeded",
         Failed = "failed",
         Denied = "denied",
@@ -48,7 +43,7 @@ pub(crate) struct Record<'a> {
     #[serde(borrow, skip_serializing_if = "str::is_empty")]
     pub tool_use_id: Cow<'a, str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<CallEnd>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub duration_ms: Option<u64>,
     #[serde(borrow, skip_serializing_if = "str::is_empty")]
@@ -79,20 +74,6 @@ impl Record<'_> {
     }
 }
 
-/// The most telling text among an object's fields.
-pub(crate) fn telling(object: &Value) -> Option<&str> {
-    TELLING.split(' ').find_map(|key| object.get(key)?.as_str().filter(|text| !text.is_empty()))
-}
-
-/// `text` in `most` characters and a note of how many are missing. 0 is no limit.
-pub(crate) fn clip(text: &str, most: usize) -> String {
-    let head = if most == 0 { text } else { text::head(text, most) };
-    match text[head.len()..].chars().count() {
-        0 => text.into(),
-        missing => format!("{head}... [+{missing} chars]"),
-    }
-}
-
 /// Always three digits, so that times sort as text.
 fn milliseconds<S: serde::Serializer>(time: &Option<Timestamp>, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(&format_args!("{:.3}", time.unwrap_or_default()))
@@ -103,10 +84,4 @@ fn text_or_null<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<Cow
     #[derive(Deserialize)]
     struct Text<'a>(#[serde(borrow)] Cow<'a, str>);
     Ok(Option::<Text>::deserialize(deserializer)?.map(|text| text.0).unwrap_or_default())
-}
-
-/// Whether one of the names or globs is this tool's. An item may hold several, as a matcher does: `Edit|Write`.
-pub(crate) fn names_tool(list: &[String], tool: &str) -> bool {
-    let mut globs = list.iter().flat_map(|item| item.split(['|', ','])).map(str::trim);
-    globs.any(|glob| glob.eq_ignore_ascii_case(tool) || glob_matches(glob, tool))
 }

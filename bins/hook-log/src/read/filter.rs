@@ -5,7 +5,8 @@ use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime, civil};
 
 use super::lines::Snapshot;
-use crate::record::{Outcome, Record, names_tool};
+use crate::record::{CallEnd, Record};
+use crate::tool_list::names_tool;
 
 hookset::options! {
     pub(crate) struct Selection {
@@ -14,7 +15,7 @@ hookset::options! {
         /// Only these tools, as names or globs
         tool: Vec<String>,
         /// Only calls that ended so
-        outcome: Vec<Outcome>,
+        outcome: Vec<CallEnd>,
         /// Only from then on: 2h, 3d, 14:30, 2026-03-01 or 2026-03-01T14:30
         since: Option<String>,
         /// Only before then

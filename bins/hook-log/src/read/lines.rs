@@ -9,7 +9,8 @@ use same_file::Handle;
 
 use crate::Options;
 use crate::files::Log;
-use crate::record::{MAIN_AGENT, Outcome, Record, clip, telling};
+use crate::record::{CallEnd, MAIN_AGENT, Record};
+use crate::summary::{clip, main_text};
 
 /// A raw payload was never clipped.
 const LONGEST_FOREIGN: usize = 1000;
@@ -145,14 +146,14 @@ fn parse(text: &str) -> Option<Line<'_>> {
         record.event = (!record.tool_name.is_empty()).then_some("PostToolUse")?.into();
     }
     record.outcome = match &*record.event {
-        "PostToolUse" => Some(Outcome::Succeeded),
-        "PostToolUseFailure" => Some(Outcome::Failed),
+        "PostToolUse" => Some(CallEnd::Succeeded),
+        "PostToolUseFailure" => Some(CallEnd::Failed),
         _ => None,
     };
     if record.agent.is_empty() {
         record.agent = MAIN_AGENT.into();
     }
-    if let Some(summary) = record.tool_input.as_ref().and_then(telling) {
+    if let Some(summary) = record.tool_input.as_ref().and_then(main_text) {
         record.summary = summary.to_owned().into();
     }
     if ToolClass::of(&record.tool_name) == Some(ToolClass::Edits) && !record.summary.is_empty() {

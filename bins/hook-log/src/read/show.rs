@@ -13,7 +13,7 @@ use super::filter::{Filter, Selection};
 use super::lines::{Line, Snapshot};
 use super::words::{duration, inert, local, plain, short, trouble};
 use crate::Options;
-use crate::record::{MAIN_AGENT, Outcome};
+use crate::record::{CallEnd, MAIN_AGENT};
 
 const POLL: Duration = Duration::from_millis(200);
 
@@ -83,9 +83,9 @@ impl Printer {
             return Ok(writeln!(out, "{}", inert(json))?);
         }
         let (outcome, colour) = match record.outcome {
-            Some(Outcome::Succeeded) => ("ok", "\x1b[32m"),
-            Some(Outcome::Failed) => ("failed", "\x1b[31m"),
-            Some(Outcome::Denied) => ("denied", "\x1b[33m"),
+            Some(CallEnd::Succeeded) => ("ok", "\x1b[32m"),
+            Some(CallEnd::Failed) => ("failed", "\x1b[31m"),
+            Some(CallEnd::Denied) => ("denied", "\x1b[33m"),
             None => ("", ""),
         };
         let [colour, dim, reset] = if self.colour { [colour, "\x1b[2m", "\x1b[0m"] } else { [""; 3] };
@@ -95,7 +95,7 @@ impl Printer {
             short(&record.session),
             record
                 .duration_ms
-                .filter(|_| record.outcome != Some(Outcome::Denied))
+                .filter(|_| record.outcome != Some(CallEnd::Denied))
                 .map(duration)
                 .unwrap_or_default(),
             plain(record.subject()),

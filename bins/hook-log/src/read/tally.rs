@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::record::{Outcome, Record};
+use crate::record::{CallEnd, Record};
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub(super) struct Tally {
@@ -25,11 +25,11 @@ impl Tally {
         let Some(outcome) = record.outcome else { return };
         self.calls += 1;
         match outcome {
-            Outcome::Succeeded => self.succeeded += 1,
-            Outcome::Failed => self.failed += 1,
-            Outcome::Denied => self.denied += 1,
+            CallEnd::Succeeded => self.succeeded += 1,
+            CallEnd::Failed => self.failed += 1,
+            CallEnd::Denied => self.denied += 1,
         }
-        if let Some(duration) = record.duration_ms.filter(|_| outcome != Outcome::Denied) {
+        if let Some(duration) = record.duration_ms.filter(|_| outcome != CallEnd::Denied) {
             self.timed += 1;
             self.total_ms = self.total_ms.saturating_add(duration);
             self.longest_ms = self.longest_ms.max(duration);

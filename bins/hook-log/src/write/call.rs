@@ -5,7 +5,7 @@ use hookset::effects::Effects;
 use hookset::events::{AnyEvent, BatchCall, PermissionDenied, PostToolUse, PostToolUseFailure};
 use hookset::{Result, Value};
 
-use crate::record::Outcome;
+use crate::record::CallEnd;
 
 #[derive(Default)]
 pub(super) struct ToolCall {
@@ -16,7 +16,7 @@ pub(super) struct ToolCall {
     /// Whether it got as far as having its effects.
     pub has_acted: bool,
     /// `None` while it is not over.
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<CallEnd>,
     pub duration_ms: Option<u64>,
     /// What it returned, or else the reason as a string.
     pub response: Option<Value>,
@@ -31,7 +31,7 @@ impl ToolCall {
                 tool: call.tool_name,
                 id: call.tool_use_id,
                 input: call.input,
-                outcome: Some(Outcome::Succeeded),
+                outcome: Some(CallEnd::Succeeded),
                 duration_ms: call.duration_ms,
                 response: Some(call.response),
             }));
@@ -45,7 +45,7 @@ impl ToolCall {
                 tool: call.tool_name,
                 id: call.tool_use_id,
                 input: call.input,
-                outcome: Some(Outcome::Failed),
+                outcome: Some(CallEnd::Failed),
                 duration_ms: call.duration_ms,
                 response: Some(call.error.into()),
             }));
@@ -54,7 +54,7 @@ impl ToolCall {
         let (id, input) = (event.field("tool_use_id")?, event.field("tool_input")?);
         let call = Self::proposed(event, tool, id.unwrap_or_default(), input.unwrap_or_default());
         Ok(Some(match event.typed::<PermissionDenied>()? {
-            Some(denial) => call.stopped(Outcome::Denied, denial.reason),
+            Some(denial) => call.stopped(CallEnd::Denied, denial.reason),
             None => call,
         }))
     }
@@ -64,8 +64,8 @@ impl ToolCall {
         let proposed =
             Self::proposed(event, call.tool_name.clone(), call.tool_use_id.clone(), call.tool_input.clone());
         match call.refusal() {
-            Refusal::Denied(reason) => proposed.stopped(Outcome::Denied, reason),
-            Refusal::Invalid(reason) => proposed.stopped(Outcome::Failed, reason),
+            Refusal::Denied(reason) => proposed.stopped(CallEnd::Denied, reason),
+            Refusal::Invalid(reason) => proposed.stopped(CallEnd::Failed, reason),
         }
     }
 
@@ -73,7 +73,7 @@ impl ToolCall {
         Self { effects: event.effects_of(&tool, &input), tool, id, input, ..Self::default() }
     }
 
-    fn stopped(self, outcome: Outcome, reason: String) -> Self {
+    fn stopped(self, outcome: CallEnd, reason: String) -> Self {
         Self { outcome: Some(outcome), duration_ms: Some(0), response: Some(reason.into()), ..self }
     }
 }

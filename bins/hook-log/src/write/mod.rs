@@ -4,14 +4,14 @@ mod append;
 mod batch;
 mod call;
 mod ignore;
-mod scribe;
+mod make_record;
 
 use hookset::events::{AnyEvent, PostToolBatch};
 use hookset::{Answer, Reply};
 
 use crate::Options;
 use crate::files::Log;
-use crate::record::names_tool;
+use crate::tool_list::names_tool;
 use call::ToolCall;
 
 pub(crate) fn log(event: AnyEvent, options: &Options) -> Answer<AnyEvent> {
@@ -22,15 +22,15 @@ pub(crate) fn log(event: AnyEvent, options: &Options) -> Answer<AnyEvent> {
     if let Some(batch) = event.typed::<PostToolBatch>()? {
         let calls = batch.tool_calls.iter().filter(|call| is_logged(&call.tool_name));
         for call in batch::unlogged(&log, calls.collect())? {
-            let record = scribe::of_call(&event, ToolCall::refused(&event, call), options)?;
+            let record = make_record::of_call(&event, ToolCall::refused(&event, call), options)?;
             append::append(&log, &record, options)?;
         }
     } else if let Some(call) = ToolCall::of(&event)? {
         if is_logged(&call.tool) {
-            append::append(&log, &scribe::of_call(&event, call, options)?, options)?;
+            append::append(&log, &make_record::of_call(&event, call, options)?, options)?;
         }
     } else {
-        append::append(&log, &scribe::of_event(&event, options)?, options)?;
+        append::append(&log, &make_record::of_event(&event, options)?, options)?;
     }
     Ok(Reply::pass())
 }

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use crate::read::tally::{Totals, entry};
 use crate::read::words::trouble;
-use crate::record::{MAIN_AGENT, Outcome, Record};
+use crate::record::{CallEnd, MAIN_AGENT, Record};
 
 const ROWS_OF_A_SESSION: usize = 500;
 const ROWS_OF_TROUBLE: usize = 100;
@@ -37,7 +37,7 @@ pub(super) struct Session {
 pub(super) struct Mark {
     pub start: i64,
     pub end: i64,
-    pub outcome: Outcome,
+    pub outcome: CallEnd,
     /// Its number among the session's lines.
     pub number: usize,
 }
@@ -48,7 +48,7 @@ pub(super) struct Row {
     pub subject: String,
     pub summary: String,
     pub trouble: String,
-    pub outcome: Option<Outcome>,
+    pub outcome: Option<CallEnd>,
     pub duration_ms: Option<u64>,
     pub is_subagent: bool,
 }
@@ -66,8 +66,8 @@ impl Digest {
             *entry(&mut self.files, file) += 1;
         }
         match record.outcome {
-            Some(Outcome::Failed) => keep_newest(&mut self.failures, ROWS_OF_TROUBLE, record),
-            Some(Outcome::Denied) => keep_newest(&mut self.denials, ROWS_OF_TROUBLE, record),
+            Some(CallEnd::Failed) => keep_newest(&mut self.failures, ROWS_OF_TROUBLE, record),
+            Some(CallEnd::Denied) => keep_newest(&mut self.denials, ROWS_OF_TROUBLE, record),
             _ => {}
         }
         if let Some(&position) = self.positions.get(&*record.session) {
@@ -110,7 +110,7 @@ fn keep_newest(rows: &mut VecDeque<Row>, most: usize, record: &Record) {
         summary: record.summary.to_string(),
         trouble: trouble(record),
         outcome: record.outcome,
-        duration_ms: record.duration_ms.filter(|_| record.outcome != Some(Outcome::Denied)),
+        duration_ms: record.duration_ms.filter(|_| record.outcome != Some(CallEnd::Denied)),
         is_subagent: record.agent != MAIN_AGENT,
     });
 }

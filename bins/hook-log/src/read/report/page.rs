@@ -12,7 +12,7 @@ use super::digest::{Digest, Row, Session};
 use super::timeline::Timeline;
 use crate::read::tally::Tally;
 use crate::read::words::{duration, local, plain, short};
-use crate::record::Outcome;
+use crate::record::CallEnd;
 
 const STYLE: &str = include_str!("page.css");
 const MOST_FILES: usize = 1000;
@@ -69,14 +69,14 @@ impl Page<'_> {
 <style>{STYLE}</style></head>
 <body><main><header><h1>Agent activity in {project}</h1><p>{period}</p></header><dl>"#
         )?;
-        let alert = |count: usize, outcome: Outcome| if count > 0 { outcome.word() } else { "" };
+        let alert = |count: usize, outcome: CallEnd| if count > 0 { outcome.word() } else { "" };
         for (label, figure, class) in [
             ("Sessions", digest.session_count.to_string(), ""),
             ("Calls", calls.to_string(), ""),
             ("Time in tools", duration(total_ms), ""),
             ("Files changed", digest.files.len().to_string(), ""),
-            ("Failed", failed.to_string(), alert(failed, Outcome::Failed)),
-            ("Denied", denied.to_string(), alert(denied, Outcome::Denied)),
+            ("Failed", failed.to_string(), alert(failed, CallEnd::Failed)),
+            ("Denied", denied.to_string(), alert(denied, CallEnd::Denied)),
         ] {
             writeln!(self.out, r#"<div><dt>{label}</dt><dd class="{class}">{figure}</dd></div>"#)?;
         }
@@ -140,7 +140,7 @@ impl Page<'_> {
     fn session(&mut self, session: &Session) -> io::Result<()> {
         let Tally { calls, failed, denied, total_ms, .. } = session.totals.all;
         let mut figures = format!("{} · {} in tools", count(calls, "call"), duration(total_ms));
-        for (number, outcome) in [(failed, Outcome::Failed), (denied, Outcome::Denied)] {
+        for (number, outcome) in [(failed, CallEnd::Failed), (denied, CallEnd::Denied)] {
             if number > 0 {
                 figures += &format!(r#" · <span class="{0}">{number} {0}</span>"#, outcome.word());
             }
@@ -216,10 +216,10 @@ impl Page<'_> {
 }
 
 fn cells(row: &Row) -> String {
-    let outcome = row.outcome.map_or("", Outcome::word);
+    let outcome = row.outcome.map_or("", CallEnd::word);
     let agent = if row.is_subagent { "<small>subagent</small>" } else { "" };
     let trouble = match row.outcome {
-        Some(Outcome::Succeeded) | None => String::new(),
+        Some(CallEnd::Succeeded) | None => String::new(),
         Some(_) if row.trouble.is_empty() => format!(r#"<p class="{outcome}">{outcome}</p>"#),
         Some(_) => format!(r#"<p class="{outcome}" title="{outcome}">{}</p>"#, Text(&row.trouble)),
     };

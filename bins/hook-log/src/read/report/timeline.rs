@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::digest::{Mark, Session};
-use crate::record::Outcome;
+use crate::record::CallEnd;
 
 /// A longer wait between calls is drawn as a break, or a session resumed next day would be two dots.
 const PAUSE_MS: i64 = 10 * 60 * 1000;
@@ -82,7 +82,7 @@ impl<'a> Timeline<'a> {
     /// Failures and denials come last, so that they lie on top.
     fn bars(&self, marks: impl IntoIterator<Item = &'a Mark>) -> Vec<Bar<'a>> {
         let column = |percent: f64| (percent / 100.0 * COLUMNS) as u32;
-        let mut drawn = HashSet::<(u32, u32, Outcome)>::new();
+        let mut drawn = HashSet::<(u32, u32, CallEnd)>::new();
         let mut bars = Vec::new();
         for mark in marks {
             let (left, right) = (self.place(mark.start), self.place(mark.end));

@@ -11,40 +11,44 @@ use jiff::Timestamp;
 
 use super::call::ToolCall;
 use crate::Options;
-use crate::record::{MAIN_AGENT, Outcome, Record, clip, telling};
+use crate::record::{CallEnd, MAIN_AGENT, Record};
+use crate::summary::{clip, main_text};
 
 /// How many files of one call are looked at.
 const MOST_FILES: usize = 100;
 
 pub(super) fn of_event<'a>(event: &'a AnyEvent, options: &Options) -> Result<Record<'a>> {
-    let scribe = Scribe { event, options, redactor: Redactor::new(event.project()) };
+    let maker = RecordMaker { event, options, redactor: Redactor::new(event.project()) };
     let payload = serde_json::from_str(event.payload())?;
     Ok(Record {
-        summary: scribe.brief(telling(&payload).unwrap_or_default()).into(),
-        payload: options.full.then(|| scribe.whole(payload)),
-        ..scribe.blank()
+        summary: maker.brief(main_text(&payload).unwrap_or_default()).into(),
+        payload: options.full.then(|| maker.whole(payload)),
+        ..maker.blank()
     })
 }
 
 pub(super) fn of_call<'a>(event: &'a AnyEvent, call: ToolCall, options: &Options) -> Result<Record<'a>> {
-    let scribe =
-        Scribe { event, options, redactor: Redactor::new(event.project()).including(opened(&call.effects)) };
+    let maker = RecordMaker {
+        event,
+        options,
+        redactor: Redactor::new(event.project()).including(opened(&call.effects)),
+    };
     let mut record = Record {
         tool_name: call.tool.clone().into(),
-        summary: scribe.summary(&call.input).into(),
+        summary: maker.summary(&call.input).into(),
         tool_use_id: call.id.clone().into(),
         outcome: call.outcome,
         duration_ms: call.duration_ms,
-        files: if call.has_acted { scribe.changed_files(&call.effects) } else { Vec::new() },
-        ..scribe.blank()
+        files: if call.has_acted { maker.changed_files(&call.effects) } else { Vec::new() },
+        ..maker.blank()
     };
-    if let Some(reason) = call.response.as_ref().filter(|_| call.outcome != Some(Outcome::Succeeded)) {
-        record.error = scribe.brief(reason.as_str().unwrap_or_default().trim()).into();
-        record.secrets = scribe.redactor.leaked_by(&call.input, reason);
+    if let Some(reason) = call.response.as_ref().filter(|_| call.outcome != Some(CallEnd::Succeeded)) {
+        record.error = maker.brief(reason.as_str().unwrap_or_default().trim()).into();
+        record.secrets = maker.redactor.leaked_by(&call.input, reason);
         record.turn_ended = !record.secrets.is_empty() && leak_ends_turn(event);
     }
     if options.inputs || options.responses || options.full {
-        scribe.add_whole(&mut record, call)?;
+        maker.add_whole(&mut record, call)?;
     }
     Ok(record)
 }
@@ -56,13 +60,13 @@ fn opened(effects: &Effects) -> impl Iterator<Item = PathBuf> {
     targets.take(MOST_FILES).map(|target| target.path.clone())
 }
 
-struct Scribe<'a, 'o> {
+struct RecordMaker<'a, 'o> {
     event: &'a AnyEvent,
     options: &'o Options,
     redactor: Redactor,
 }
 
-impl<'a> Scribe<'a, '_> {
+impl<'a> RecordMaker<'a, '_> {
     fn blank(&self) -> Record<'a> {
         Record {
             ts: Some(Timestamp::now()),
@@ -76,7 +80,7 @@ impl<'a> Scribe<'a, '_> {
     }
 
     fn summary(&self, input: &Value) -> String {
-        match telling(input) {
+        match main_text(input) {
             Some(text) => self.brief(text),
             None if input.as_object().is_none_or(|fields| fields.is_empty()) => String::new(),
             None => clip(&self.whole(input.clone()).to_string(), *self.options.max_chars),
