@@ -2,16 +2,15 @@
 
 use std::path::PathBuf;
 
-use hookset::effects::{Action, Effects};
+use hookset::effects::{Action, Change, Effects, WriteKind};
 use hookset::events::{PostToolUse, PostToolUseFailure};
 use hookset::{Answer, Call, Reply, Result};
 
-use crate::before::changed_files;
-use crate::dependencies::Source;
+use crate::dependencies::DependenciesFile;
 use crate::{Options, seen};
 
 pub(crate) fn succeeded(call: PostToolUse, options: &Options) -> Answer<PostToolUse> {
-    if let Some(source) = Source::find(call.project(), &options.file)? {
+    if let Some(source) = DependenciesFile::find(call.project(), &options.file)? {
         let effects = call.effects();
         let changed = changed_files(&effects);
         let known = match call.action() {
@@ -28,10 +27,20 @@ pub(crate) fn succeeded(call: PostToolUse, options: &Options) -> Answer<PostTool
 
 /// A command that fails in the end may have made its edit all the same.
 pub(crate) fn failed(call: PostToolUseFailure, options: &Options) -> Answer<PostToolUseFailure> {
-    if let Some(source) = Source::find(call.project(), &options.file)? {
+    if let Some(source) = DependenciesFile::find(call.project(), &options.file)? {
         remember(&call, &source, &[], &changed_files(&call.effects()))?;
     }
     Ok(Reply::pass())
+}
+
+/// The files that a call would make, change or delete.
+pub(crate) fn changed_files(effects: &Effects) -> Vec<PathBuf> {
+    let is_idle = |change: &Change| match change {
+        Change::Write(write) => write.kind == WriteKind::Create && write.target.path.exists(),
+        _ => false,
+    };
+    let files = effects.changes().filter(|change| !is_idle(change)).flat_map(Change::files);
+    files.filter(|path| !path.is_dir()).collect()
 }
 
 /// The files whose text the model was shown, whole or in part. The hits of a search are not their text.
@@ -41,7 +50,12 @@ pub(crate) fn shown_files(effects: &Effects) -> Vec<PathBuf> {
 }
 
 /// Notes the files that are now `known`, and follows the agent's own changes to those that were.
-pub(crate) fn remember(call: &Call, source: &Source, known: &[PathBuf], changed: &[PathBuf]) -> Result<()> {
+pub(crate) fn remember(
+    call: &Call,
+    source: &DependenciesFile,
+    known: &[PathBuf],
+    changed: &[PathBuf],
+) -> Result<()> {
     if known.is_empty() && changed.is_empty() {
         return Ok(());
     }

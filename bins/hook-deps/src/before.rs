@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use hookset::client::CONTEXT_LIMIT;
-use hookset::effects::{Change, Effects, WriteKind};
+use hookset::effects::Effects;
 use hookset::events::PreToolUse;
 use hookset::{Answer, Call, Context, Project, Reply, Result, bail, text};
 use hookset_secrets::{Redactor, SecretFiles};
 
-use crate::dependencies::{Dependencies, Source, place_of};
+use crate::dependencies::{Dependencies, DependenciesFile, place_of};
 use crate::{Mode, Options, after, seen};
 
 const MOST_NAMED: usize = 3;
@@ -25,12 +25,14 @@ struct Unread {
 }
 
 pub(crate) fn require_reads(call: PreToolUse, options: &Options) -> Answer<PreToolUse> {
-    let Some(source) = Source::find(call.project(), &options.file)? else { return Ok(Reply::pass()) };
+    let Some(source) = DependenciesFile::find(call.project(), &options.file)? else {
+        return Ok(Reply::pass());
+    };
     let effects = call.effects();
     if let Some(limit) = effects.limit() {
         bail!("this command was not checked, as it passes the limit of {limit}");
     }
-    let changed = changed_files(&effects);
+    let changed = after::changed_files(&effects);
     if changed.is_empty() {
         // The client always names the event. A person who types a read by hand means one that took place.
         if call.raw_field("hook_event_name").is_none() {
@@ -50,17 +52,6 @@ pub(crate) fn require_reads(call: PreToolUse, options: &Options) -> Answer<PreTo
         }
         Mode::Context => Reply::pass().context(hand_over(&call, &unread, options.max_chars)?),
     })
-}
-
-/// The files that a call would make, change or delete.
-pub(crate) fn changed_files(effects: &Effects) -> Vec<PathBuf> {
-    let is_idle = |change: &Change| matches!(change, Change::Write(write) if write.kind == WriteKind::Create && write.target.path.exists());
-    effects
-        .changes()
-        .filter(|change| !is_idle(change))
-        .flat_map(Change::files)
-        .filter(|path| !path.is_dir())
-        .collect()
 }
 
 /// The agent's own edit keeps a file known. That must not cover up what someone else changed before.

@@ -9,11 +9,11 @@ use hookset::{Context, Invocation, Project, Result, text};
 use hookset_secrets::SecretFiles;
 
 use crate::Options;
-use crate::dependencies::{Dependencies, Source, place_of};
+use crate::dependencies::{Dependencies, DependenciesFile, place_of};
 
 pub(crate) fn run(run: Invocation<Options>, out: &mut dyn Write) -> Result<ExitCode> {
     let Invocation { project, options, operands, .. } = &run;
-    let source = Source::find(project, &options.file)?
+    let source = DependenciesFile::find(project, &options.file)?
         .with_context(|| format!("{} is missing or empty", options.file.written().display()))?;
     let dependencies = source.parse()?;
     let problems = problems(project, &source, &dependencies);
@@ -36,7 +36,7 @@ pub(crate) fn run(run: Invocation<Options>, out: &mut dyn Write) -> Result<ExitC
 }
 
 pub(crate) fn describe(project: &Project, options: &Options, description: &mut Description) -> Result<()> {
-    if let Some(source) = Source::find(project, &options.file)? {
+    if let Some(source) = DependenciesFile::find(project, &options.file)? {
         let dependencies = source.parse()?;
         description.findings.push(finding(project, &source, &dependencies));
         description.problems.extend(problems(project, &source, &dependencies));
@@ -44,12 +44,12 @@ pub(crate) fn describe(project: &Project, options: &Options, description: &mut D
     Ok(())
 }
 
-fn finding(project: &Project, source: &Source, dependencies: &Dependencies) -> String {
+fn finding(project: &Project, source: &DependenciesFile, dependencies: &Dependencies) -> String {
     format!("{} in {}", text::count(dependencies.rules.len(), "rule"), project.name_of(&source.path))
 }
 
 /// All that the hook passes over in silence.
-fn problems(project: &Project, source: &Source, dependencies: &Dependencies) -> Vec<String> {
+fn problems(project: &Project, source: &DependenciesFile, dependencies: &Dependencies) -> Vec<String> {
     let secret_files = SecretFiles::load(project);
     let skipped = dependencies.skipped.iter();
     let mut problems: Vec<_> = skipped

@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 type Object<'a> = BTreeMap<String, &'a RawValue>;
 
 /// The text of a dependencies file, which is parsed only for a call that touches files.
-pub(crate) struct Source {
+pub(crate) struct DependenciesFile {
     pub path: PathBuf,
     text: String,
 }
@@ -32,7 +32,7 @@ pub(crate) struct Rule {
     pub line: usize,
 }
 
-impl Source {
+impl DependenciesFile {
     pub(crate) fn find(project: &Project, file: &ProjectPath) -> Result<Option<Self>> {
         let path = match file.written() {
             written if written.starts_with("~") => file.resolve(project)?,
