@@ -10,17 +10,14 @@ use hookset::{Answer, Context, Reply, Result, Scope, State, process, text};
 
 use crate::engine::Speaker;
 use crate::options::Options;
-use crate::{NAME, message, queue};
-
-/// Set for the second process.
-pub(crate) const IN_BACKGROUND: &str = "HOOKSET_SAY_BACKGROUND";
+use crate::{IN_BACKGROUND, NAME, message, queue};
 
 /// The wait for gates. Nothing waits for the second process, and the client ends a gate in the end.
 const PATIENCE: Duration = Duration::from_secs(60 * 60);
 
 /// Why speech fails, until the user has been told.
 #[derive(Default, serde::Deserialize, serde::Serialize)]
-struct Trouble {
+struct SpeechError {
     cause: String,
     told: bool,
 }
@@ -30,14 +27,14 @@ pub(crate) fn respond(event: AnyEvent, options: &Options) -> Answer<AnyEvent> {
     // Read here, so that a bad payload is the hook's error and not lost in the background.
     let (stop, detail) = (event.typed::<Stop>()?, message::detail(&event)?);
     event.field::<String>("tool_name")?;
-    let trouble = event.state::<Trouble>("say", Scope::Session);
+    let last_error = event.state::<SpeechError>("say", Scope::Session);
     if env::var_os(IN_BACKGROUND).is_some() {
         let spoken = match stop.map_or(Outcome::Finished, |stop| turn::outcome(&stop, NAME, PATIENCE)) {
             Outcome::GoesOn => Ok(()),
             Outcome::Failed(reason) => speak_in_turn(&options.on_failure, &reason, &event, options),
             Outcome::Finished => speak_in_turn(template, &detail, &event, options),
         };
-        return spoken.or_else(|error| note(&trouble, &error)).map(|()| Reply::pass());
+        return spoken.or_else(|error| note(&last_error, &error)).map(|()| Reply::pass());
     }
 
     let mut reply = Reply::pass();
@@ -45,13 +42,13 @@ pub(crate) fn respond(event: AnyEvent, options: &Options) -> Answer<AnyEvent> {
         return Ok(reply);
     }
     if let Err(error) = Speaker::find(options).and_then(|_| hand_over(&event)) {
-        note(&trouble, &error).map_err(|_| error)?;
+        note(&last_error, &error).map_err(|_| error)?;
     } else if options.show {
         reply = reply.tell_user(format!("{NAME}: \"{}\"", message::fill(template, &detail, &event)?));
     }
-    let Trouble { cause, told } = trouble.load();
+    let SpeechError { cause, told } = last_error.load();
     if !cause.is_empty() && !told {
-        trouble.update(|trouble| trouble.told = true)?;
+        last_error.update(|last_error| last_error.told = true)?;
         reply = reply.tell_user(format!("{NAME}: {cause}"));
     }
     Ok(reply)
@@ -79,6 +76,6 @@ fn speak_in_turn(template: &str, detail: &str, event: &AnyEvent, options: &Optio
     queue::in_turn(fresh_for, || speaker.speak(&text, options))
 }
 
-fn note(trouble: &State<Trouble>, error: &hookset::Error) -> Result<()> {
-    trouble.update(|trouble| trouble.cause = text::one_line(&format!("{error:#}")))
+fn note(last_error: &State<SpeechError>, error: &hookset::Error) -> Result<()> {
+    last_error.update(|last_error| last_error.cause = text::one_line(&format!("{error:#}")))
 }

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use hookset::{Context, Result, ensure, process, text};
 
-use crate::announce::IN_BACKGROUND;
+use crate::IN_BACKGROUND;
 use crate::custom::Custom;
-use crate::options::Options;
+use crate::options::{Engine, Options};
 
 /// An engine that takes longer hangs, and would keep every later announcement from being heard.
 const LONGEST_SPEECH: Duration = Duration::from_secs(60);
@@ -17,16 +17,6 @@ const WINDOWS_SCRIPT: &str = "$ErrorActionPreference = 'Stop'; Add-Type -Assembl
     $speech = New-Object System.Speech.Synthesis.SpeechSynthesizer; \
     if ($env:SAY_VOICE) { $speech.SelectVoice($env:SAY_VOICE) }; \
     $speech.Rate = [int]$env:SAY_RATE; $speech.Speak([string]$env:SAY_TEXT)";
-
-hookset::choice! {
-    pub(crate) enum Engine {
-        Say = "say",
-        EspeakNg = "espeak-ng",
-        Espeak = "espeak",
-        SpdSay = "spd-say",
-        Windows = "windows",
-    }
-}
 
 /// Best first. Outside macOS, `say` is usually another program.
 const PREFERRED: &[Engine] = if cfg!(target_os = "macos") {

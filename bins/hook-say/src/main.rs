@@ -17,6 +17,9 @@ mod queue;
 
 const NAME: &str = env!("CARGO_PKG_NAME");
 
+/// Set for the second process, which speaks.
+const IN_BACKGROUND: &str = "HOOKSET_SAY_BACKGROUND";
+
 fn main() -> ExitCode {
     hookset::hook!()
         .example(r#"{"session_id":"t","cwd":"."}"#)

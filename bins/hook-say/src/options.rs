@@ -1,6 +1,14 @@
 use hookset::options::Trusted;
 
-use crate::engine::Engine;
+hookset::choice! {
+    pub(crate) enum Engine {
+        Say = "say",
+        EspeakNg = "espeak-ng",
+        Espeak = "espeak",
+        SpdSay = "spd-say",
+        Windows = "windows",
+    }
+}
 
 hookset::options! {
     pub(crate) struct Options {
