@@ -1,63 +1,18 @@
 //! Formatting one file.
 
-use std::cell::OnceCell;
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Instant;
 
-use hookset::{Call, Context, Glob, Project, Result, State, fingerprint, formatted, text};
-use hookset_secrets::{Redactor, SecretFiles};
+use hookset::{Call, Context, Result, State, fingerprint, formatted, text};
 
 use crate::before::Records;
-use crate::detect::setup_for;
-use crate::tool::{OrDone, Runner, Tool};
-use crate::{Options, template};
+use crate::job::{Job, Secrets};
+use crate::template;
+use crate::tool::{Done, OrDone, Runner, Tool};
 
-pub(crate) struct Job<'a> {
-    /// The real path.
-    pub file: PathBuf,
-    /// The project, in the work tree that holds the file.
-    pub project: Project,
-    /// For messages.
-    pub name: String,
-    pub tool: Tool<'a>,
-}
-
-pub(crate) enum Done {
-    Nothing,
-    Formatted {
-        before: String,
-        after: String,
-    },
-    /// With what the formatter said.
-    Refused(String),
-    NotInstalled,
-    NotTrusted,
-    OutOfTime,
-}
-
-impl<'a> Job<'a> {
-    /// `None` unless the file is the project's, and the project is set up to format it.
-    pub(crate) fn plan(project: &Project, file: &Path, options: &'a Options) -> Option<Self> {
-        let (tree, relative) = project.locate(file)?;
-        let (file, relative) = (tree.root().join(&relative), text::portable(&relative));
-        if options.skip.iter().any(|glob| glob.picks(&relative)) {
-            return None;
-        }
-        let custom = options.commands.iter().filter(|(glob, _)| Glob::new(glob).picks(&relative));
-        let tool = match custom.max_by_key(|(glob, _)| glob.len()) {
-            Some((_, line)) => Tool::Custom(Some(line.trim()).filter(|line| !line.is_empty())?),
-            None => Tool::Detected(setup_for(&tree, &file)?),
-        };
-        Some(Self { name: project.name_of(&file), file, project: tree, tool })
-    }
-
-    /// Even a formatter from `PATH` runs what the project supplies: plugins, or settings that are code.
-    pub(crate) fn is_allowed(&self) -> bool {
-        matches!(self.tool, Tool::Custom(_)) || self.project.is_trusted()
-    }
-
+impl Job<'_> {
     pub(crate) fn run(
         &self,
         call: &Call,
@@ -182,16 +137,4 @@ fn overwrite(path: &Path, old: &[u8], new: &[u8]) -> io::Result<bool> {
         file.set_len(new.len() as u64)?;
     }
     Ok(true)
-}
-
-/// The project's secrets, loaded once for all the files of a call.
-#[derive(Default)]
-pub(crate) struct Secrets(OnceCell<(SecretFiles, Redactor)>);
-
-impl Secrets {
-    /// When a file changes on disk, Claude Code may send the model the lines around the change, past every hook.
-    pub(crate) fn are_in(&self, project: &Project, file: &Path, contents: &[u8]) -> bool {
-        let (files, redactor) = self.0.get_or_init(|| (SecretFiles::load(project), Redactor::new(project)));
-        files.kind(file).is_some() || !redactor.find(contents).is_empty()
-    }
 }

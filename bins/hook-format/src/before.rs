@@ -10,7 +10,7 @@ use hookset::git::Git;
 use hookset::{Call, Project, State, Value, text};
 use serde::{Deserialize, Serialize};
 
-use crate::apply::{Job, Secrets};
+use crate::job::{Job, Secrets};
 use crate::settings::{folder_of, name_of};
 use crate::{Options, written};
 

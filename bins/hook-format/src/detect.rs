@@ -2,13 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use hookset::manifest::Description;
-use hookset::{Project, Result};
+use hookset::Project;
 
 use crate::formatters::Formatter::{self, Biome, Black, Gofmt, Prettier, Ruff, Rustfmt};
 use crate::settings::{self, among, extension_of, folders_above, names_in, text_of};
-use crate::tool::Detected;
-use crate::{Options, usage};
+use crate::usage;
 
 /// What in a file shows that a formatter is in use.
 #[derive(Clone, Copy)]
@@ -121,23 +119,4 @@ impl Sign {
             },
         }
     }
-}
-
-/// Tells what would format a file at the project's root.
-pub(crate) fn describe(project: &Project, options: &Options, description: &mut Description) -> Result<()> {
-    for extension in ["rs", "go", "py", "ts"] {
-        let file = project.root().join("file").with_extension(extension);
-        let Some(setup) = setup_for(project, &file) else { continue };
-        let (name, sign) = (setup.formatter.name(), project.name_of(&setup.sign));
-        description.findings.push(format!("formatter: {name} (from {sign})"));
-        if setup.formatter.locate(project, &file).is_none() {
-            description.problems.push(format!("{sign}: the project uses {name}, which is not installed"));
-        }
-        description
-            .problems
-            .extend(Detected::new(&setup, project, &file).err().map(|error| format!("{error:#}")));
-    }
-    let commands = options.commands.iter().map(|(glob, command)| format!("formatter for {glob}: {command}"));
-    description.findings.extend(commands);
-    Ok(())
 }

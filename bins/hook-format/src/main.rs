@@ -2,9 +2,12 @@
 
 mod apply;
 mod before;
+mod command_line;
+mod describe;
 mod detect;
 mod excluded;
 mod formatters;
+mod job;
 mod message;
 mod pre_commit;
 mod recipes;
@@ -25,8 +28,8 @@ use hookset::events::{PostToolUse, PostToolUseFailure, PreToolUse};
 use hookset::options::Trusted;
 use hookset::{Answer, Event, Reply, can};
 
-use apply::{Job, Secrets};
 use before::Records;
+use job::{Job, Secrets};
 
 hookset::options! {
     struct Options {
@@ -64,7 +67,7 @@ fn main() -> ExitCode {
             Ok(Reply::pass())
         })
         .tools(Shell | Mcp)
-        .describe(detect::describe)
+        .describe(describe::describe)
         .run()
 }
 

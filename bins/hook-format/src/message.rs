@@ -8,7 +8,8 @@ use hookset::{Call, Event, Reply, Result, Scope, can, text};
 use hookset_secrets::Redactor;
 use similar::TextDiff;
 
-use crate::apply::{Done, Job};
+use crate::job::Job;
+use crate::tool::Done;
 
 /// A longer diff costs the agent more than reading the part that it wants.
 const LONGEST_DIFF: usize = 2000;

@@ -6,9 +6,9 @@ use hookset::effects::Word;
 use hookset::{Context, Result, Value};
 use regex_lite::Regex;
 
+use crate::command_line::{self, Reach, Usage};
 use crate::formatters::Formatter;
 use crate::settings::{self, among, extension_of, folder_of, relative, strings};
-use crate::usage::{self, Reach, Usage};
 
 pub(crate) fn usages(source: &Path, formatter: Formatter, file: &Path) -> Result<Vec<Usage>> {
     let (config, folder) = (settings::read(source)?, folder_of(source));
@@ -19,7 +19,7 @@ pub(crate) fn usages(source: &Path, formatter: Formatter, file: &Path) -> Result
         let found = match hook["entry"].as_str() {
             Some(entry) => {
                 let quoted = args.iter().map(|arg| format!(" {}", hookset::process::quote(arg)));
-                usage::of_line(
+                command_line::of_line(
                     &(entry.trim().to_owned() + &quoted.collect::<String>()),
                     folder,
                     formatter,
@@ -28,7 +28,7 @@ pub(crate) fn usages(source: &Path, formatter: Formatter, file: &Path) -> Result
             }
             None if hook["id"].as_str().is_some_and(|id| among(id, formatter.row().hooks)) => {
                 let args: Vec<_> = args.iter().map(|arg| Word::from(arg.as_str())).collect();
-                vec![usage::of_args(&args, folder, formatter, file)]
+                vec![command_line::of_args(&args, folder, formatter, file)]
             }
             None => continue,
         };

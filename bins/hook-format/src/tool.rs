@@ -8,7 +8,6 @@ use std::time::Instant;
 use hookset::process::{self, Finished};
 use hookset::{Context, Project, Result, text};
 
-use crate::apply::Done;
 use crate::detect::Setup;
 use crate::formatters::Formatter;
 use crate::scratch::{Scratch, joined};
@@ -40,6 +39,20 @@ pub(crate) struct Runner<'a> {
     scratch: Scratch,
     detected: Option<(Detected, PathBuf)>,
     deadline: Instant,
+}
+
+/// How a job ends.
+pub(crate) enum Done {
+    Nothing,
+    Formatted {
+        before: String,
+        after: String,
+    },
+    /// With what the formatter said.
+    Refused(String),
+    NotInstalled,
+    NotTrusted,
+    OutOfTime,
 }
 
 /// Either a value, or how the job ends without one.
