@@ -9,10 +9,12 @@ use hookset::{Answer, Locked, Project, Reply, Result, State};
 use crate::idle::Idle;
 use crate::ledger::Ledger;
 use crate::options::Options;
+use crate::plan::Plan;
 use crate::report::Red;
-use crate::runner::{Runner, Verdict};
+use crate::result::SuiteResult;
+use crate::runner::Runner;
 use crate::session::Session;
-use crate::suites::{Plan, Suite};
+use crate::suites::Suite;
 use crate::tree::{Changes, Tree, top};
 use crate::turn::Turn;
 use crate::{NAME, report, untrusted};
@@ -109,7 +111,7 @@ impl Gate<'_> {
         mut due: Vec<&'s Suite>,
         tree: Option<Tree>,
         changes: Option<&Changes>,
-    ) -> (Option<Tree>, Vec<(&'s Suite, Verdict)>) {
+    ) -> (Option<Tree>, Vec<(&'s Suite, SuiteResult)>) {
         let (project, state) = (self.stop.project(), Ledger::state(self.stop));
         let ledger = state.load();
         if let Some(tree) = &tree {
@@ -129,17 +131,18 @@ impl Gate<'_> {
         (state.update(|ledger| ledger.record(&verdicts, tree, project)).ok().flatten(), verdicts)
     }
 
-    fn answer(&mut self, tested: Option<Tree>, verdicts: &[(&Suite, Verdict)]) -> Reply<Stop> {
+    fn answer(&mut self, tested: Option<Tree>, verdicts: &[(&Suite, SuiteResult)]) -> Reply<Stop> {
         let (project, options, session) = (self.stop.project(), self.options, &mut self.session);
-        let is_news = |(suite, verdict): &&(&Suite, Verdict)| {
-            !matches!(verdict, Verdict::Excused(Idle::NoTests(_)))
+        let is_news = |(suite, verdict): &&(&Suite, SuiteResult)| {
+            !matches!(verdict, SuiteResult::Excused(Idle::NoTests(_)))
                 || session.told_of_no_tests.insert(suite.id())
         };
         let notes = report::notes(verdicts.iter().filter(is_news), project);
-        let all_started =
-            !verdicts.iter().any(|(_, verdict)| matches!(verdict, Verdict::Excused(Idle::CannotStart(_))));
+        let all_started = !verdicts
+            .iter()
+            .any(|(_, verdict)| matches!(verdict, SuiteResult::Excused(Idle::CannotStart(_))));
         let red = verdicts.iter().filter_map(|(suite, verdict)| {
-            let Verdict::Red(failure) = verdict else { return None };
+            let SuiteResult::Red(failure) = verdict else { return None };
             Some(Red { suite, failure, earlier: session.earlier.get(&suite.id()).copied() })
         });
         let red: Vec<_> = red.collect();

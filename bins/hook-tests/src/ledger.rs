@@ -6,7 +6,7 @@ use hookset::{Call, Project, Scope, State};
 use serde::{Deserialize, Serialize};
 
 use crate::idle::{self, Idle};
-use crate::runner::{End, Failure, Verdict};
+use crate::result::{End, Failure, SuiteResult};
 use crate::suites::Suite;
 use crate::tree::Tree;
 
@@ -83,15 +83,15 @@ impl Ledger {
     /// Notes runs that began on `tree`, and returns that tree with what the tests themselves wrote.
     pub(crate) fn record(
         &mut self,
-        verdicts: &[(&Suite, Verdict)],
+        verdicts: &[(&Suite, SuiteResult)],
         tree: Option<Tree>,
         project: &Project,
     ) -> Option<Tree> {
         for (suite, verdict) in verdicts {
             let had_tests = match verdict {
-                Verdict::Green { .. } => Some(true),
-                Verdict::Excused(Idle::NoTests(_)) => Some(false),
-                Verdict::Red(Failure { end: End::Status(_) | End::Timeout { .. }, output }) => {
+                SuiteResult::Green { .. } => Some(true),
+                SuiteResult::Excused(Idle::NoTests(_)) => Some(false),
+                SuiteResult::Red(Failure { end: End::Status(_) | End::Timeout { .. }, output }) => {
                     Some(idle::shows_tests(output) || suite.has_test_files(project))
                 }
                 _ => None,
@@ -105,16 +105,16 @@ impl Ledger {
         }
         let began = tree?;
         let (tested, is_steady) = self.with_own_writes(began.clone(), project);
-        let keys = |is_it: fn(&Suite, &Verdict) -> bool| {
+        let keys = |is_it: fn(&Suite, &SuiteResult) -> bool| {
             verdicts
                 .iter()
                 .filter(move |(suite, verdict)| is_it(suite, verdict))
                 .map(|(suite, _)| suite.key())
         };
-        let red = keys(|suite, verdict| matches!(verdict, Verdict::Red(_)) && !suite.is_lost);
+        let red = keys(|suite, verdict| matches!(verdict, SuiteResult::Red(_)) && !suite.is_lost);
         self.failures.extend(red.map(|key| (key, tested.clone())));
         // Other sessions rely on a pass, and any change during the run may be their work.
-        let suites: BTreeSet<_> = keys(|_, verdict| matches!(verdict, Verdict::Green { .. })).collect();
+        let suites: BTreeSet<_> = keys(|_, verdict| matches!(verdict, SuiteResult::Green { .. })).collect();
         if is_steady && !suites.is_empty() {
             self.passes.push_front(Pass { suites, tree: began });
             self.passes.truncate(KEPT_PASSES);

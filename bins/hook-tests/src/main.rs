@@ -7,8 +7,8 @@ use hookset::events::{SessionStart, Stop, UserPromptSubmit};
 use hookset::turn::{judge, register};
 
 use crate::options::Options;
+use crate::plan::Plan;
 use crate::session::Session;
-use crate::suites::Plan;
 
 mod environment;
 mod excerpt;
@@ -17,10 +17,14 @@ mod gate;
 mod idle;
 mod kind;
 mod ledger;
+mod manifest;
 mod options;
+mod plan;
 mod report;
+mod result;
 mod runner;
 mod session;
+mod share;
 mod suites;
 mod tree;
 mod turn;

@@ -7,9 +7,8 @@ use hookset_secrets::Redactor;
 use crate::idle::Idle;
 use crate::ledger::Earlier;
 use crate::options::Options;
-use crate::runner::{End, Failure, Verdict};
+use crate::result::{Blame, End, Failure, SuiteResult};
 use crate::suites::Suite;
-use crate::turn::Blame;
 use crate::{NAME, excerpt};
 
 pub(crate) struct Red<'a> {
@@ -55,16 +54,16 @@ pub(crate) fn reminder<'a>(red: impl Iterator<Item = &'a String>) -> String {
 
 /// For the user: what is neither plainly green nor red.
 pub(crate) fn notes<'a>(
-    verdicts: impl Iterator<Item = &'a (&'a Suite, Verdict)>,
+    verdicts: impl Iterator<Item = &'a (&'a Suite, SuiteResult)>,
     project: &Project,
 ) -> String {
-    let note = |(suite, verdict): &(&Suite, Verdict)| {
+    let note = |(suite, verdict): &(&Suite, SuiteResult)| {
         let what = match verdict {
-            Verdict::Green { on_rerun: true } => "failed, then passed on a rerun.".into(),
-            Verdict::Excused(Idle::NoTests(line)) => {
+            SuiteResult::Green { on_rerun: true } => "failed, then passed on a rerun.".into(),
+            SuiteResult::Excused(Idle::NoTests(line)) => {
                 format!("ran no tests, because there are none yet ({line}).")
             }
-            Verdict::Excused(Idle::CannotStart(line)) => {
+            SuiteResult::Excused(Idle::CannotStart(line)) => {
                 let key = if suite.is_general() { "command" } else { "paths" };
                 let key = suite
                     .name()

@@ -1,6 +1,5 @@
 //! Running test commands.
 
-use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use hookset::{Project, process, text};
@@ -10,34 +9,9 @@ use crate::excerpt;
 use crate::idle::{self, Idle};
 use crate::ledger::Ledger;
 use crate::options::Options;
+use crate::result::{End, Failure, SuiteResult};
 use crate::suites::Suite;
-use crate::turn::{self, Blame, Turn};
-
-pub(crate) enum Verdict {
-    Green {
-        on_rerun: bool,
-    },
-    Red(Failure),
-    /// No test ran, and that is the user's to fix.
-    Excused(Idle),
-}
-
-pub(crate) struct Failure {
-    pub end: End,
-    /// Without colours, but still with any secrets.
-    pub output: String,
-}
-
-pub(crate) enum End {
-    Status(ExitStatus),
-    Timeout {
-        seconds: u64,
-    },
-    /// No test ran, although some should have.
-    Broken(Idle, Blame),
-    /// It was not run, because it can no longer be found since this file changed.
-    Lost(Option<String>),
-}
+use crate::turn::{self, Turn};
 
 pub(crate) struct Runner<'a> {
     pub project: &'a Project,
@@ -48,27 +22,27 @@ pub(crate) struct Runner<'a> {
 
 impl Runner<'_> {
     /// Runs `suites` one after another, until the time for all of them is up.
-    pub(crate) fn run_all<'s>(&self, suites: &[&'s Suite]) -> Vec<(&'s Suite, Verdict)> {
+    pub(crate) fn run_all<'s>(&self, suites: &[&'s Suite]) -> Vec<(&'s Suite, SuiteResult)> {
         let started = Instant::now();
         let left = || Duration::from_secs(self.options.timeout).saturating_sub(started.elapsed());
         let mut verdicts = Vec::new();
         for &suite in suites {
             if suite.is_lost {
                 let end = End::Lost(self.turn.and_then(|turn| turn.cause_of_loss(suite)));
-                verdicts.push((suite, Verdict::Red(Failure { end, output: String::new() })));
+                verdicts.push((suite, SuiteResult::Red(Failure { end, output: String::new() })));
                 continue;
             }
             let environment = Environment::of(suite, self.project);
             let mut verdict = self.run(suite, &environment, left());
             for _ in 0..self.options.reruns {
-                if left().is_zero() || !matches!(verdict, Verdict::Red(_)) {
+                if left().is_zero() || !matches!(verdict, SuiteResult::Red(_)) {
                     break;
                 }
-                if let Verdict::Green { .. } = self.run(suite, &environment, left()) {
-                    verdict = Verdict::Green { on_rerun: true };
+                if let SuiteResult::Green { .. } = self.run(suite, &environment, left()) {
+                    verdict = SuiteResult::Green { on_rerun: true };
                 }
             }
-            let is_late = left().is_zero() && matches!(verdict, Verdict::Red(_));
+            let is_late = left().is_zero() && matches!(verdict, SuiteResult::Red(_));
             verdicts.push((suite, verdict));
             if is_late {
                 break;
@@ -77,7 +51,7 @@ impl Runner<'_> {
         verdicts
     }
 
-    fn run(&self, suite: &Suite, environment: &Environment, time: Duration) -> Verdict {
+    fn run(&self, suite: &Suite, environment: &Environment, time: Duration) -> SuiteResult {
         let finished = match process::supervise(environment.command(), time) {
             Ok(finished) => finished,
             Err(error) => {
@@ -94,18 +68,18 @@ impl Runner<'_> {
             || !suite.is_opaque() || self.turn.is_some_and(|turn| turn.removed_test(suite).is_some());
         match finished.code().and_then(|code| idle::why(suite, environment, code, &output)) {
             Some(idle) if !finished.succeeded() || may_be_empty() => self.idle(suite, idle, output),
-            _ if finished.succeeded() => Verdict::Green { on_rerun: false },
+            _ if finished.succeeded() => SuiteResult::Green { on_rerun: false },
             _ => {
                 let end = finished.status.map_or(End::Timeout { seconds: self.options.timeout }, End::Status);
-                Verdict::Red(Failure { end, output })
+                SuiteResult::Red(Failure { end, output })
             }
         }
     }
 
-    fn idle(&self, suite: &Suite, idle: Idle, output: String) -> Verdict {
+    fn idle(&self, suite: &Suite, idle: Idle, output: String) -> SuiteResult {
         match turn::blame(suite, &idle, &output, self.ledger.record_of(suite), self.turn) {
-            Some(blame) => Verdict::Red(Failure { end: End::Broken(idle, blame), output }),
-            None => Verdict::Excused(idle),
+            Some(blame) => SuiteResult::Red(Failure { end: End::Broken(idle, blame), output }),
+            None => SuiteResult::Excused(idle),
         }
     }
 }

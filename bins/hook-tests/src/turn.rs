@@ -2,10 +2,11 @@
 
 use hookset::Project;
 
-use crate::find::manifest;
 use crate::idle::{self, Idle};
 use crate::kind::{Kind, file_name, folder_of};
 use crate::ledger::Record;
+use crate::manifest;
+use crate::result::Blame;
 use crate::suites::Suite;
 use crate::tree::{self, Changes, Tree};
 
@@ -16,12 +17,6 @@ pub(crate) struct Turn<'a> {
     pub project: &'a Project,
     pub baseline: &'a Tree,
     pub changes: &'a Changes,
-}
-
-/// Why a suite that ran no test is red all the same.
-pub(crate) enum Blame {
-    RanBefore,
-    Changed(String),
 }
 
 /// `None` if it is the user's to fix: the suite never got further here, and nothing shows that `turn` broke it.

@@ -6,8 +6,8 @@ use hookset::events::Stop;
 use hookset::{Answer, Reply};
 
 use crate::options::Options;
+use crate::plan::Plan;
 use crate::session::Session;
-use crate::suites::Plan;
 use crate::{NAME, tree};
 
 /// Tells the user, once, at the first stop at which tests would have run.

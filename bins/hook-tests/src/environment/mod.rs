@@ -8,7 +8,7 @@ use std::process::Command;
 use hookset::{Project, process};
 
 pub(crate) use self::virtualenv::Virtualenv;
-use crate::find::manifest;
+use crate::manifest;
 use crate::suites::Suite;
 use crate::tree::top;
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use hookset::Project;
 
 use super::{main_top, up_from};
-use crate::find::manifest;
+use crate::manifest;
 use crate::tree::top;
 
 pub(crate) struct Virtualenv {

@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use hookset::Project;
 
 use super::up_from;
-use crate::find::manifest;
 use crate::kind::{Kind, file_name, folder_of, words};
+use crate::manifest;
 use crate::suites::Suite;
 use crate::tree;
 

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use hookset::Project;
 
-use super::manifest::{self, Manifest};
 use crate::environment::{Virtualenv, up_from, watch};
 use crate::kind::Kind;
+use crate::manifest::{self, Manifest};
 
 const LOCK_FILES: [(&str, &str); 5] = [
     ("pnpm-lock.yaml", "pnpm"),

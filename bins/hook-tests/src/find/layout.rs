@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::manifest;
 use crate::kind::{Kind, file_name, folder_of};
-use crate::tree;
+use crate::share::Site;
+use crate::{manifest, tree};
 
 /// Folders of other people's code and of samples.
 const NOT_OWN: &str = "bench benches benchmarks demo demos deps doc docs example examples external fixture fixtures \
@@ -20,9 +20,6 @@ const SCRIPT_FOLDERS: [&str; 4] = ["bin", "hack", "scripts", "tools"];
 
 const PYTHON_PROJECT: [&str; 6] =
     ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile", "manage.py"];
-
-/// A kind of suite, after its folder: empty, or ending in a slash.
-pub(super) type Site = (String, Kind);
 
 /// The files below a folder, and whether each declares a suite.
 #[derive(Clone)]

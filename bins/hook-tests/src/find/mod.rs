@@ -6,18 +6,16 @@ use std::rc::Rc;
 
 use hookset::Project;
 
-use self::layout::{Layout, Site, above};
-use self::manifest::Manifest;
-pub(crate) use self::share::Share;
+use self::layout::{Layout, above};
 use crate::kind::{Kind, words};
 use crate::ledger::Ledger;
-use crate::suites::{Origin, Suite};
+use crate::manifest::{self, Manifest};
+use crate::share::{Share, Site};
+use crate::suites::{Suite, SuiteOrigin};
 use crate::turn::Turn;
 
 mod command;
 mod layout;
-pub(crate) mod manifest;
-mod share;
 
 /// The words by which a script runs the tests of all packages in its workspace.
 const WHOLE_WORKSPACE: [&str; 8] =
@@ -112,7 +110,12 @@ impl<'a> Search<'a> {
         let share = Share { base: self.base.clone(), site: candidate.site(), needs, all };
         let command = command::of(&candidate.manifest, &folder, self.project);
         let kinds = candidate.runs.iter().copied().chain([kind]);
-        Suite::new(command, folder, Origin::Found { name, share, script: candidate.script.clone() }, kinds)
+        Suite::new(
+            command,
+            folder,
+            SuiteOrigin::Found { name, share, script: candidate.script.clone() },
+            kinds,
+        )
     }
 
     /// The `go.work` that holds for `folder`, with the way from there.

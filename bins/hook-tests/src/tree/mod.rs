@@ -8,8 +8,8 @@ use std::time::UNIX_EPOCH;
 use hookset::{Project, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::find::manifest;
 use crate::kind::Kind;
+use crate::manifest;
 
 pub(crate) use self::git::text_of;
 pub(crate) use self::walk::has_changed;

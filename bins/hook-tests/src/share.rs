@@ -3,17 +3,19 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::layout::Site;
 use crate::kind::{Kind, folder_of};
+
+/// A kind of suite, after its folder: empty, or ending in a slash.
+pub(crate) type Site = (String, Kind);
 
 pub(crate) struct Share {
     /// Where the search began, from the project's root: empty, or ending in a slash.
-    pub(super) base: String,
-    pub(super) site: Site,
+    pub base: String,
+    pub site: Site,
     /// The folders of the suites whose packages this one depends on.
-    pub(super) needs: BTreeSet<String>,
+    pub needs: BTreeSet<String>,
     /// Every suite that was found.
-    pub(super) all: Rc<[Site]>,
+    pub all: Rc<[Site]>,
 }
 
 impl Share {

@@ -30,19 +30,19 @@ pub(crate) fn package(text: &str) -> Value {
     serde_json::from_str(text).unwrap_or_else(|_| json!({"scripts": {"test": ""}}))
 }
 
-pub(super) struct Manifest {
+pub(crate) struct Manifest {
     pub kind: Kind,
     pub text: String,
 }
 
 impl Manifest {
-    pub(super) fn read(folder: &Path, kind: Kind) -> Self {
+    pub(crate) fn read(folder: &Path, kind: Kind) -> Self {
         let text = kind.manifests().map(|name| read(&folder.join(name))).find(|text| !text.is_empty());
         Self { kind, text: text.unwrap_or_default() }
     }
 
     /// The name by which other packages depend on this one.
-    pub(super) fn package_name(&self) -> Option<String> {
+    pub(crate) fn package_name(&self) -> Option<String> {
         if self.kind == Kind::Node {
             return words(package(&self.text)["name"].as_str()?).next().map(String::from);
         }
@@ -53,7 +53,7 @@ impl Manifest {
     }
 
     /// The commands that its test target or script leads to.
-    pub(super) fn script(&self) -> String {
+    pub(crate) fn script(&self) -> String {
         match self.kind {
             Kind::Make => reached(make_target(&self.text).unwrap_or_default(), &definitions(&self.text)),
             Kind::Node => {
@@ -68,7 +68,7 @@ impl Manifest {
     }
 }
 
-pub(super) fn make_target(makefile: &str) -> Option<&'static str> {
+pub(crate) fn make_target(makefile: &str) -> Option<&'static str> {
     let rules = makefile.lines().filter_map(definition).filter(|(.., is_rule)| *is_rule);
     let targets: Vec<_> = rules.flat_map(|(names, ..)| names.split_whitespace()).collect();
     ["test", "tests", "check"].into_iter().find(|name| targets.contains(name))
