@@ -8,6 +8,7 @@ mod disk;
 mod example;
 mod input;
 mod jobs;
+mod modules;
 mod places;
 
 use hookset_testkit::Outcome;
