@@ -151,6 +151,10 @@ fn content_is_also_what_a_command_writes() {
     let caught = [payload::bash("echo ok > a.md; echo TODO > a.py"), payload::write("a.py", "TODO")];
     let passed = [payload::bash("echo TODO > a.md; echo ok > a.py"), payload::write("a.md", "TODO")];
     judge(&guarding("content =~ ^TODO$\nwhen: writes =~ \\.py$"), &caught, &passed);
+
+    let caught = ["echo TODO > a.md; mv a.md a.py", "printf TO > a.py; echo DO >> a.py"].map(payload::bash);
+    let passed = [payload::bash("echo TODO > a.py; echo ok > a.py")];
+    judge(&guarding("content =~ ^TODO$\nwhen: writes =~ \\.py$"), &caught, &passed);
 }
 
 #[test]
@@ -176,5 +180,9 @@ fn branch_is_that_of_the_file_or_the_folder_unless_the_tool_has_its_own() {
 fn after_a_call_its_own_cd_counts_once() {
     let sandbox = with(&["name: r\non: PostToolUse\nmatch: writes =~ ^gen/a.txt$\ndeny: No."]);
     let call = payload::bash("cd gen && echo x > a.txt").succeeded("");
+    assert!(sandbox.run("hook-rules").cwd(sandbox.mkdir("gen")).send(call.clone()).blocked());
+
+    let rule = "name: r\non: PostToolUse\nmatch: content =~ ^x$\nwhen: writes =~ ^gen/a.txt$\ndeny: No.";
+    let sandbox = with(&[rule]);
     assert!(sandbox.run("hook-rules").cwd(sandbox.mkdir("gen")).send(call).blocked());
 }

@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use hookset_testkit::{Run, Sandbox, cargo_build};
 
 mod arguments;
+mod boundary;
 mod examples;
 mod failures;
 mod globs;

@@ -63,3 +63,35 @@ fn hookctl_finds_no_fault_in_the_example() {
     let lint = sandbox.copy_example().run("hookctl").arg("lint").output();
     assert!(lint.code == 0 && !lint.snapshot().contains("warning"), "{lint}");
 }
+
+#[test]
+fn the_matchers_of_version_0_1_0_are_still_complete() {
+    let released = [
+        (
+            "hook-redact",
+            "PreToolUse",
+            "^(Bash|PowerShell|Monitor|Write|Edit|NotebookEdit|SendMessage)$|^mcp__",
+        ),
+        ("hook-deps", "PreToolUse", "^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|Monitor|mcp__.*)$"),
+        ("hook-deps", "PostToolUse", "^(Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__.*)$"),
+        ("hook-deps", "PostToolUseFailure", "Bash|PowerShell"),
+        ("hook-destructive", "PreToolUse", "^(Bash|Monitor|PowerShell|mcp__.*)$"),
+    ];
+    let sandbox = Sandbox::new();
+    let example = std::fs::read_to_string(workspace_root().join("settings.json.example")).unwrap();
+    let mut settings: serde_json::Value = serde_json::from_str(&example).unwrap();
+    for (hook, event, matcher) in released {
+        let mut groups = settings["hooks"][event].as_array_mut().unwrap().iter_mut();
+        groups.find(|group| group["hooks"][0]["command"] == hook).unwrap()["matcher"] = matcher.into();
+    }
+    for hook in EXAMPLE_HOOKS {
+        sandbox.install(hook);
+    }
+    let told = |settings: String| {
+        sandbox.write(".claude/settings.json", settings);
+        sandbox.run("hookctl").arg("doctor").output().stdout
+    };
+    let now = told(example);
+    assert!(now.contains("ok  hook-redact") && now.contains("ok  hook-deps"), "{now}");
+    assert_eq!(told(settings.to_string()), now);
+}

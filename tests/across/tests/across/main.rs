@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod alike;
+mod boundary;
 mod client;
 #[cfg(target_os = "linux")]
 mod disk;

@@ -161,3 +161,16 @@ fn settings_are_guarded_wherever_they_really_lie() {
     ];
     assert_levels(&world, SECRETS, &expected);
 }
+
+#[test]
+fn a_dependencies_file_is_guarded_where_the_options_put_it() {
+    let world = configured(&json!({}), json!({"deps": {"file": "config/coupled.json"}}));
+    world.write("config/coupled.json", "{}");
+    let expected = [
+        ("echo {} > config/coupled.json", "ask"),
+        ("rm config/coupled.json", "ask"),
+        ("find config -name 'coupled.*' -delete", "ask"),
+        ("echo {} > config/other.json", "allow"),
+    ];
+    assert_levels(&world, SECRETS, &expected);
+}
