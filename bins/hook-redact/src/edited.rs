@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-use hookset::effects::Action;
+use hookset::effects::{Action, Effects};
 use hookset::events::{PostToolUse, PreToolUse, SessionStart};
 use hookset::{Call, Late, Reply, State, text};
 use hookset_secrets::{Redactor, SecretFiles};
@@ -85,7 +85,7 @@ pub(crate) fn search_unwatched(call: &PreToolUse) -> Reply<PreToolUse> {
     let Some(Action::Shell { command, own_shell: true }) = call.action() else { return Reply::pass() };
     let command = command.trim();
     let is_search = matches!(command.split(' ').next(), Some("grep" | "egrep" | "fgrep" | "rg"));
-    let effects = is_search.then(|| call.effects()).unwrap_or_default();
+    let effects = if is_search { call.effects() } else { Effects::default() };
     let ([_], [read]) = (&effects.runs[..], &effects.reads[..]) else { return Reply::pass() };
     if command.rsplit(['"', '\'']).next().is_some_and(|end| end.contains(['<', '>', '#', '&', ';']))
         || !holds_secret(call, &read.target.path, &Redactor::new(call.project()))
