@@ -1,4 +1,4 @@
-//! Only the SDK's `client` folder and hookctl know what Claude Code calls things.
+//! Only the SDK's `client` folder, `common/claude` and hookctl know what Claude Code calls things.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,8 +11,9 @@ const NAMES: &str = r#".claude/ ".claude" CLAUDE_ managed-settings task-notifica
     "MultiEdit" "NotebookEdit" "Grep" "Agent" "SendMessage" "WebFetch" Bash| |Bash Edit| |Edit"#;
 
 /// Where they may stand.
-const EXCEPTIONS: [&str; 13] = [
+const EXCEPTIONS: [&str; 11] = [
     "common/hookset/src/client/claude_code/",
+    "common/claude/",
     "bins/hookctl/",
     "bins/hook-redact/src/shell/",
     // The SDK's own vocabulary, and the place of its options.
@@ -20,10 +21,7 @@ const EXCEPTIONS: [&str; 13] = [
     "common/hookset/src/cli/help.rs",
     "common/hookset/src/options/mod.rs",
     // These read Claude Code's settings, or the replies of scripts that were written for it.
-    "bins/hook-rules/src/settings.rs",
     "bins/hook-rules/src/audit.rs",
-    "bins/hook-rules/src/commands/convert.rs",
-    "bins/hook-rules/src/judge/script_reply.rs",
     // Tables of the files in which every agent keeps secrets.
     "common/secrets/src/table.rs",
     "common/secrets/src/home.rs",
