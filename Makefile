@@ -38,10 +38,9 @@ check-types: ## Name what is new in the client's published types: the pinned one
 	$(SETUP) real
 	$(CARGO_TEST) --test sdk -- --ignored published_types
 
-# DOCS_RS keeps notify-rust's macOS part from compiling Objective-C, which takes a Mac.
 check-platforms: ## Type-check for macOS and Windows, with the oldest Rust that is supported
 	$(SETUP) platforms
-	DOCS_RS=1 PATH="$(TOOLS)/rust/bin:$$PATH" RUSTFLAGS='-D warnings' cargo check --locked --workspace --all-targets \
+	PATH="$(TOOLS)/rust/bin:$$PATH" RUSTFLAGS='-D warnings' cargo check --locked --workspace --all-targets \
 		--ignore-rust-version --keep-going --target-dir "$(TARGET_DIR)/platforms" \
 		--target aarch64-apple-darwin --target x86_64-pc-windows-msvc
 

@@ -10,6 +10,7 @@ mod race;
 mod repository;
 mod scenario;
 mod scenarios;
+mod shell_filter;
 mod suite;
 mod table;
 
@@ -61,6 +62,9 @@ fn main() -> Result<(), Box<dyn Error>> {
         return Ok(suite::check(&mut out, &chosen)?);
     }
     suite::run(&mut out, &chosen, &builds, budget)?;
+    if chosen.iter().any(|scenario| scenario.title() == "hook-redact shell prefix") {
+        shell_filter::run(&mut out, &builds, budget)?;
+    }
     if peers {
         peers::run(&mut out, budget)?;
     }

@@ -18,6 +18,12 @@ pub(super) fn scenarios() -> Vec<Scenario> {
             Scenario::new("hook-secrets", format!("search, {files} files")).files(files).payload(search)
         }),
         Scenario::new("hook-secrets", "Edit").payload(payload::edit("src/app.py", "a", "b")).ordinary(1.3),
+        Scenario::tenfold(100_000, |files| {
+            Scenario::new("hook-secrets", format!("add and commit, {files} files"))
+                .files(files)
+                .setup(|sandbox| drop(sandbox.write("src/app.py", code(20_000))))
+                .payload(payload::bash("git add -A && git commit -m Change"))
+        }),
         Scenario::new("hook-destructive", "temp folder").payload(payload::bash("rm -rf /tmp/probe")),
         Scenario::tenfold(100_000, |files| {
             Scenario::new("hook-destructive", format!("build output, {files} files"))

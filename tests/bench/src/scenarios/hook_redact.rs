@@ -5,8 +5,8 @@ use crate::scenario::Scenario;
 
 const HOOK: &str = "hook-redact";
 
-/// A developer's usual secrets: two env files, a cloud login and an SSH key.
-fn plant(sandbox: &Sandbox) {
+/// A developer's usual secrets: two env files, settings, a profile, a cloud login and an SSH key.
+pub(crate) fn plant_secrets(sandbox: &Sandbox) {
     let keys: String =
         (0..8).map(|number| format!("SERVICE{number}_KEY={}\n", token::random(number, 32))).collect();
     let settings = "PORT=3000\nLOG_LEVEL=debug\nPUBLIC_URL=http://localhost:3000\n";
@@ -18,11 +18,15 @@ fn plant(sandbox: &Sandbox) {
     sandbox.write("packages/web/.env.local", format!("STRIPE_SECRET_KEY={}\n", token::stripe()));
     sandbox
         .write("~/.aws/credentials", format!("[default]\naws_secret_access_key={}\n", token::random(9, 40)));
+    let server = format!(r#"{{"mcpServers":{{"db":{{"env":{{"DB_TOKEN":"{}"}}}}}}}}"#, token::random(10, 24));
+    sandbox.write(".mcp.json", server);
+    sandbox.write("compose.yml", "services:\n  db:\n    environment:\n      POSTGRES_PASSWORD: postgres\n");
+    sandbox.write("~/.zshrc", format!("{}export MAPS_KEY={}\n", "alias l=ls\n".repeat(100), token::random(11, 24)));
     sandbox.write("~/.ssh/id_ed25519", token::private_key());
 }
 
 fn in_session(name: impl Into<String>) -> Scenario {
-    Scenario::new(HOOK, name).setup(plant).after(payload::session_start("startup"))
+    Scenario::new(HOOK, name).setup(plant_secrets).after(payload::session_start("startup"))
 }
 
 fn printed(text: &str) -> Payload {

@@ -25,6 +25,8 @@ mod hook_say;
 mod hook_tests;
 mod hookctl;
 
+pub(crate) use hook_redact::plant_secrets;
+
 use crate::scenario::Scenario;
 
 pub(crate) fn all() -> Vec<Scenario> {
