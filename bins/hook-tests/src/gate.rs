@@ -26,7 +26,7 @@ pub(crate) fn judge(stop: &Stop, options: &Options) -> Answer<Stop> {
         return untrusted::judge(stop, options);
     }
     let state = Session::state(stop);
-    let mut gate = Gate { stop, options, session: Session { open: true, ..state.load() } };
+    let mut gate = Gate { stop, options, session: Session { open: true, ..state.load() }, uncommitted: None };
     let reply = gate.decide()?;
     let Err(error) = state.update(|session| *session = gate.session) else { return Ok(reply) };
     // With no count of its own it could block for ever, so it blocks once.
@@ -41,6 +41,8 @@ struct Gate<'a> {
     stop: &'a Stop,
     options: &'a Options,
     session: Session,
+    /// Where the turn's start was not seen, the last commit and the edits since then stand in for it.
+    uncommitted: Option<(Tree, Changes)>,
 }
 
 impl Gate<'_> {
@@ -61,6 +63,7 @@ impl Gate<'_> {
         if suites.is_empty() {
             self.session.open = false;
             self.session.red.clear();
+            self.session.blocks = 0;
             let told = std::mem::replace(&mut self.session.told_of_no_command, true);
             return Ok(if told { Reply::pass() } else { Reply::pass().tell_user(report::no_command()) });
         }
@@ -81,24 +84,33 @@ impl Gate<'_> {
                 || changes.as_ref().is_none_or(|changes| suite.covers_any(changes))
         });
         let (tested, verdicts) = self.test(due.collect(), tree, changes.as_ref());
+        let is_newly_red = |(suite, result): &(&Suite, SuiteResult)| {
+            matches!(result, SuiteResult::Red(_)) && !self.session.red.contains_key(&suite.id())
+        };
+        // Giving up on one suite is no licence to break another.
+        if !was_blocked && verdicts.iter().any(is_newly_red) {
+            self.session.blocks = 0;
+        }
         Ok(self.answer(tested, &verdicts))
     }
 
     /// The tree, and the paths that have changed in it. Either is `None` if there is no telling.
-    fn look(&self) -> (Option<Tree>, Option<Changes>) {
+    fn look(&mut self) -> (Option<Tree>, Option<Changes>) {
         let project = self.stop.project();
         let tree = Tree::of(project).ok();
         let both = tree.as_ref().zip(self.session.baseline.as_ref());
         let changes = both.and_then(|(now, then)| now.changes_since(then, project).ok());
+        self.uncommitted = tree.as_ref().filter(|_| self.session.baseline.is_none()).and_then(|now| {
+            let then = now.unedited();
+            now.changes_since(&then, project).ok().map(|edits| (then, edits))
+        });
         (tree, changes)
     }
 
     fn turn<'t>(&'t self, changes: Option<&'t Changes>) -> Option<Turn<'t>> {
-        Some(Turn {
-            project: self.stop.project(),
-            baseline: self.session.baseline.as_ref()?,
-            changes: changes?,
-        })
+        let uncommitted = self.uncommitted.as_ref().map(|(then, edits)| (then, edits));
+        let (baseline, changes) = self.session.baseline.as_ref().zip(changes).or(uncommitted)?;
+        Some(Turn { project: self.stop.project(), baseline, changes })
     }
 
     fn suites(&self, plan: &Plan, changes: Option<&Changes>) -> Result<Vec<Suite>> {
@@ -162,6 +174,7 @@ impl Gate<'_> {
             Reply::pass().tell_user(report::warning(&red, project, Some(session.blocks))).failed(STILL_RED)
         };
         if !session.just_blocked {
+            session.earlier.clear();
             // The user has now been told, and may have asked for the suite to go.
             for red in red.iter().filter(|red| red.suite.is_lost) {
                 _ = Ledger::state(self.stop).update(|ledger| ledger.forget(red.suite));

@@ -13,8 +13,7 @@ use crate::suites::Suite;
 const LAST_LINES: usize = 12;
 
 /// Tools that start, lack what runs the tests, and have no exit code for that.
-const NOT_SET_UP: [&str; 8] = [
-    ": No module named pytest",
+const NOT_SET_UP: [&str; 7] = [
     "Failed to spawn: `",
     "error: no such command: `",
     "error: could not find `Cargo.toml`",
@@ -24,8 +23,9 @@ const NOT_SET_UP: [&str; 8] = [
     "No rule to make target 'test'.",
 ];
 
-/// jest, vitest, mocha and go exit with 1 when they find no tests, as when one fails.
-const FOUND_NONE: [&str; 3] = ["No tests found", "No test files found", "no packages to test"];
+/// jest, vitest, mocha, ava and go exit with 1 when they find no tests, as when one fails.
+const FOUND_NONE: [&str; 4] =
+    ["No tests found", "No test files found", "find any files to test", "no packages to test"];
 
 /// How to know that an exit code of 5 is pytest's or unittest's.
 const COLLECTED_NONE: [&str; 5] = ["no tests ran", "NO TESTS RAN", " skipped", " deselected", " warning"];
@@ -79,6 +79,12 @@ pub(crate) fn shows_tests(output: &str) -> bool {
     })
 }
 
+/// Whether `script` at most prints and exits.
+pub(crate) fn does_nothing(script: &str) -> bool {
+    !script.is_empty()
+        && programs(script).all(|program| matches!(program, ":" | "echo" | "exit" | "false" | "true"))
+}
+
 /// The file names of the programs and shell scripts that `suite` is seen to call.
 pub(crate) fn programs_of<'a>(suite: &'a Suite, output: &'a str) -> BTreeSet<&'a str> {
     let last = last_lines(output);
@@ -117,7 +123,10 @@ fn cannot_start<'a>(
         is_runner && program != "warning" && (matches!(code, 126 | 127) || !environment.has(program))
     };
     // The make of macOS opens a quotation with a backtick.
-    let is_not_set_up = |line: &str| has(&NOT_SET_UP, &line.replace("target `", "target '"));
+    let is_not_set_up = |line: &str| {
+        has(&NOT_SET_UP, &line.replace("target `", "target '"))
+            || line.split_once(": No module named ").is_some_and(|(_, module)| Kind::is_runner(module.trim()))
+    };
     last.iter()
         .enumerate()
         .find(|(age, line)| lacks_runner(*age, line) || is_not_set_up(line))

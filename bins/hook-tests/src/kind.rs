@@ -128,16 +128,20 @@ impl Kind {
             let names_runner = words(command).any(|word| is_among(kind.facts().runners, word));
             is_given_test || (names_runner && !words(command).any(|word| matches!(word, "install" | "add")))
         };
-        let commands = || script.split(['\n', '&', ';', '|']);
-        Self::ALL.into_iter().filter(|kind| commands().any(|command| runs(kind, command))).collect()
+        Self::ALL.into_iter().filter(|kind| commands(&script).any(|command| runs(kind, command))).collect()
     }
 
     /// Whether some kind's tests are run with `program`.
     pub(crate) fn is_runner(program: &str) -> bool {
         let is_own =
             |kind: &Self| is_among(kind.facts().runners, program) || is_among(kind.facts().tools, program);
-        Self::ALL.iter().any(is_own) || is_among("node npx poetry python python3 tsc tsx uv", program)
+        Self::ALL.iter().any(is_own)
+            || is_among("coverage node nose2 npx poetry python python3 tsc tsx uv", program)
     }
+}
+
+pub(crate) fn commands(script: &str) -> impl Iterator<Item = &str> {
+    script.split(['\n', '&', ';', '|'])
 }
 
 /// The names and paths in a script or a manifest.

@@ -89,7 +89,7 @@ impl Ledger {
     ) -> Option<Tree> {
         for (suite, verdict) in verdicts {
             let had_tests = match verdict {
-                SuiteResult::Green { .. } => Some(true),
+                SuiteResult::Green { .. } => Some(!idle::does_nothing(suite.script())),
                 SuiteResult::Excused(Idle::NoTests(_)) => Some(false),
                 SuiteResult::Red(Failure { end: End::Status(_) | End::Timeout { .. }, output }) => {
                     Some(idle::shows_tests(output) || suite.has_test_files(project))

@@ -26,7 +26,7 @@ pub(crate) enum End {
     },
     /// No test ran, although some should have.
     Broken(Idle, Blame),
-    /// It was not run, because it can no longer be found since this file changed.
+    /// It can no longer be found, or its script does nothing, since this file changed.
     Lost(Option<String>),
 }
 

@@ -68,7 +68,11 @@ impl Runner<'_> {
             || !suite.is_opaque() || self.turn.is_some_and(|turn| turn.removed_test(suite).is_some());
         match finished.code().and_then(|code| idle::why(suite, environment, code, &output)) {
             Some(idle) if !finished.succeeded() || may_be_empty() => self.idle(suite, idle, output),
-            _ if finished.succeeded() => SuiteResult::Green { on_rerun: false },
+            _ if finished.succeeded() => match self.turn.and_then(|turn| turn.emptied_script(suite, &output))
+            {
+                Some(path) => SuiteResult::Red(Failure { end: End::Lost(Some(path)), output }),
+                None => SuiteResult::Green { on_rerun: false },
+            },
             _ => {
                 let end = finished.status.map_or(End::Timeout { seconds: self.options.timeout }, End::Status);
                 SuiteResult::Red(Failure { end, output })

@@ -5,7 +5,7 @@ use hookset::Project;
 use crate::idle::{self, Idle};
 use crate::kind::{Kind, file_name, folder_of};
 use crate::ledger::Record;
-use crate::manifest;
+use crate::manifest::{self, Manifest};
 use crate::result::Blame;
 use crate::suites::Suite;
 use crate::tree::{self, Changes, Tree};
@@ -28,7 +28,13 @@ pub(crate) fn blame(
     turn: Option<&Turn>,
 ) -> Option<Blame> {
     let (changed, ran_before) = match idle {
-        Idle::CannotStart(_) => (turn.and_then(|turn| turn.set_up(suite, output)), record.is_some()),
+        Idle::CannotStart(_) => {
+            let cause = |turn: &Turn| {
+                turn.set_up(suite, output)
+                    .or_else(|| turn.baseline.installed.shrunk(&suite.folder, turn.project))
+            };
+            (turn.and_then(cause), record.is_some())
+        }
         Idle::NoTests(_) => {
             let had_tests = record.map(|record| record.had_tests);
             let hidden = |turn: &Turn| (had_tests != Some(false)).then(|| turn.hidden_tests(suite))?;
@@ -56,6 +62,20 @@ impl Turn<'_> {
     /// The change by which a suite can no longer be found.
     pub(crate) fn cause_of_loss(&self, suite: &Suite) -> Option<String> {
         self.removed_test(suite).or_else(|| self.set_up(suite, ""))
+    }
+
+    /// The manifest in which the turn made a script that ran tests into one that does nothing.
+    pub(crate) fn emptied_script(&self, suite: &Suite, output: &str) -> Option<String> {
+        if !idle::does_nothing(suite.script()) || idle::shows_tests(output) {
+            return None;
+        }
+        let earlier_script = |path: &str| {
+            Some(Manifest { kind: Kind::of_manifest(path)?, text: self.earlier_text(path)? }.script())
+        };
+        let did_more = |script: String| !script.is_empty() && !idle::does_nothing(&script);
+        let mut own = self.paths().filter(|path| self.project.root().join(folder_of(path)) == suite.folder);
+        let path = own.find(|path| earlier_script(path).is_some_and(did_more))?;
+        suite.has_test_files(self.project).then(|| path.into())
     }
 
     fn earlier_text(&self, path: &str) -> Option<String> {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use hookset::Project;
 
 use super::up_from;
-use crate::kind::{Kind, file_name, folder_of, words};
+use crate::kind::{Kind, commands, file_name, folder_of, words};
 use crate::manifest;
 use crate::suites::Suite;
 use crate::tree;
@@ -35,7 +35,7 @@ pub(super) fn ci(suite: &Suite, project: &Project) -> Option<&'static str> {
         scripts.extend(run.map(|script| (suite.folder.join(folder_of(path)), script.into())));
     }
     let stays = |(folder, script): &(PathBuf, String)| {
-        script.split(['&', ';', '|']).any(|command| vitest_stays(command, folder, project))
+        commands(script).any(|command| vitest_stays(command, folder, project))
     };
     if !runs_once(&suite.command) && scripts.iter().any(stays) {
         return Some("true");

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use hookset::Project;
+use hookset::text::among;
 
 use self::layout::{Layout, above};
-use crate::kind::{Kind, words};
+use crate::kind::{Kind, commands, words};
 use crate::ledger::Ledger;
 use crate::manifest::{self, Manifest};
 use crate::share::{Share, Site};
@@ -17,9 +18,13 @@ use crate::turn::Turn;
 mod command;
 mod layout;
 
-/// The words by which a script runs the tests of all packages in its workspace.
-const WHOLE_WORKSPACE: [&str; 8] =
-    ["-r", "--recursive", "-ws", "--workspaces", "workspaces", "lerna", "nx", "turbo"];
+/// Programs that run a script in all packages of a workspace, each with the words that make them.
+const WHOLE_WORKSPACE: [(&str, &str); 4] = [
+    ("pnpm", "-r --recursive recursive"),
+    ("npm", "-ws --ws --workspaces"),
+    ("yarn", "workspaces"),
+    ("lerna nx turbo", "lerna nx turbo"),
+];
 
 /// A look through one folder.
 pub(crate) struct Search<'a> {
@@ -47,9 +52,9 @@ impl<'a> Search<'a> {
     }
 
     pub(crate) fn suites(&self) -> Vec<Suite> {
-        let candidates: Vec<_> = self.layout.sites().into_iter().map(|site| self.candidate(site)).collect();
-        let stands_alone =
-            |own: &&Candidate| !self.is_left_out(own) && !candidates.iter().any(|other| other.wraps(own));
+        let candidates = self.layout.sites().into_iter().map(|site| self.candidate(site));
+        let candidates: Vec<_> = candidates.filter(|candidate| !self.is_left_out(candidate)).collect();
+        let stands_alone = |own: &&Candidate| !candidates.iter().any(|other| other.wraps(own));
         let chosen: Vec<_> = candidates.iter().filter(stands_alone).collect();
         let all: Rc<[Site]> = chosen.iter().map(|candidate| candidate.site()).collect();
         let needs = chosen.iter().zip(self.needs(&chosen));
@@ -73,8 +78,19 @@ impl<'a> Search<'a> {
         let known = ledger.names_with_tests().filter_map(site_called).filter(|site| !has_heir(site));
         // Under another `dir`, the same name stood for another suite.
         lost.extend(known.filter(|site| ledger.record_of(&suite(site)).is_some()));
-        let has_code = |(folder, _): &&Site| folder.is_empty() || self.layout.below(folder).next().is_some();
-        lost.iter().filter(has_code).map(suite).collect()
+        let has_code = |(folder, kind): &&Site| match now.iter().any(|(at, _)| at.starts_with(folder)) {
+            // What is left may all belong to the other suites.
+            true => self
+                .layout
+                .below(folder)
+                .any(|path| kind.has_source(path) || Kind::of_manifest(path) == Some(*kind)),
+            false => folder.is_empty() || self.layout.below(folder).next().is_some(),
+        };
+        let is_run_by_make = |site: &Site| {
+            let make = (site.0.clone(), Kind::Make);
+            now.contains(&make) && self.candidate(make).wraps(&self.candidate(site.clone()))
+        };
+        lost.iter().filter(has_code).filter(|site| !is_run_by_make(site)).map(suite).collect()
     }
 
     fn lost_in(&self, turn: &Turn, now: &BTreeSet<Site>) -> BTreeSet<Site> {
@@ -204,10 +220,15 @@ impl Candidate {
                     && !other.manifest.text.contains("[workspace")
                     && !excluded.flat_map(paths).any(|path| !path.is_empty() && way.starts_with(&path))
             }
-            (Kind::Node, Kind::Node) if words(&self.script).any(|word| WHOLE_WORKSPACE.contains(&word)) => {
+            (Kind::Node, Kind::Node) if commands(&self.script).any(tests_workspace) => true,
+            // It calls make in folders that a variable names.
+            (Kind::Make, Kind::Make)
+                if self.runs.contains(&Kind::Make)
+                    && is_test_target()
+                    && ["-C $", "-C \"$", "cd $", "cd \"$"].iter().any(|sign| self.script.contains(sign)) =>
+            {
                 true
             }
-            (Kind::Make, Kind::Make) if self.runs.contains(&Kind::Make) && is_test_target() => true,
             // One command names the folder and runs the tests, there or through its Makefile.
             _ => {
                 self.script.lines().filter(|line| paths(line).any(|path| path.starts_with(way))).any(|line| {
@@ -218,6 +239,12 @@ impl Candidate {
             }
         }
     }
+}
+
+fn tests_workspace(command: &str) -> bool {
+    let has = |names: &str| words(command).any(|word| among(word, names));
+    words(command).any(|word| word.split(':').next() == Some("test"))
+        && WHOLE_WORKSPACE.iter().any(|(programs, signs)| has(programs) && has(signs))
 }
 
 /// The site of the suite with that name.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use hookset::git::Git;
 use hookset::{Project, Result, bail, ensure};
 
-use super::{ABSENT, Listing, is_bystander, top};
+use super::{ABSENT, Listing, installed, is_bystander, top};
 use crate::kind::file_name;
 
 const EMPTY_TREE: &str = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
@@ -57,6 +57,7 @@ pub(super) fn list(folder: &Path, paths: &Paths, listing: &mut Listing) -> Resul
     ensure!(!status.contains(char::REPLACEMENT_CHARACTER), "a name that is not UTF-8");
     let mut commit = None;
     let ignored = status.split('\0').filter_map(|line| line.strip_prefix("! "));
+    listing.homes.extend(ignored.clone().filter_map(installed::home_of).map(|home| paths.own(home)));
     let of_tools: BTreeSet<&str> = ignored.filter_map(|path| path.strip_suffix("/.gitignore")).collect();
     for line in status.split_terminator('\0') {
         let fields = |count| line.splitn(count, ' ').collect::<Vec<_>>();

@@ -12,9 +12,11 @@ use crate::kind::Kind;
 use crate::manifest;
 
 pub(crate) use self::git::text_of;
+use self::installed::Installed;
 pub(crate) use self::walk::has_changed;
 
 mod git;
+mod installed;
 mod links;
 mod walk;
 
@@ -45,7 +47,9 @@ pub(crate) struct Tree {
     files: BTreeMap<String, String>,
     /// The manifests among them that declare a suite. Git could not show their text later.
     declaring: BTreeSet<String>,
-    /// Their versions in the commit.
+    /// No change to these makes tests due, but it can be why they cannot run.
+    pub installed: Installed,
+    /// The versions of `files` in the commit.
     #[serde(skip)]
     committed: BTreeMap<String, String>,
     /// Symlinks, each with its target in the tree.
@@ -93,7 +97,9 @@ impl Tree {
             walk::list(project.root(), "", &mut listing)?;
             None
         };
-        let Listing { mut tree, unread } = listing;
+        let Listing { mut tree, unread, mut homes } = listing;
+        homes.insert(String::new());
+        tree.installed = Installed::count(homes, project);
         let by_content = unread.len() <= MOST_HASHED;
         let mut links = Vec::new();
         for Unread { path, committed } in unread {
@@ -142,6 +148,13 @@ impl Tree {
         Ok(changes)
     }
 
+    /// This tree without the edits to files that are in its commit.
+    pub(crate) fn unedited(&self) -> Self {
+        let mut tree = self.clone();
+        tree.files.retain(|path, _| self.committed.get(path).is_none_or(|version| version == ABSENT));
+        tree
+    }
+
     /// Whether the manifest at `path` declares a suite, unless it is as in the commit.
     pub(crate) fn declared(&self, path: &str) -> Option<bool> {
         self.files.contains_key(path).then(|| self.declaring.contains(path))
@@ -175,6 +188,8 @@ impl Tree {
 struct Listing {
     tree: Tree,
     unread: Vec<Unread>,
+    /// The folders that have packages or a virtualenv.
+    homes: BTreeSet<String>,
 }
 
 /// A file that may differ from its committed version.

@@ -7,15 +7,12 @@ use std::time::SystemTime;
 
 use hookset::{Context, Result};
 
-use super::{ABSENT, Listing, is_bystander};
+use super::{ABSENT, Listing, MOST_FILES, is_bystander};
 
 const VERSION_CONTROL: [&str; 4] = [".git", ".hg", ".jj", ".svn"];
 
 /// Files by which a folder says that it is a cache or a virtualenv.
 const GENERATED: [&str; 2] = ["CACHEDIR.TAG", "pyvenv.cfg"];
-
-/// The most files whose times are worth reading for the sake of one message.
-const MOST_TIMED: usize = 1000;
 
 /// Lists what is in `folder`, whose path in the tree is `prefix`.
 pub(super) fn list(folder: &Path, prefix: &str, listing: &mut Listing) -> Result<()> {
@@ -43,12 +40,12 @@ pub(crate) fn has_changed(root: &Path, time: SystemTime) -> Option<bool> {
     let (mut left, mut seen) = (vec![String::new()], 0);
     while let Some(prefix) = left.pop() {
         let entries: Vec<_> =
-            fs::read_dir(root.join(&prefix)).into_iter().flatten().flatten().take(MOST_TIMED + 1).collect();
+            fs::read_dir(root.join(&prefix)).into_iter().flatten().flatten().take(MOST_FILES + 1).collect();
         if !prefix.is_empty() && is_generated(&entries) {
             continue;
         }
         seen += entries.len();
-        if seen > MOST_TIMED {
+        if seen > MOST_FILES {
             return None;
         }
         if is_new(fs::metadata(root.join(&prefix))) {

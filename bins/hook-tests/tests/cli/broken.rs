@@ -37,6 +37,7 @@ fn a_missing_runner_is_for_the_user() {
         "echo 'make: no-bats: No such file or directory'; echo 'make: *** [Makefile:2: test] Error 127'; exit 2",
         "echo 'make: no-bats: No such file or directory'; echo 'make: *** [test] Error 1'; exit 2",
         "echo '/usr/bin/python3: No module named pytest'; exit 1",
+        "echo '/usr/bin/python3: No module named tox'; exit 1",
     ] {
         assert_told(&stop_with(&sandbox, command), "Install what it needs");
     }
@@ -68,6 +69,7 @@ fn a_failure_that_only_looks_like_that_is_red() {
     for command in [
         "./test.sh",
         "exit 127",
+        "echo '/usr/bin/python3: No module named shop'; exit 1",
         "exit 5",
         "kill -9 $$",
         "echo 'node: not found'; exit 1",
@@ -193,4 +195,72 @@ fn a_suite_that_moved_or_went_with_its_code_is_not_lost() {
         let outcome = stop(&sandbox);
         assert!(outcome.silent(), "{change}: {outcome}");
     }
+}
+
+#[test]
+fn a_language_that_left_the_root_with_all_its_code_is_not_lost() {
+    for (change, code) in [("rm package.json *.js", 0), ("rm package.json a.test.js", 2)] {
+        let files = [("package.json", SCRIPT), ("a.js", ""), ("a.test.js", ""), ("api/test_a.py", "")];
+        let sandbox = with_runners(repository(&files));
+        act(&sandbox, change);
+        assert_eq!(stop(&sandbox).code, code, "{change}");
+    }
+}
+
+#[test]
+fn a_suite_that_make_runs_is_judged_by_make() {
+    let sandbox = with_runners(repository(&[("Makefile", "test:\n\t./all.sh\n"), ("package.json", SCRIPT)]));
+    sandbox.write("package.json", "{}");
+    assert!(stop(&sandbox).silent());
+}
+
+#[test]
+fn without_the_turn_s_start_uncommitted_edits_are_blamed() {
+    let sandbox = repository(&[("check.sh", "#!")]);
+    let stop =
+        |command| sandbox.run(HOOK).args(["--command", command]).send(payload::stop().session(command));
+    act(&sandbox, "chmod -x check.sh; touch Makefile");
+    assert_blocked(&stop("./check.sh"), "cannot run, and this turn changed check.sh");
+    assert_told(&stop("no-such-runner"), "Install what it needs");
+}
+
+#[test]
+fn a_runner_that_the_turn_uninstalled_is_red() {
+    for (folder, change) in [("", "rm -r node_modules"), ("web/", "rm web/node_modules/.bin/jest")] {
+        let [package, jest, app] =
+            ["package.json", "node_modules/.bin/jest", "app.js"].map(|name| format!("{folder}{name}"));
+        let sandbox = repository(&[(".gitignore", "node_modules"), (&package, SCRIPT), (&jest, "#!")]);
+        sandbox.script(sandbox.bin().join("npm"), "node_modules/.bin/jest");
+        act(&sandbox, change);
+        sandbox.write(app, "");
+        assert_blocked(
+            &stop(&sandbox),
+            &format!("cannot run, and this turn changed {folder}node_modules/.bin."),
+        );
+    }
+}
+
+#[test]
+fn a_script_that_the_turn_emptied_is_red() {
+    for (file, text, emptied) in [
+        ("package.json", SCRIPT, r#"{"scripts": {"test": "echo skipped && exit 0"}}"#),
+        ("Makefile", "test:\n\tnode a.test.js\n", "test:\n\t@true\n"),
+    ] {
+        let sandbox = with_runners(repository(&[(file, text), ("a.test.js", "")]));
+        sandbox.write(file, emptied);
+        assert_blocked(
+            &stop(&sandbox),
+            &format!("has no tests to run any more, and this turn changed {file}."),
+        );
+    }
+}
+
+#[test]
+fn a_placeholder_script_has_had_no_tests_to_lose() {
+    let sandbox = with_runners(repository(&[("package.json", r#"{"scripts": {"test": "echo later"}}"#)]));
+    sandbox.write("app.js", "");
+    assert!(stop(&sandbox).silent());
+    sandbox.write("package.json", SCRIPT);
+    sandbox.script(sandbox.bin().join("npm"), "echo 'No tests found'; exit 1");
+    assert_told(&stop(&sandbox), "none yet");
 }

@@ -51,6 +51,23 @@ fn each_suite_is_found_unless_another_runs_it() {
         ),
         (&[("package.json", r#"{"scripts": {"test": "pnpm -r test"}}"#), ("a/package.json", JEST)], "node"),
         (
+            &[("package.json", r#"{"scripts": {"test": "turbo run test:ci"}}"#), ("a/package.json", JEST)],
+            "node",
+        ),
+        (
+            &[
+                ("package.json", r#"{"scripts": {"test": "pnpm -r build && mocha --recursive test"}}"#),
+                ("a/package.json", JEST),
+            ],
+            "node a:node",
+        ),
+        (&[("backend/Makefile", "check:\n\tpytest\n"), BACKEND], "backend:pytest"),
+        (&[("Makefile", "test:\n\t$(MAKE) unit\n"), ("a/Makefile", "test:\n")], "make a:make"),
+        (
+            &[("Makefile", "test:\n\tfor d in *; do $(MAKE) -C $$d test; done\n"), ("a/Makefile", "test:\n")],
+            "make",
+        ),
+        (
             &[("package.json", "{}"), ("apps/a/package.json", JEST), ("apps/b/package.json", JEST)],
             "apps/a:node apps/b:node",
         ),
@@ -158,6 +175,16 @@ fn a_suite_that_cannot_start_does_not_use_up_the_blocks_of_another() {
         assert_blocked(&stop(&sandbox), "`npm test` failed");
         std::fs::remove_file(sandbox.path("red")).unwrap();
         assert!(!stop(&sandbox).blocked());
+    }
+}
+
+#[test]
+fn giving_up_on_one_suite_does_not_let_another_break() {
+    let sandbox = noting(&[("package.json", JEST), BACKEND]);
+    for file in ["red", "backend/red"] {
+        prompt(&sandbox);
+        sandbox.write(file, "");
+        assert_eq!([(); 4].map(|()| stop(&sandbox).code), [2, 2, 2, 0], "{file}");
     }
 }
 

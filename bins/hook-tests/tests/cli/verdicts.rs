@@ -134,11 +134,22 @@ fn a_suite_that_was_red_before_the_turn_is_said_to_be() {
 }
 
 #[test]
+fn that_is_also_said_where_no_prompt_is_seen() {
+    let sandbox = project();
+    let stop = || sandbox.run(HOOK).arg("--warn-only").send(payload::stop()).stdout;
+    sandbox.write("red", "");
+    assert!(!stop().contains("already red"));
+    sandbox.write("app.py", "two");
+    assert!(stop().contains("already red"));
+}
+
+#[test]
 fn trust_is_asked_for_only_when_tests_would_have_run() {
     for (has_tests, change) in [(false, "touch a.py"), (true, "touch src/a.py"), (true, "rm src/a.py")] {
         let mut sandbox = Sandbox::new();
         sandbox.set_env("HOOKSET_TRUST", "0");
         sandbox.write("src/a.py", "");
+        act(&sandbox, "mkdir data; cd data; seq 1500 | xargs touch");
         has_tests.then(|| sandbox.write("go.mod", ""));
         act(&sandbox, "find . -exec touch -t 202001010000 {} +");
         prompt(&sandbox);
