@@ -56,6 +56,7 @@ pub(crate) fn why(suite: &Suite, environment: &Environment, code: i32, output: &
             .find(|line| has(&FOUND_NONE, line) || has(&RAN_NONE, line))
             .map(|&line| Idle::NoTests(line.trim().into())),
         _ => cannot_start(suite, environment, code, &last)
+            .or_else(|| lacks_package(suite, output))
             .map(|line| Idle::CannotStart(line.trim().into()))
             .or_else(|| no_tests(suite, code, &last).map(|line| Idle::NoTests(line.trim().into()))),
     };
@@ -131,6 +132,14 @@ fn cannot_start<'a>(
         .enumerate()
         .find(|(age, line)| lacks_runner(*age, line) || is_not_set_up(line))
         .map(|(_, line)| *line)
+}
+
+/// For a script that starts its runner by its path, as in `node node_modules/jest/bin/jest.js`.
+fn lacks_package<'a>(suite: &Suite, output: &'a str) -> Option<&'a str> {
+    let named = words(&suite.command).chain(words(suite.script())).map(|word| word.trim_start_matches("./"));
+    let mut missing =
+        named.filter(|path| path.starts_with("node_modules/") && !suite.folder.join(path).exists());
+    missing.find_map(|path| output.lines().find(|line| line.starts_with("Error") && line.contains(path)))
 }
 
 fn no_tests<'a>(suite: &Suite, code: i32, last: &[&'a str]) -> Option<&'a str> {

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use hookset::Project;
 use hookset::text::among;
+use hookset::{Project, Value};
 
 use self::layout::{Layout, above};
 use crate::kind::{Kind, commands, words};
@@ -42,6 +42,8 @@ struct Candidate {
     script: String,
     /// The kinds whose tests the script runs.
     runs: BTreeSet<Kind>,
+    /// The text that lists the packages of its JavaScript workspace, or none.
+    members: String,
 }
 
 impl<'a> Search<'a> {
@@ -116,7 +118,11 @@ impl<'a> Search<'a> {
     fn candidate(&self, (folder, kind): Site) -> Candidate {
         let manifest = Manifest::read(&self.folder.join(&folder), kind);
         let script = manifest.script();
-        Candidate { folder, manifest, runs: Kind::run_by(&script), script }
+        let members = match &manifest::package(&manifest.text)["workspaces"] {
+            Value::Null => manifest::read(&self.folder.join(&folder).join("pnpm-workspace.yaml")),
+            listed => listed.to_string(),
+        };
+        Candidate { folder, manifest, runs: Kind::run_by(&script), script, members }
     }
 
     fn suite(&self, candidate: &Candidate, needs: BTreeSet<String>, all: Rc<[Site]>) -> Suite {
@@ -220,7 +226,9 @@ impl Candidate {
                     && !other.manifest.text.contains("[workspace")
                     && !excluded.flat_map(paths).any(|path| !path.is_empty() && way.starts_with(&path))
             }
-            (Kind::Node, Kind::Node) if commands(&self.script).any(tests_workspace) => true,
+            (Kind::Node, Kind::Node) if commands(&self.script).any(tests_workspace) => {
+                self.members.is_empty() || paths(&self.members).any(|path| way.starts_with(&path))
+            }
             // It calls make in folders that a variable names.
             (Kind::Make, Kind::Make)
                 if self.runs.contains(&Kind::Make)

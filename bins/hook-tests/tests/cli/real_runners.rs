@@ -83,6 +83,15 @@ fn jest() {
 }
 
 #[test]
+#[ignore = "needs node"]
+fn node_without_the_runner_that_it_is_given() {
+    let package = json!({"scripts": {"test": "node ./node_modules/jest/bin/jest.js"}}).to_string();
+    let mut sandbox = repository(&[("package.json", &package)]);
+    sandbox.set_env("npm_config_update_notifier", "false");
+    assert_told(&turn(&sandbox, &[("app.js", "")]), "Install what it needs");
+}
+
+#[test]
 #[ignore = "needs vitest and pnpm"]
 fn vitest_under_pnpm() {
     let sandbox = javascript("vitest --globals", &[("pnpm-lock.yaml", "lockfileVersion: '9.0'\n")]);

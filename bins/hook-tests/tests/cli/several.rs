@@ -61,6 +61,14 @@ fn each_suite_is_found_unless_another_runs_it() {
             ],
             "node a:node",
         ),
+        (
+            &[
+                ("package.json", r#"{"workspaces": ["apps/*"], "scripts": {"test": "npm test -ws"}}"#),
+                ("apps/a/package.json", JEST),
+                ("site/package.json", JEST),
+            ],
+            "node site:node",
+        ),
         (&[("backend/Makefile", "check:\n\tpytest\n"), BACKEND], "backend:pytest"),
         (&[("Makefile", "test:\n\t$(MAKE) unit\n"), ("a/Makefile", "test:\n")], "make a:make"),
         (
