@@ -192,8 +192,9 @@ fn script(rule: &Rule, locator: Locator, depth: Depth) -> Option<Problem> {
 }
 
 pub(crate) fn missing_entries(rules: &RuleSet, locator: Locator, settings: &Settings) -> Vec<Problem> {
+    let commands: Vec<&SettingsEntry> = settings.commands().collect();
     // With no entry in sight, the client may have been given one by `--settings` or `--plugin-dir`.
-    let in_sight = settings.commands().next().is_some();
+    let in_sight = !commands.is_empty();
     let (mut problems, mut prompts, mut noted) = (Vec::new(), Vec::new(), BTreeSet::new());
     for rule in rules.enabled().filter(|rule| entries::can_be_registered(rule.event)) {
         let problem =
@@ -214,7 +215,7 @@ pub(crate) fn missing_entries(rules: &RuleSet, locator: Locator, settings: &Sett
         }
         let event = entries::event_needed(rule, locator);
         let present: Vec<&SettingsEntry> =
-            settings.commands().filter(|entry| entry.event.name == event).collect();
+            commands.iter().copied().filter(|entry| entry.event.name == event).collect();
         if !in_sight {
             let cause = format!("{event} is not wired in any settings file");
             problems.extend(noted.insert(event).then(|| problem(cause).note()));
