@@ -22,7 +22,7 @@ pub(crate) fn check(call: UserPromptSubmit) -> Answer<UserPromptSubmit> {
     // A person is stopped only for what is beyond doubt. A watched program's line costs little to lose.
     let watched = call.is_watched_output();
     let found = Redactor::new(call.project()).find(prompt.as_bytes());
-    let secrets = Found::names(found.iter().filter(|find| find.sure || watched)).join(", ");
+    let secrets = Found::names(found.iter().filter(|find| watched || find.is_sure())).join(", ");
     let reason = match unsent {
         // Claude Code tells nobody of a rewind. It shows in the transcript once a prompt has been refused.
         Some(unsent) => format!(

@@ -56,6 +56,7 @@ pub(crate) fn find_generated(text: &[u8], stretches: &[Range<usize>], found: &mu
     }
     windows.sort_by_key(|window| window.start);
     let mut search = Search { text, bar: Bar::High, found };
+    stretches.iter().for_each(|stretch| search.bare_login(stretch.end));
     windows.into_iter().fold(0, |done, window| search.within(window.start.max(done)..window.end).max(done));
 }
 
@@ -92,10 +93,13 @@ fn lead_up(text: &[u8], at: usize) -> usize {
     };
     let Some(start) = line_start(at, WIDEST_ROW) else { return at - FARTHEST };
     let lines_above = match text[start..at].trim_ascii_start() {
-        // A value on a line of its own.
-        [] | [b'"' | b'\''] | b"- " | b"<string>" => {
-            usize::from(!matches!(text[..start], [.., b',' | b';' | b'{', b'\n']))
-        }
+        // A value on a line of its own. After a comma, only an option in a list can be its name.
+        [] | [b'"' | b'\''] | b"- " | b"<string>" => usize::from(match text[..start] {
+            [.., b'"' | b'\'', b',', b'\n'] => line_start(start - 1, 64)
+                .is_some_and(|above| matches!(text[above..].trim_ascii_start(), [_, b'-', b'-', ..])),
+            [.., b',' | b';' | b'{', b'\n'] => false,
+            _ => true,
+        }),
         // A cell, under a rule and a heading.
         [.., b' ' | b'|' | 0x82, b' '] | [.., b'\t'] => 2,
         [.., b','] => 1,

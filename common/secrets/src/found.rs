@@ -1,6 +1,10 @@
 //! Where secrets stand in a text, and the text without them.
 
 use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
+
+use hookset::Checkout;
 
 use crate::placeholder::placeholder;
 
@@ -11,13 +15,47 @@ pub struct Found {
     pub range: Range<usize>,
     /// What its placeholder calls it: `API_KEY`, `GitHub token`.
     pub name: String,
-    /// Whether it is beyond doubt a secret, and so a reason to stop a turn or a prompt.
-    pub sure: bool,
+    pub(crate) sure: bool,
+    /// Where it is a password that a person chose for the project's settings.
+    pub(crate) chosen_in: Option<Arc<SettingsFile>>,
+}
+
+/// A development password is meant to be shared, and a real one is kept out of git. Git is asked only once
+/// something would be stopped.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct SettingsFile {
+    path: PathBuf,
+    ignored: OnceLock<bool>,
+    tracked: OnceLock<bool>,
+}
+
+impl SettingsFile {
+    pub(crate) fn at(path: PathBuf) -> Arc<Self> {
+        Arc::new(Self { path, ..Self::default() })
+    }
+
+    fn is_ignored(&self) -> bool {
+        *self.ignored.get_or_init(|| Checkout::around(&self.path).is_some_and(|git| git.ignores(&self.path)))
+    }
+
+    fn is_tracked(&self) -> bool {
+        *self.tracked.get_or_init(|| Checkout::around(&self.path).is_some_and(|git| git.tracks(&self.path)))
+    }
 }
 
 impl Found {
     pub(crate) fn new(range: Range<usize>, name: &str, sure: bool) -> Self {
-        Self { range, name: name.to_owned(), sure }
+        Self { range, name: name.to_owned(), sure, chosen_in: None }
+    }
+
+    /// Whether it is beyond doubt a secret, and so a reason to refuse a prompt or a commit.
+    pub fn is_sure(&self) -> bool {
+        self.sure || self.chosen_in.as_ref().is_some_and(|file| file.is_ignored())
+    }
+
+    /// Whether it is that, or at least a password that has not been shared yet.
+    pub(crate) fn is_private(&self) -> bool {
+        self.sure || self.chosen_in.as_ref().is_some_and(|file| !file.is_tracked())
     }
 
     /// The names of the finds, each once and in their order.
@@ -35,6 +73,7 @@ pub(crate) fn merge(found: &mut Vec<Found>) {
         if overlaps {
             kept.range.end = kept.range.end.max(next.range.end);
             kept.sure |= next.sure;
+            kept.chosen_in = kept.chosen_in.take().or(next.chosen_in.take());
         }
         overlaps
     });

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -9,11 +10,13 @@ use base64::engine::general_purpose::STANDARD;
 use crate::by_context::{self, url_password};
 use crate::decoded::{Encoding, decode};
 use crate::entries::{Entry, Origin, entries, from_json};
+use crate::found::SettingsFile;
 use crate::names::{is_address_name, is_secret_name};
 use crate::table::Kind;
 use crate::values::{
     SHORTEST, Strength, is_identifying, is_name_like, looks_random, strength, strength_of_password,
 };
+use crate::words::{Words, split_identifier};
 
 /// Longer values are known in pieces, which fit in what a stream holds back.
 const LONGEST_VALUE: usize = 4096;
@@ -25,8 +28,8 @@ pub(crate) struct Secret {
     pub(crate) name: String,
     pub(crate) value: String,
     pub(crate) strength: Strength,
-    /// Whether it may be a development password that is meant to be shared. It is hidden, and stops nothing.
-    pub(crate) doubtful: bool,
+    /// The settings that hold it, if it may be a development password.
+    pub(crate) chosen_in: Option<Arc<SettingsFile>>,
 }
 
 #[derive(Default)]
@@ -69,7 +72,7 @@ impl Harvest {
             name: secret.name.clone(),
             value: secret.value.chars().flat_map(|letter| ['\0', letter]).skip(1).collect(),
             strength: Strength::Anywhere,
-            doubtful: false,
+            chosen_in: None,
         };
         let wide: Vec<_> = self.secrets.iter().map(wide).collect();
         self.secrets.extend(wide);
@@ -95,10 +98,9 @@ impl Harvest {
         for reading in unescaped.as_deref().into_iter().chain(before_comment) {
             self.value(name, reading, password, any_name);
         }
-        if login
-            && let Some(pair) = STANDARD.decode(value).ok().and_then(|bytes| String::from_utf8(bytes).ok())
-            && let Some((_, password)) = pair.split_once(':')
-        {
+        let decoded = login.then(|| String::from_utf8(STANDARD.decode(value).ok()?).ok()).flatten();
+        let decoded = decoded.as_ref().and_then(|pair| Some(pair.split_once(':')?.1));
+        if let Some(password) = decoded.or_else(|| password_of_login(name, value)) {
             self.value(name, password, true, false);
         }
     }
@@ -233,10 +235,20 @@ impl Harvest {
                 name: name.to_owned(),
                 value: piece.to_owned(),
                 strength,
-                doubtful: false,
+                chosen_in: None,
             });
         }
     }
+}
+
+/// The password in `BASIC_AUTH=user:password` or `NEO4J_AUTH=neo4j/password`.
+fn password_of_login<'v>(name: &str, value: &'v str) -> Option<&'v str> {
+    const LOGINS: Words = Words(" auth login credentials creds userpass ");
+    let is_user =
+        |user: &str| user.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"_-.@".contains(&byte));
+    let pair = || value.split_once(':').filter(|(user, _)| is_user(user)).map(|(_, password)| password);
+    let password = value.strip_prefix("neo4j/").or_else(pair).filter(|rest| !rest.contains(['/', ' ']))?;
+    LOGINS.has(split_identifier(name).rsplit(' ').next()?).then_some(password)
 }
 
 fn is_dsn(name: &str) -> bool {

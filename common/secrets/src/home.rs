@@ -14,12 +14,13 @@ use crate::words::Words;
 /// Logins below the home folder, beyond those that are secret files.
 const LOGINS: Words = Words(
     " _netrc .azure/accessTokens.json .s3cfg .boto .databrickscfg .pg_service.conf .terraformrc .sentryclirc \
-     .fly/config.yml .pulumi/credentials.json ",
+     .fly/config.yml .pulumi/credentials.json .modal.toml .snowflake/connections.toml ",
 );
 /// Settings below the home folder.
 const SETTINGS: Words = Words(
     " .profile .bash_profile .bash_login .bashrc .bash_aliases .bashrc.local .bashrc.d/* .zshenv .zprofile \
      .zshrc .zlogin .zshrc.local .zshenv.local .zsh_secrets .oh-my-zsh/custom/*.zsh .kshrc .cshrc .tcshrc \
+     .zsh/*.zsh .zshrc.d/* .bash_secrets .secrets.sh .env.sh \
      .secrets .exports .extra .localrc .Renviron .gitconfig .aws/config \
      .claude.json .claude/settings.json .claude/settings.local.json .mcp.json .cursor/mcp.json \
      .codex/config.toml .gemini/settings.json .gemini/antigravity/mcp_config.json .qwen/settings.json \
@@ -37,7 +38,7 @@ const WINDOWS_SETTINGS: Words = Words(" Documents/PowerShell/*.ps1 Documents/Win
 const CONFIG_LOGINS: Words = Words(
     " GitHub+CLI/hosts.yml Composer/auth.json postgresql/pgpass.conf doctl/config.yaml stripe/config.toml \
      netlify/config.json com.vercel.cli/auth.json configstore/firebase-tools.json helm/repositories.yaml \
-     helm/registry/config.json .wrangler/config/default.toml pnpm/rc ",
+     helm/registry/config.json .wrangler/config/default.toml pnpm/rc ngrok/ngrok.yml openstack/clouds.yaml ",
 );
 /// Settings below `~/.config` and its twins.
 const CONFIG_SETTINGS: Words = Words(

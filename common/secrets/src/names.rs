@@ -125,7 +125,9 @@ pub(crate) fn promise(name: &str) -> Option<Promise> {
     let words: Vec<&str> = words.split(' ').collect();
     let is_variable = !name.contains(|c: char| c.is_ascii_lowercase());
     match words[..] {
-        ["key" | "keys"] => return Some(Promise::Key),
+        ["key" | "keys"] | ["primary" | "secondary", "key"] => return Some(Promise::Key),
+        // SQL's `IDENTIFIED BY`.
+        ["identified"] if is_variable => return Some(Promise::Password),
         // A test's result, and the working directory.
         ["pass"] if is_variable => return Some(Promise::Key),
         ["pwd"] if is_variable => return Some(Promise::Secret),

@@ -175,7 +175,7 @@ impl Needles {
         // The longest, and of those a whole value before a part of another.
         let best = matches.min_by_key(|(range, needle)| (Reverse(range.len()), needle.spelled()));
         let Some((mut range, needle)) = best else { return };
-        let sure = range.len() * 2 > needle.spelled() && !self.secrets[needle.secret].doubtful;
+        let (secret, is_most) = (&self.secrets[needle.secret], range.len() * 2 > needle.spelled());
         if needle.base64 && range.end > *covered {
             // The characters on either side still hold bits of the value.
             let encoded = |byte: &&u8| is_base64(**byte) || matches!(byte, b'-' | b'_');
@@ -185,7 +185,8 @@ impl Needles {
             range.end += text[range.end..].iter().take(2).take_while(|&&byte| byte == b'=').count();
             *covered = range.end;
         }
-        found.push(Found::new(range, &self.secrets[needle.secret].name, sure));
+        let find = Found::new(range, &secret.name, is_most && secret.chosen_in.is_none());
+        found.push(Found { chosen_in: secret.chosen_in.clone().filter(|_| is_most), ..find });
     }
 
     /// The needle's value, or a telling part of it, around `at`.

@@ -242,7 +242,7 @@ fn fetch(path: &Path, size: usize, places: &[Place]) -> Option<Vec<Secret>> {
         let written = str::from_utf8(&bytes[start - held.start..end - held.start]).ok()?;
         let value =
             escaped.map_or_else(|| Some(written.into()), |backslash| decode(written, encoding(backslash)))?;
-        secrets.push(Secret { name: name.clone(), value, strength, doubtful: false });
+        secrets.push(Secret { name: name.clone(), value, strength, chosen_in: None });
     }
     Some(secrets)
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::time::Duration;
 
 use hookset::effects::Action;
 use hookset::{Project, client};
@@ -22,6 +23,8 @@ use crate::sources::Sources;
 use crate::suspicion::may_hold_secret;
 use crate::values::{SHORTEST, Strength, is_name_like, is_stand_in};
 
+const PATIENCE: Duration = Duration::from_secs(3);
+
 /// Hides the secrets of one project and its user. It reads nothing until it is first used.
 ///
 /// | For | Use | Hides |
@@ -35,6 +38,8 @@ pub struct Redactor {
     project: Project,
     named: Vec<PathBuf>,
     read_only: bool,
+    /// How long a search for secret files may take.
+    patience: Duration,
     files: OnceLock<SecretFiles>,
     problems: OnceLock<Vec<String>>,
     top: OnceLock<Scanner>,
@@ -48,6 +53,7 @@ impl Redactor {
             project: project.clone(),
             named: Vec::new(),
             read_only: false,
+            patience: PATIENCE,
             files: OnceLock::new(),
             problems: OnceLock::new(),
             top: OnceLock::new(),
@@ -58,7 +64,14 @@ impl Redactor {
     /// One that writes no state. It knows the secret files of the project's top folders, and those that
     /// other hooks have found.
     pub fn read_only(project: &Project) -> Self {
-        Self { read_only: true, ..Self::new(project) }
+        // A search whose result is not kept would be as long every time.
+        Self { read_only: true, patience: Duration::ZERO, ..Self::new(project) }
+    }
+
+    /// The same, searching the whole project even if it cannot keep what it finds.
+    #[must_use]
+    pub fn patient(self) -> Self {
+        Self { patience: PATIENCE, ..self }
     }
 
     /// The same, knowing also the values of those of `paths` that are secret files or settings, wherever they lie.
@@ -109,7 +122,7 @@ impl Redactor {
         let mut given = None;
         let mut leaked = Vec::new();
         for text in strings(output) {
-            for find in self.find(text.as_bytes()).into_iter().filter(|find| find.sure) {
+            for find in self.find(text.as_bytes()).into_iter().filter(Found::is_private) {
                 let given: &BTreeSet<&[u8]> = given.get_or_insert_with(|| {
                     let texts = strings(input).into_iter().map(str::as_bytes);
                     texts.flat_map(|text| self.find(text).into_iter().map(|find| &text[find.range])).collect()
@@ -184,7 +197,8 @@ impl Redactor {
     }
 
     fn sources(&self) -> Sources<'_> {
-        Sources { project: &self.project, files: self.files(), named: &self.named, read_only: self.read_only }
+        let Self { ref project, ref named, read_only, patience, .. } = *self;
+        Sources { project, files: self.files(), named, read_only, patience }
     }
 }
 

@@ -9,13 +9,15 @@ use hookset::Project;
 
 use crate::coverage::{Coverage, Gap};
 use crate::files::SecretFiles;
+use crate::found::SettingsFile;
+use crate::generated::Oddness;
 use crate::harvest::{Harvest, Secret};
 use crate::home::{Home, entries_of};
 use crate::index::{Depth, Index, Indexed};
 use crate::own_names;
 use crate::reader::{Reader, Role};
 use crate::table::is_template;
-use crate::values::is_name_like;
+use crate::values::may_be_random;
 use crate::words::Words;
 
 /// Files that programs look for in each folder above their own.
@@ -27,15 +29,14 @@ pub(crate) struct Sources<'a> {
     /// Files that a call has named, wherever they lie.
     pub(crate) named: &'a [PathBuf],
     pub(crate) read_only: bool,
+    pub(crate) patience: Duration,
 }
 
 impl Sources<'_> {
     pub(crate) fn secrets(&self, depth: Depth) -> Vec<Secret> {
         let extent = self.project.extent();
         let index = Index::new(&extent, self.files, self.read_only);
-        // A search whose result is not kept would be as long every time.
-        let patience = if self.read_only { Duration::ZERO } else { Duration::from_secs(3) };
-        let mut paths = index.look(depth, patience).files;
+        let mut paths = index.look(depth, self.patience).files;
         // The call has made or found a file that later calls must know too.
         let is_new = |path: &PathBuf| {
             path.is_file() && !paths.contains(path) && {
@@ -44,7 +45,7 @@ impl Sources<'_> {
             }
         };
         if depth == Depth::Top && self.named.iter().any(is_new) {
-            paths = index.look(Depth::All, patience).files;
+            paths = index.look(Depth::All, self.patience).files;
         }
         let reader = Reader::new(self.project.root(), self.files, depth);
         self.gather(&extent, paths, depth, reader, &mut |_, _| {})
@@ -93,10 +94,16 @@ impl Sources<'_> {
         for path in own.into_iter().chain(self.named.iter().cloned()).chain(inherited(extent)) {
             let before = harvest.secrets.len();
             read(&mut reader, &path, Role::Project, &mut harvest.secrets);
-            for secret in &mut harvest.secrets[before..] {
-                secret.doubtful = is_name_like(&secret.value) && self.files.suggested(&path).is_none();
+            if harvest.secrets.len() == before {
+                continue;
             }
-            giving.extend((harvest.secrets.len() > before).then_some(path));
+            if self.files.suggested(&path).is_none() {
+                let file = SettingsFile::at(path.clone());
+                for secret in harvest.secrets[before..].iter_mut().filter(|secret| is_chosen(&secret.value)) {
+                    secret.chosen_in = Some(file.clone());
+                }
+            }
+            giving.push(path);
         }
         for (name, value) in env::vars_os() {
             let (Some(name), Some(value)) = (name.to_str(), value.to_str()) else { continue };
@@ -129,6 +136,12 @@ impl Sources<'_> {
         let outside = |folder: &&Path| !Project::resolve(folder).starts_with(self.project.root());
         self.files.folders_listed().filter(outside).flat_map(entries_of)
     }
+}
+
+/// Whether a person made the value up, or it says that it is for development.
+fn is_chosen(value: &str) -> bool {
+    value.starts_with("django-insecure-")
+        || !may_be_random(value.as_bytes()) && Oddness::of(value.as_bytes()).total < 14
 }
 
 /// The files above the checkout that its programs may load, up to the home folder.

@@ -266,14 +266,15 @@ impl Row {
         // `{"sub":"1234567890"`, the claim of the JSON web token that every library's documents copy.
         const SPECIMEN: &[u8] = b".eyJzdWIiOiIxMjM0NTY3ODkwI";
         let body = &text[token.start + self.prefix()..token.end];
-        let Oddness { total, peak, .. } = Oddness::of(body);
+        let Oddness { total, peak, within_words, .. } = Oddness::of(body);
         let numeric = body.iter().filter(|byte| byte.is_ascii_digit()).count() * 2 > body.len();
         // The less the prefix says, the more the rest has to.
         let random = match self.prefix() {
             _ if self.name().ends_with('?') => {
                 total >= 10 && total as usize * 2 >= body.len().min(60) && !is_patterned(body)
             }
-            _ if body.len() < 20 => total >= -2,
+            5.. if within_words >= 6 => true,
+            _ if body.len() < 20 => total >= -6,
             _ => total >= 4 || peak >= 16,
         };
         (random || is_hex(body) || numeric && peak >= 4)

@@ -4,6 +4,7 @@ mod history;
 mod staging;
 
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use hookset::effects::Run;
 use hookset::git::Git;
@@ -18,8 +19,10 @@ use crate::{Finding, Rule};
 struct Carried {
     path: PathBuf,
     text: String,
-    /// How git names the version that it replaces. What that holds has been committed already.
-    replaces: Option<String>,
+    /// How git may name the versions that it replaces. What those hold has been committed already.
+    replaces: Vec<String>,
+    /// The same for the files that the commit removes, of which it may be one under a new name.
+    removed: Rc<[String]>,
     /// The commit that a push takes it from.
     commit: Option<String>,
 }
@@ -44,7 +47,7 @@ pub(crate) fn judge(scene: &Scene, files: &SecretFiles) -> Vec<Finding> {
             run,
             way,
             git: Git::at(folder),
-            redactor: Redactor::read_only(scene.project),
+            redactor: Redactor::read_only(scene.project).patient(),
         };
         check.findings(at).unwrap_or_else(|error| {
             let harm = format!("{} could not be checked for secrets: {error:#}", Scene::quote(run));
@@ -56,8 +59,10 @@ pub(crate) fn judge(scene: &Scene, files: &SecretFiles) -> Vec<Finding> {
 
 impl Way {
     fn of(run: &Run) -> Option<Self> {
+        const RESUMED: [&str; 4] = ["git merge", "git rebase", "git cherry-pick", "git revert"];
         let way = match run.canonical() {
             "git" if run.is("git commit") && !run.has("--dry-run") => Self::Commit,
+            "git" if run.has("--continue") && RESUMED.iter().any(|command| run.is(command)) => Self::Commit,
             "git" if run.is("git push") && !run.has("-n --dry-run -d --delete") => Self::Push,
             "gh" if run.is("gh repo create") && run.has("--push") => Self::Push,
             "gh" if run.is("gh gist create") || run.is("gh gist edit") => Self::Gist,
@@ -85,7 +90,13 @@ impl Check<'_> {
         };
         match self.way {
             Way::Commit => staging::committed(self.scene.effects, at, visit)?,
-            Way::Push => history::pushed(self.run, visit)?,
+            Way::Push => {
+                let Some(push) = history::Push::of(self.run, &self.scene.effects.runs[..at]) else {
+                    return Ok(findings);
+                };
+                push.visit(visit)?;
+                findings.extend(self.in_messages(&push.messages()?));
+            }
             Way::Gist => {
                 let uploaded = self.scene.effects.reads.iter().filter(|read| read.to.network);
                 _ = uploaded.filter_map(|read| Carried::from_disk(read.target.exact()?)).all(visit);
@@ -97,25 +108,49 @@ impl Check<'_> {
     /// A commit's message, or a gist that comes from the command itself.
     fn in_own_text(&self) -> Option<Finding> {
         let messages = self.run.values("-m --message").map(|message| message.as_str());
-        let secret =
-            messages.chain(self.run.input.as_deref()).find_map(|text| self.secrets_in(text).next())?;
+        let files = self.run.values("-F --file").filter(|_| self.way == Way::Commit);
+        let files: Vec<_> =
+            files.filter_map(|file| Carried::from_disk(&self.run.target(file).path)).collect();
+        let mut texts = messages.chain(self.run.input.as_deref()).chain(files.iter().map(|file| &*file.text));
+        let secret = texts.find_map(|text| self.secrets_in(text).next())?;
         let harm = format!("the text given to {} holds {}", self.subject(), secret.name);
         Some(Finding::deny(Rule::SecretCommit, harm, "Name the secret there, and leave its value out."))
+    }
+
+    /// Each message comes after a NUL and its commit's name.
+    fn in_messages(&self, messages: &str) -> Option<Finding> {
+        let secret = self.secrets_in(messages).next()?;
+        let commit = text::head(messages[..secret.range.start].rsplit('\0').next()?, 7);
+        let harm = format!(
+            "{} would publish the message of commit {commit}, which holds {}",
+            self.subject(),
+            secret.name
+        );
+        Some(Finding::deny(Rule::SecretCommit, harm, self.advice(false)))
     }
 
     fn in_file(&self, carried: &Carried) -> Option<Finding> {
         let Carried { path, text, .. } = carried;
         let kind = self.files.classify(path).map(|file| file.kind).filter(|&kind| is_telling(kind, carried));
-        let mut secrets = self.secrets_in(text).peekable();
+        // dotenvx encrypts value by value, and one that was added later may still be plain.
+        let is_sealed = |text: &str| text.contains("=\"encrypted:") || text.contains("=encrypted:");
+        let is_plain = |find: &Found| {
+            let start = text[..find.range.start].rfind('\n').map_or(0, |end| end + 1);
+            !text[start..].lines().next().is_some_and(is_sealed)
+        };
+        let has_sealed = kind.is_some() && is_sealed(text);
+        let kind = kind.filter(|_| !has_sealed);
+        let mut secrets = self.secrets_in(text).filter(|find| !has_sealed || is_plain(find)).peekable();
         if kind.is_none() && secrets.peek().is_none() || self.is_encrypted(carried) {
             return None;
         }
-        let before =
-            carried.replaces.as_ref().and_then(|version| self.git.text(["cat-file", "blob", version]).ok());
-        let secret = secrets
-            .find(|find| !before.as_ref().is_some_and(|before| before.contains(&text[find.range.clone()])));
+        let [before, removed] =
+            [&carried.replaces[..], &carried.removed].map(|versions| history::texts(&self.git, versions));
+        let is_new = before.is_empty() && !removed.contains(text);
+        let is_old = |value: &str| before.iter().chain(&removed).any(|version| version.contains(value));
+        let secret = secrets.find(|find| !is_old(&text[find.range.clone()]));
         let line = secret.as_ref().map(|find| format!(":{}", text::line_of(text, &text[find.range.start..])));
-        let what = match (kind.filter(|_| before.is_none()), secret) {
+        let what = match (kind.filter(|_| is_new), secret) {
             (Some(kind), _) => format!("{}, which is {kind}", self.scene.show(path)),
             (None, Some(secret)) => {
                 format!("{}{}, which holds {}", self.scene.show(path), line?, secret.name)
@@ -129,10 +164,10 @@ impl Check<'_> {
     }
 
     fn secrets_in(&self, text: &str) -> impl Iterator<Item = Found> + use<> {
-        self.redactor.find(text.as_bytes()).into_iter().filter(|find| find.sure)
+        self.redactor.find(text.as_bytes()).into_iter().filter(Found::is_sure)
     }
 
-    /// By sops, dotenvx or Ansible, or on its way into git by a filter such as git-crypt.
+    /// By sops or Ansible, or on its way into git by a filter such as git-crypt.
     fn is_encrypted(&self, carried: &Carried) -> bool {
         let filter = || {
             let asked = self.git.text([
@@ -145,7 +180,7 @@ impl Check<'_> {
                 answer.rsplit(' ').next().is_some_and(|name| name.contains("crypt") || name == "sops")
             })
         };
-        let sealed = ["ENC[AES256_GCM,", "=\"encrypted:", "=encrypted:", "$ANSIBLE_VAULT;"];
+        let sealed = ["ENC[AES256_GCM,", "$ANSIBLE_VAULT;"];
         let marked = sealed.iter().any(|mark| carried.text.contains(mark));
         marked && self.files.classify(&carried.path).is_some() || self.way != Way::Gist && filter()
     }

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use hookset::effects::{Effects, Run, Word, Write, WriteKind};
 use hookset::git::Git;
@@ -165,18 +166,6 @@ impl Index<'_> {
     fn visit(self, at: usize, visit: Visit) -> Result<()> {
         let top = &self.repository.top;
         let git = Git::at(top);
-        if self.repository.unborn.is_none() {
-            let mut staged =
-                history::changes(top, &git.text(["diff", "--cached"].into_iter().chain(history::RAW))?);
-            staged.retain(|change| {
-                ![&self.added, &self.dropped].iter().any(|set| set.contains(&change.carried.path))
-            });
-            history::read(&git, staged, visit)?;
-        }
-        let replacing = |carried: Carried| {
-            let name = carried.path.strip_prefix(top).ok().filter(|_| self.repository.unborn.is_none());
-            Carried { replaces: name.map(|name| format!("HEAD:{}", text::portable(name))), ..carried }
-        };
         let is_earlier = |by: Option<usize>| by.is_none_or(|by| by < at);
         let deleted = self
             .effects
@@ -188,6 +177,25 @@ impl Index<'_> {
             .map(|delete| delete.target.entry())
             .chain(replaced.map(|(write, _)| write.target.real()))
             .collect();
+        let name_of = |path: &Path| path.strip_prefix(top).ok().map(text::portable);
+        let removed = self.added.iter().filter(|path| !path.exists()).chain(&gone);
+        let removed: Rc<[_]> = removed.filter_map(|path| Some(format!("HEAD:{}", name_of(path)?))).collect();
+        let visit: Visit = &mut |mut carried| {
+            if let Some(name) = name_of(&carried.path).filter(|_| self.repository.unborn.is_none()) {
+                let parents = ["HEAD", "MERGE_HEAD", "CHERRY_PICK_HEAD"];
+                carried.replaces.extend(parents.map(|parent| format!("{parent}:{name}")));
+                carried.removed = removed.clone();
+            }
+            visit(carried)
+        };
+        if self.repository.unborn.is_none() {
+            let mut staged =
+                history::changes(top, &git.text(["diff", "--cached"].into_iter().chain(history::RAW))?);
+            staged.retain(|change| {
+                ![&self.added, &self.dropped].iter().any(|set| set.contains(&change.carried.path))
+            });
+            history::read(&git, staged, visit)?;
+        }
         let kept = self
             .added
             .iter()
@@ -203,7 +211,7 @@ impl Index<'_> {
                 ..Carried::default()
             })
         });
-        _ = kept.filter_map(|path| Carried::from_disk(path)).chain(written).map(replacing).all(visit);
+        _ = kept.filter_map(|path| Carried::from_disk(path)).chain(written).all(visit);
         Ok(())
     }
 }

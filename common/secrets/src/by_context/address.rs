@@ -113,6 +113,19 @@ impl<'s> Search<'s> {
         }
     }
 
+    /// Hides the password of an address of Go's whose `@tcp` ends at `end`, whatever it is called.
+    pub(super) fn bare_login(&mut self, end: usize) {
+        let text = self.text;
+        if text.get(end) == Some(&b'(') && text[..end].ends_with(b"@tcp") {
+            let is_inside = |byte: &&u8| byte.is_ascii_graphic() && !b"\"'`".contains(byte);
+            let start = end - text[..end].iter().rev().take(256).take_while(is_inside).count();
+            let colon = text[start..end].iter().rposition(|&byte| byte == b':');
+            if let Some(colon) = colon {
+                self.password(start + colon + 1..end - "@tcp".len(), "password");
+            }
+        }
+    }
+
     /// Hides what a secret's name gives away in an address. Its login and settings are found by themselves.
     pub(super) fn address_parts(&mut self, value: Range<usize>, name: impl FnOnce() -> Option<Name<'s>>) {
         let written = &self.text[value.clone()];

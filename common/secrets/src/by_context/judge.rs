@@ -15,6 +15,8 @@ use crate::values::is_stand_in;
 pub(super) struct Name<'t> {
     pub(super) written: &'t str,
     pub(super) promise: Promise,
+    /// Whether it is the last part of a path.
+    in_path: bool,
 }
 
 impl<'t> Name<'t> {
@@ -41,7 +43,7 @@ impl<'t> Name<'t> {
                 .or_else(longer)
                 .or_else(|| promise(written))?
         };
-        Some(Self { written, promise })
+        Some(Self { written, promise, in_path: before.ends_with(b"/") })
     }
 
     /// Whether an address of this name is a secret in its path. That of a database holds only its name there.
@@ -72,18 +74,36 @@ impl<'t> Name<'t> {
             }
         }
         let generated = || is_generated(written, is_literal || ends_line && link.sign == Sign::Colon);
+        // An error's code, a form's route, or a variable in an object.
+        let is_code = || {
+            let is_constant = written.contains(&b'_') && !written.iter().any(u8::is_ascii_lowercase);
+            let is_named = written.to_ascii_lowercase().ends_with(b"password");
+            link.sign == Sign::Colon
+                && is_plain
+                && if link.is_quoted() {
+                    is_constant || is_named
+                } else {
+                    text[value.end..].starts_with(b",")
+                }
+        };
         match self.promise {
+            // A branch with its commit, and the working directory.
+            _ if self.in_path && link.sign == Sign::Gap && is_hex(written) => false,
+            _ if self.written == "PWD" && written.starts_with(b"/") => false,
             Promise::Key => {
                 written.len() >= 20
                     && link.sign != Sign::Gap
                     && is_dense(written)
                     && !is_hex(written)
+                    && !is_cache_key(written)
                     && generated()
             }
             // A list of names reads like a call's arguments.
             _ if link.sign == Sign::Argument && Oddness::of(written).total < 16 && !is_hex(written) => false,
             _ if link.sign == Sign::Gap && !is_literal => written.len() >= 16 && generated(),
-            Promise::Password if is_variable && matches!(link.sign, Sign::Equals | Sign::Colon) => {
+            Promise::Password
+                if is_variable && matches!(link.sign, Sign::Equals | Sign::Colon) && !is_code() =>
+            {
                 is_password(written)
             }
             Promise::Password => generated() || (is_literal || ends_line) && is_strong_password(written),
@@ -164,13 +184,19 @@ fn is_object_name(value: &[u8]) -> bool {
     })
 }
 
+/// `Linux-node-HASH`
+fn is_cache_key(value: &[u8]) -> bool {
+    let mut parts = value.rsplit(|&byte| byte == b'-');
+    parts.next().is_some_and(|hash| hash.len() >= 32 && is_hex(hash)) && parts.count() >= 2
+}
+
 /// A package's version, which may end in a commit's hash.
 fn is_version(text: &str) -> bool {
     let mut numbers = text.trim_start_matches(['v', '^', '~']).split(['.', '-', '+']);
     text.contains('.') && (0..3).all(|_| numbers.next().is_some_and(|number| number.parse::<u16>().is_ok()))
 }
 
-/// A stand-in, a template, a path, a version or a digest.
+/// A stand-in, a template, a path, a version, a digest, a published port or a blockchain's address.
 fn is_something_else(value: &[u8]) -> bool {
     const STARTS: &str =
         "./ ../ ~/ arn: urn: github: npm: sha256: sha256- sha384- sha512- %( \\x #{ {{ --- ENC[";
@@ -182,6 +208,8 @@ fn is_something_else(value: &[u8]) -> bool {
         || STARTS.split(' ').any(|start| text.starts_with(start))
         || text.starts_with('/') && !is_dense(value)
         || is_version(&text)
+        || text.ends_with("/tcp")
+        || value.len() == 42 && value.strip_prefix(b"0x").is_some_and(is_hex)
         || is_stand_in(&text)
         || is_specimen(value)
         || is_patterned(value)

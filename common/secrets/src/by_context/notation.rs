@@ -146,6 +146,13 @@ impl<'t> Cursor<'t> {
             [0xE2, 0x94, 0x82 | 0x83, ..] => (3, Sign::Gap),
             [b'i', b's', b':', ..] | [b'B', b'Y', b' ', ..] if spaced => (3, Sign::Gap),
             [b'i', b's', b' ', ..] if spaced => (2, Sign::Gap),
+            rest if spaced && rest.starts_with(b"provided:") => ("provided:".len(), Sign::Gap),
+            // An option in a list of YAML's, whose next item is its value.
+            [b'\r' | b'\n', ..]
+                if self.text[..name.start].ends_with(b"- ") && self.text[name.start] == b'-' =>
+            {
+                (0, Sign::Colon)
+            }
             [b'<', b'/', ..] => {
                 // A property list's `<key>name</key> <string>`.
                 let closed = self.take("</key>");
@@ -156,6 +163,13 @@ impl<'t> Cursor<'t> {
         };
         self.at += length;
         Some(sign)
+    }
+
+    /// Passes the user in `auth=("user", "…")` or `BasicAuth("user", "…")`.
+    fn user(&mut self, sign: Sign) -> bool {
+        let opened = (self.take("(") || sign == Sign::Argument) && self.quote();
+        self.take_while(64, |byte| in_name(byte) || b"@.".contains(&byte));
+        opened && self.quote() && self.take(", ") && self.is_at_quote()
     }
 
     /// Passes one thing that may come between a sign and its value.
@@ -210,7 +224,8 @@ impl Link {
         if cursor.blanks() && sign == Sign::Equals {
             return None;
         }
-        let is_indirect = cursor.detour(sign);
+        let is_login = matches!(text[name.clone()], [.., b'a' | b'A', b'u', b't', b'h']);
+        let is_indirect = is_login && cursor.attempt(|login| login.user(sign)) || cursor.detour(sign);
         let line_start = text[..name.start].iter().rev().take(64).find(|byte| !matches!(byte, b' ' | b'-'));
         let is_enclosed = line_start.is_some_and(|&byte| byte != b'\n');
         let link = Self { sign, is_enclosed, is_url_encoded, is_indirect, ..Self::at(cursor) };

@@ -34,12 +34,17 @@ const NAMES: Words = Words(
      local.py secrets.py configuration.php localsettings.php knexfile.js knexfile.ts ormconfig.json \
      ecosystem.config.js alembic.ini pip.conf wrangler.toml wrangler.json wrangler.jsonc fly.toml mise.toml \
      .mise.toml mise.local.toml .mise.local.toml bunfig.toml terragrunt.hcl .sentryclirc .flaskenv .renviron \
-     env.sh setenv.sh secrets.sh .secrets .profile .bashrc .bash_profile .zshrc .zshenv .zprofile config.fish ",
+     env.sh setenv.sh secrets.sh .secrets .profile .bashrc .bash_profile .zshrc .zshenv .zprofile config.fish \
+     sftp.json nodemon.json token.json keys.json pytest.ini phpunit.xml hosts.ini inventory.ini inventory.yml \
+     inventory.yaml secret.yml secret.yaml credentials.yml credentials.yaml credentials.toml env.yml env.yaml \
+     db.ini database.ini redis.conf secrets.js secrets.ts secrets.h arduino_secrets.h .secret secrets.txt ",
 );
 /// First words of such names: `appsettings.Development.json`, `application-prod.yml`, `wp-config.php`.
 const FIRST_WORDS: Words = Words(
     " settings appsettings application bootstrap compose docker-compose podman-compose config wp-config ",
 );
+/// Last words: `prod.tfvars.json`, `values.local.yaml`.
+const LAST_WORDS: Words = Words(" tfvars pkrvars postman_environment local secret secrets ");
 /// Folders in which each file is settings.
 const FOLDERS: Words = Words(" config configs conf settings environments initializers group_vars host_vars ");
 
@@ -59,7 +64,8 @@ impl Syntax {
             ends.any(|end| FIRST_WORDS.has(&stem[..end]))
         };
         let known = match extension {
-            "tfvars" | "pkrvars" | "tfbackend" | "code-workspace" => true,
+            "tfvars" | "pkrvars" | "tfbackend" | "code-workspace" | "xcconfig" => true,
+            "h" | "txt" => false,
             // Translations are properties too.
             "properties" => !["messages", "label", "i18n", "bundle"].iter().any(|word| name.contains(word)),
             "js" | "cjs" | "mjs" | "ts" => matches!(stem, "config" | "config.local") || folder == "config",
@@ -70,7 +76,9 @@ impl Syntax {
                         && !["application", "bootstrap", "compose"].iter().any(|w| stem.starts_with(w))
             }
             _ => {
-                FOLDERS.has(folder) || first_word() || stem.ends_with(".tfvars") || stem.ends_with(".pkrvars")
+                FOLDERS.has(folder)
+                    || first_word()
+                    || stem.rsplit_once('.').is_some_and(|(_, word)| LAST_WORDS.has(word))
             }
         };
         let is_test = || {
@@ -92,15 +100,13 @@ impl Syntax {
     fn of_extension(extension: &str) -> Option<Self> {
         Some(match extension {
             "json" | "jsonc" | "json5" | "code-workspace" | "toml" | "tfvars" | "pkrvars" | "tfbackend"
-            | "hcl" | "py" | "rb" | "php" | "exs" | "js" | "cjs" | "mjs" | "ts" | "gradle" | "kts" | "nu" => {
-                Self::Code
-            }
-            "yml" | "yaml" | "properties" | "ini" | "cfg" | "conf" | "sentryclirc" | "credentials" => {
-                Self::Lines
-            }
+            | "hcl" | "py" | "rb" | "php" | "exs" | "js" | "cjs" | "mjs" | "ts" | "gradle" | "kts" | "nu"
+            | "h" => Self::Code,
+            "yml" | "yaml" | "properties" | "ini" | "cfg" | "conf" | "sentryclirc" | "credentials"
+            | "xcconfig" | "txt" => Self::Lines,
             "xml" | "config" => Self::Xml,
             "sh" | "bash" | "zsh" | "fish" | "ps1" | "bashrc" | "bash_profile" | "profile" | "zshrc"
-            | "zshenv" | "zprofile" | "secrets" | "flaskenv" | "renviron" => Self::Shell,
+            | "zshenv" | "zprofile" | "secret" | "secrets" | "flaskenv" | "renviron" => Self::Shell,
             _ => return None,
         })
     }

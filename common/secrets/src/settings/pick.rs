@@ -5,6 +5,7 @@
 
 use super::Syntax;
 use crate::entries::{Entry, Origin};
+use crate::generated::Oddness;
 use crate::harvest::{Harvest, is_login_address};
 use crate::names::{is_secret_name, may_name_a_setting};
 use crate::values::{SHORTEST, Strength, is_base64, is_identifying, is_noise, looks_random};
@@ -35,7 +36,7 @@ impl Harvest {
         let first = self.secrets.len();
         if name.to_ascii_lowercase().ends_with("authorization") {
             let credentials = value.split_once(' ').map_or(value, |(_, after_scheme)| after_scheme);
-            if !is_wordy(credentials) {
+            if !is_wordy(credentials) || Oddness::of(credentials.as_bytes()).total >= 4 {
                 self.password(name, credentials);
             }
         } else if !name.is_empty() && (has_parts(value) || is_meant_as_secret(name, value, origin)) {

@@ -86,6 +86,11 @@ const NOTATIONS: &[&str] = &[
     "app 44 0.0 curl -u dev:§ a.test",
     "machine a.test login dev password §",
     "API Key: §",
+    "Incorrect API key provided: §",
+    "\"Cmd\": [\n    \"--requirepass\",\n    \"§\"\n]",
+    "command:\n  - --api-key\n  - §\n  - --verbose\n",
+    "get(url, auth=('admin', '§'))",
+    "CREATE USER app IDENTIFIED BY '§';",
     "token                §\ntoken_duration       768h",
     "│ ACME_TOKEN │ § │",
     "| ACME_TOKEN | § |",
@@ -131,7 +136,7 @@ fn a_generated_value_is_hidden_whole_in_every_notation() {
             if marked(&shown) != *notation || redactor.output(&shown) != shown {
                 wrong.push(shown.to_string());
             }
-            assert!(redactor.find(text.as_bytes()).iter().all(|find| !find.sure), "{text}");
+            assert!(redactor.find(text.as_bytes()).iter().all(|find| !find.is_sure()), "{text}");
         }
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
@@ -176,6 +181,18 @@ fn a_password_that_a_person_chose_is_hidden_where_its_place_is_plain() {
             assert_eq!(marked(&redactor(&sandbox).output(&notation.replace('§', password))), notation);
         }
     }
+}
+
+#[test]
+fn an_address_of_gos_needs_no_name() {
+    let (sandbox, notation) = (Sandbox::new(), "main.go:12: cannot open root:§@tcp(db:3306)/app");
+    assert_eq!(marked(&redactor(&sandbox).output(&notation.replace('§', &token::random(1, 24)))), notation);
+}
+
+#[test]
+fn a_token_that_marks_break_up_is_not_taken_for_words() {
+    let token = ["glpat", "mAD3", "MoDr_V", "cr0IreXe"].join("-");
+    assert_eq!(marked(&redactor(&Sandbox::new()).output(&token)), "§");
 }
 
 #[test]
@@ -225,6 +242,9 @@ fn code_and_identifiers_stay() {
         "FirebaseAuth: §\na.test/go/auth v0.0.0-20230101123456-3f2b8c1e9a4d\ndocker://python:3.11-slim@sha256:§",
         "<set to the key 'url' in secret 'acme-7d9f8b6c5d'>\n\"AWS::IAM::AccessKey\": \"§\"",
         "secretName: acme-tls-7d9f8b6c5d\nPWD=/home/dev/app2\n--- PASS: TestX509v3 (0.00s)",
+        "  feature/reset-password   § Add it\nCache restored from key: Linux-cargo-§\nUSDC_TOKEN = '0x§'\nPWD=/tmp/§",
+        "DB_PASSWORD: process.env.DB2_PASSWORD,\nRESET_PASSWORD: 'auth/v2/reset-password',\nBAD_PASSWORD: 'AUTH_1002',",
+        "docker run --name mongo -p 27017:27017/tcp mongo\ncommand:\n  - --no-auth\n  - --listen=0.0.0.0:8080\n",
         "SSH_KEY=/run/secrets/id_ed25519\nDB_SECRET=arn:aws:secretsmanager:eu-west-1:1:secret:db-Xy7Qk2",
     ] {
         let text = text.replace('§', &hash);

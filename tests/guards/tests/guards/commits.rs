@@ -210,3 +210,73 @@ fn a_gist_counts_however_it_gets_the_file() {
         &["gh gist create app.py"],
     );
 }
+
+#[test]
+fn a_message_counts_in_a_file_and_in_a_push() {
+    let sandbox = project();
+    sandbox.write("build/message", format!("Use {}", key()));
+    check(&sandbox, &["git commit -F build/message"], &["git push"]);
+    sandbox.git(&["commit", "--allow-empty", "--file", "build/message"]);
+    let said = judge(&sandbox, "git push").stderr;
+    assert!(
+        said.contains(&format!("message of commit {},", &sandbox.git(&["rev-parse", "HEAD"])[..7])),
+        "{said}"
+    );
+}
+
+#[test]
+fn a_merge_counts_for_what_it_adds_itself() {
+    let sandbox = project();
+    sandbox.git(&["switch", "--create", "other"]);
+    sandbox.write("fixture.js", token::github());
+    sandbox.commit("Theirs").git(&["switch", "-"]);
+    check(
+        &sandbox,
+        &["git switch other && git push", "git merge other && git push origin HEAD"],
+        &["git push"],
+    );
+
+    sandbox.git(&["update-ref", "refs/remotes/origin/other", "other"]);
+    sandbox.git(&["merge", "--no-ff", "--no-commit", "other"]);
+    sandbox.write("notes.md", key());
+    let refused = ["git add -A && git merge --continue", "git add notes.md && git rebase --continue"];
+    check(&sandbox, &refused, &["git commit --no-edit", "git merge --continue"]);
+    sandbox.commit("Merge");
+    let said = judge(&sandbox, "git push").stderr;
+    assert!(said.contains("notes.md:1") && !said.contains("fixture.js"), "{said}");
+}
+
+#[test]
+fn a_committed_file_may_move() {
+    let sandbox = project();
+    sandbox.write("a.js", token::github());
+    sandbox.commit("Old");
+    std::fs::rename(sandbox.path("a.js"), sandbox.path("b.js")).unwrap();
+    check(&sandbox, &["git add b.js && git commit -m x"], &["git add -A && git commit -m x"]);
+}
+
+#[test]
+fn a_chosen_password_counts_if_git_ignores_its_settings() {
+    let sandbox = project();
+    sandbox.write("compose.yml", "SA_PASSWORD: Passw0rd!2024\n");
+    sandbox.write("settings.py", format!("SECRET_KEY = 'django-insecure-{}'\n", token::random(2, 50)));
+    sandbox.write("local_settings.py", "PASSWORD = 'winter_horse31'\n");
+    sandbox.write(".gitignore", ".env\nlocal_settings.py\n");
+    check(&sandbox, &[], &["git add -A && git commit -m x"]);
+    sandbox.write("notes.md", "Log in with winter_horse31.\n");
+    check(&sandbox, &["git add -A && git commit -m x"], &[]);
+}
+
+#[test]
+fn a_value_counts_from_a_deep_file_or_beside_encrypted_ones() {
+    let (sandbox, other) = (project(), token::random(2, 24));
+    (0..40).for_each(|number| _ = sandbox.write(format!("p{number}/a/index.js"), ""));
+    sandbox.write("p9/a/.env", format!("OTHER_KEY={other}\n"));
+    sandbox.write("notes.md", other);
+    let sealed = format!("A_KEY=\"encrypted:{}\"\n", token::random(3, 80));
+    sandbox.write(".env.staging", &sealed);
+    sandbox.git(&["add", ".env.staging"]);
+    sandbox.write(".env.production", format!("{sealed}B_KEY={}\n", key()));
+    let refused = ["git add notes.md && git commit -m x", "git add .env.production && git commit -m x"];
+    check(&sandbox, &refused, &["git commit -m x"]);
+}

@@ -125,6 +125,13 @@ fn variables_move_settings() {
 }
 
 #[test]
+fn a_header_may_hold_letters_alone() {
+    let (sandbox, key) = (Sandbox::new(), token::from_alphabet("abcdefghijklmnopqrstuvwxyz", 1, 24));
+    sandbox.write(".mcp.json", json!({"headers": {"Authorization": format!("Bearer {key}")}}).to_string());
+    assert_eq!(shown(&sandbox, &key), "[redacted: Authorization]");
+}
+
+#[test]
 fn a_key_may_hold_any_sign() {
     let signs = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789!@#$%^&*()-_[]{}<>~`+=,.;:/?|";
     let keys: Vec<_> = (0..300).map(|seed| token::from_alphabet(signs, seed, 64)).collect();
