@@ -48,7 +48,9 @@ fn stop(call: &Call, tool: &str, secrets: &[String], what: &str) -> Reply<PostTo
     // The turn must end even if that cannot be recorded.
     _ = held::record(call, tool, secrets);
     let ended = format!("{}, because {what}.", held::STOP_REASON);
-    Reply::pass().tell_user(format!("{ended} It has not been sent. {}", ways_on())).end_turn(ended)
+    // Claude Code asks no hook before these.
+    let warning = "Until then, /btw, /recap and ! commands would send it.";
+    Reply::pass().tell_user(format!("{ended} It has not been sent. {} {warning}", ways_on())).end_turn(ended)
 }
 
 pub(crate) fn ways_on() -> String {

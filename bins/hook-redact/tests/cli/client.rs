@@ -159,7 +159,10 @@ fn the_users_own_command_is_filtered_and_a_rewind_frees_the_session() {
             .on("❯ Try it", &["Enter"])
             .on("Restore conversation", &["Enter"])
             .on("❯\u{a0}Try it", &["Enter"]);
-        terminal.on("once more", &[]).on("❯\u{a0}Try it", &["Enter"]).on("Last answer", &[]);
+        terminal.on("once more", &[]);
+        // The refusal reaches the transcript with a delay, which a person does not beat.
+        std::thread::sleep(std::time::Duration::from_secs(2));
+        terminal.on("❯\u{a0}Try it", &["Enter"]).on("Last answer", &[]);
     });
     assert!(sent.iter().any(|request| request.contains(&format!("API_KEY={HIDDEN}"))));
     assert!(!sent.iter().any(|request| request.contains(&secret())));

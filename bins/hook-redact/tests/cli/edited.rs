@@ -17,7 +17,7 @@ fn a_file_is_dated_ahead_only_until_the_next_event() {
     sandbox.write(".env.local", "API_KEY=\n");
     sandbox.write("plain.py", "a = 1\n");
     for (file, is_dated_ahead) in [("local.py", true), (".env.local", true), ("plain.py", false)] {
-        for next in [payload::batch([]), payload::prompt("Go on.")] {
+        for next in [payload::batch([]), payload::prompt("Go on."), payload::bash("mv a b")] {
             let true_time = changed_at(&sandbox, file);
             // Twice, as with the hook in two settings files.
             (0..2).for_each(|_| _ = sandbox.run(HOOK).send(payload::edit(file, "a", "b").succeeded("")));

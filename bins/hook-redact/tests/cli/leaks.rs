@@ -22,7 +22,7 @@ fn a_leak_ends_the_turn_and_holds_the_conversation() {
     expect![[r#"
         exit 0
         --- stdout
-        {"continue":false,"stopReason":"hook-redact: the turn was ended, because the output of a failed Bash call holds API_KEY.","systemMessage":"hook-redact: the turn was ended, because the output of a failed Bash call holds API_KEY. It has not been sent. Drop it with /rewind or /clear, or begin your next prompt with \"send anyway\"."}
+        {"continue":false,"stopReason":"hook-redact: the turn was ended, because the output of a failed Bash call holds API_KEY.","systemMessage":"hook-redact: the turn was ended, because the output of a failed Bash call holds API_KEY. It has not been sent. Drop it with /rewind or /clear, or begin your next prompt with \"send anyway\". Until then, /btw, /recap and ! commands would send it."}
         exit 2
         --- stderr
         hook-redact: this prompt would send API_KEY, from a failed call's output. Drop it with /rewind or /clear, or begin your next prompt with "send anyway". If you have just rewound, send the prompt once more.
@@ -59,6 +59,17 @@ fn any_value_of_the_users_own_ends_the_turn() {
         let failed = payload::batch([(payload::bash("make"), format!("Exit code 1\n{printed}").as_str())]);
         assert_eq!(sandbox.run(HOOK).send(failed).json()["continue"], false, "{printed}");
     }
+}
+
+#[test]
+fn a_chosen_password_in_settings_ends_the_turn_unless_it_is_committed() {
+    let sandbox = Sandbox::new();
+    sandbox.write("compose.yml", "SA_PASSWORD: Passw0rd!2024\n");
+    sandbox.git_init().commit("Start");
+    sandbox.write(".mcp.json", r#"{"env": {"DB_PASSWORD": "winter_horse31"}}"#);
+    let failed = |printed| sandbox.run(HOOK).send(payload::batch([(payload::bash("make"), printed)]));
+    assert!(failed("Exit code 1\nPassw0rd!2024").silent());
+    assert_eq!(failed("Exit code 1\nwinter_horse31").json()["continue"], false);
 }
 
 #[test]
