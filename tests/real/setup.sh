@@ -15,6 +15,7 @@ RUST=1.94.0
 CC_SAFETY_NET=2.4.5
 CC_TOOLGATE=0.6.3
 LONGLINE=0.21.3
+DOOVER=0.2.3
 
 cache=${HOOKSET_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/hookset-tools}
 
@@ -117,6 +118,9 @@ peers() {
 
     once "longline-$LONGLINE" from_crates "longline@$LONGLINE"
     link "$folder/bin/longline" bin/longline
+
+    once "doover-$DOOVER" from_crates "doover@$DOOVER"
+    link "$folder/bin/doover" bin/doover
 }
 
 [ $# -gt 0 ] || set -- real

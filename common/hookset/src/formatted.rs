@@ -4,6 +4,7 @@
 //! before or after another has formatted them. Contents are given by their [`fingerprint`](crate::fingerprint).
 
 use std::collections::VecDeque;
+use std::path::Path;
 
 use anyhow::Result;
 
@@ -26,4 +27,10 @@ pub fn note(call: &Call, before: u64, after: u64) -> Result<()> {
 /// Whether formatting turned the contents `before` into `after`, lately and in this session.
 pub fn became(call: &Call, before: u64, after: u64) -> bool {
     changes(call).load().contains(&(before, after))
+}
+
+/// As [`became`], outside a call: for a session in the project at `root`.
+pub fn became_in(root: &Path, session: &str, before: u64, after: u64) -> bool {
+    let changes = State::<VecDeque<(u64, u64)>>::new("formatted", &[&root.to_string_lossy(), session]);
+    changes.load().contains(&(before, after))
 }

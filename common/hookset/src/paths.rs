@@ -49,6 +49,15 @@ pub fn from_home(path: &Path) -> Option<PathBuf> {
     Some(Path::new("~").components().chain(rest.components()).collect())
 }
 
+/// The folder that holds all that hook-undo keeps: `hookset/history` in the user's data folder.
+pub fn history_folder() -> PathBuf {
+    let variable = |name| env::var_os(name).map(PathBuf::from).filter(|folder| folder.is_absolute());
+    let base = variable("XDG_DATA_HOME").or_else(|| variable("LOCALAPPDATA").filter(|_| cfg!(windows)));
+    let base =
+        base.unwrap_or_else(|| env::home_dir().unwrap_or_else(env::temp_dir).join(".local").join("share"));
+    base.join("hookset").join("history")
+}
+
 /// All temp folders, with symlinks resolved. A home folder or a project may lie in one.
 pub fn temp_folders(place: &Place) -> impl Iterator<Item = PathBuf> + use<> {
     let folders = SYSTEM_TEMP_FOLDERS.split(' ').map(PathBuf::from).chain([place.temp()]);
