@@ -12,6 +12,7 @@ mod output;
 mod permissions;
 mod system;
 mod tracked;
+mod undo;
 mod zones;
 
 use std::path::Path;
@@ -40,7 +41,8 @@ impl Guard for Options {
 
     fn judge(&self, scene: &Scene) -> Vec<Finding> {
         let zones = Zones::new(scene, self);
-        let mut findings = delete::judge(&zones);
+        let mut findings = Vec::from_iter(undo::judge(&zones));
+        findings.extend(delete::judge(&zones));
         findings.extend(git::judge(&zones));
         findings.extend(system::judge_effects(&zones));
         findings.extend(data::judge_queries(&zones));

@@ -19,6 +19,7 @@ hookset::choice! {
         Database = "database",
         Infrastructure = "infrastructure",
         KillBroad = "kill-broad",
+        UndoHistory = "undo-history",
         Unreadable = "unreadable",
     }
 }
@@ -26,7 +27,7 @@ hookset::choice! {
 hookset::options! {
     pub(crate) struct Options {
         /// A rule's level. The rules: recursive-delete, wildcard-delete, git-discard, git-history, disk,
-        /// system, permissions, download-run, database, infrastructure, kill-broad, unreadable
+        /// system, permissions, download-run, database, infrastructure, kill-broad, undo-history, unreadable
         rules: Levels<Rule>,
         /// Paths or globs in which anything may be deleted, discarded or changed
         exempt: Trusted<Vec<ProjectPath>>,

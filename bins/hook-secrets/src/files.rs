@@ -206,6 +206,7 @@ impl Files<'_> {
         match secret.kind {
             None => "List it with `ls`, and read only files that hold no secret.".into(),
             Some(Kind::Key) => "Give its path to the program that needs it, as in `ssh -i`.".into(),
+            Some(Kind::History) => "Use `hook-undo list`, `diff` or `restore`.".into(),
             Some(Kind::System) => "Ask for the one setting that you need by name.".into(),
             Some(_) => format!(
                 "`hook-secrets keys {operand}` lists its names without their values, and a program can be given its path."

@@ -8,6 +8,7 @@ mod mentions;
 mod options;
 mod settings;
 mod tokens;
+mod undo;
 
 use std::path::Path;
 
@@ -43,6 +44,7 @@ impl Guard for Options {
         findings.extend(environment::judge(scene));
         findings.extend(scene.each(&scene.effects.runs).filter_map(tokens::judge));
         findings.extend(settings::judge(scene));
+        findings.extend(undo::judge(scene));
         findings
     }
 

@@ -135,7 +135,7 @@ impl Own<'_> {
                 std::env::current_exe().ok().filter(|own| !own.starts_with(self.scene.project.root()));
             let suffix = std::env::consts::EXE_SUFFIX;
             let beside = |name: &str| Some(program.as_ref()?.with_file_name(format!("hook-{name}{suffix}")));
-            files.extend("secrets destructive redact rules deps tests".split(' ').filter_map(beside));
+            files.extend("secrets destructive undo redact rules deps tests".split(' ').filter_map(beside));
             files.iter().map(|file| Project::resolve(file)).collect()
         })
     }

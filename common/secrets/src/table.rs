@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::Path;
 
 use hookset::effects::{expand_braces, glob_matches};
+use hookset::{Project, paths};
 
 use crate::words::Words;
 
@@ -20,6 +21,8 @@ pub enum Kind {
     Project,
     /// A process's environment, or the system's password hashes.
     System,
+    /// A copy that hook-undo keeps, which may be of any of the others.
+    History,
     /// A file that the user's `globs` name.
     Listed,
 }
@@ -33,6 +36,7 @@ impl fmt::Display for Kind {
             Self::ToolCredentials => "a tool's credential file",
             Self::Project => "a file of project secrets",
             Self::System => "a system file that holds secrets",
+            Self::History => "part of hook-undo's history, which holds copies of secret files",
             Self::Listed => "listed as secret",
         })
     }
@@ -165,6 +169,9 @@ pub(crate) fn kind_of_path(path: &str) -> Option<Kind> {
     if path.starts_with("/etc/ssh/ssh_host_") && name.ends_with("_key") {
         return Some(Kind::Key);
     }
+    if is_history(path) {
+        return Some(Kind::History);
+    }
     // Most paths have no hidden part, and are done here.
     if !(path.starts_with('.') || path.contains("/.") || path.contains("/appdata/")) {
         return None;
@@ -181,11 +188,21 @@ pub(crate) fn kind_of_path(path: &str) -> Option<Kind> {
         .then_some(Kind::ToolCredentials)
 }
 
+/// Whether a normal path is or lies in hook-undo's history, or is the folder that holds only that.
+fn is_history(path: &str) -> bool {
+    path.contains("/hookset") && {
+        let history = paths::history_folder();
+        let own = history.parent().unwrap_or(&history);
+        [normal(own), normal(&Project::resolve(own))].iter().any(|own| Path::new(path).starts_with(own))
+    }
+}
+
 /// Whether a normal path names a folder that exists to hold secrets.
 pub(crate) fn is_store(path: &str) -> bool {
     let path = path.trim_end_matches('/');
     [KEY_FOLDERS, TOKEN_FOLDERS, STORES].into_iter().flat_map(Words::iter).any(|store| ends_with(path, store))
         || ends_with(path, ".gnupg/private-keys-v1.d")
+        || is_history(path)
 }
 
 /// The kind of secret file that a glob singles out, as `.env*` and `**/*.key` do. `*.json` singles out none,

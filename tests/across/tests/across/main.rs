@@ -11,6 +11,8 @@ mod input;
 mod jobs;
 mod modules;
 mod places;
+#[cfg(unix)]
+mod undo;
 
 use hookset_testkit::Outcome;
 

@@ -133,7 +133,7 @@ fn mistakes_are_reported_and_the_built_in_rules_stay() {
     let outcome = world.bash(DESTRUCTIVE, "git reset --hard; rm -rf ../clean/src");
     assert!(outcome.blocked() && outcome.stderr.lines().count() == 4, "{outcome}");
     expect![[r#"
-        hook-destructive: [PROJECT]/.claude/hookset.json:3: `destructive.rules`: no rule `git-discrd`: expected one of: recursive-delete, wildcard-delete, git-discard, git-history, disk, system, permissions, download-run, database, infrastructure, kill-broad, unreadable
+        hook-destructive: [PROJECT]/.claude/hookset.json:3: `destructive.rules`: no rule `git-discrd`: expected one of: recursive-delete, wildcard-delete, git-discard, git-history, disk, system, permissions, download-run, database, infrastructure, kill-broad, undo-history, unreadable
         hook-destructive: [PROJECT]/.claude/hookset.json:6: `destructive.scratch`: ../clean leads outside the project"#]].assert_eq(&world.normalize(&outcome.message().unwrap()));
 
     world.write(".claude/hookset.json", "{\"secrets\": {,}}");
