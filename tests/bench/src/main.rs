@@ -13,6 +13,7 @@ mod scenarios;
 mod shell_filter;
 mod suite;
 mod table;
+mod undo_peers;
 
 use std::error::Error;
 use std::io::{self, Write};
@@ -27,7 +28,7 @@ Usage: cargo run -p hookset-bench --example bench -- [OPTIONS] [WORD...]
 Runs the scenarios whose binary and name contain every WORD.
 
   --static     Also time the static build
-  --peers      Also compare the guards with other tools (needs tests/real/setup.sh peers)
+  --peers      Also compare the guards and hook-undo with other tools (needs tests/real/setup.sh peers)
   --client     Also measure inside the real client (needs tests/real/setup.sh real peers)
   --seconds N  Time to spend on each scenario (default 2)
   --check      Only check that each scenario works, on a debug build
@@ -65,8 +66,12 @@ fn main() -> Result<(), Box<dyn Error>> {
     if chosen.iter().any(|scenario| scenario.title() == "hook-redact shell prefix") {
         shell_filter::run(&mut out, &builds, budget)?;
     }
-    if peers {
+    let is_undo = |word: &String| word.contains("undo");
+    if peers && !words.iter().any(is_undo) {
         peers::run(&mut out, budget)?;
+    }
+    if peers && words.iter().all(is_undo) {
+        undo_peers::run(&mut out, budget)?;
     }
     if client {
         in_client::run(&mut out, budget)?;

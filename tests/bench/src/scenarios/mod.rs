@@ -23,6 +23,7 @@ mod hook_redact;
 mod hook_rules;
 mod hook_say;
 mod hook_tests;
+mod hook_undo;
 mod hookctl;
 
 pub(crate) use hook_redact::plant_secrets;
@@ -41,6 +42,7 @@ pub(crate) fn all() -> Vec<Scenario> {
         hook_say::scenarios,
         hook_format::scenarios,
         hook_rules::scenarios,
+        hook_undo::scenarios,
         hookctl::scenarios,
     ];
     lists.into_iter().flat_map(|list| list()).collect()
