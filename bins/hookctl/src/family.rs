@@ -1,9 +1,10 @@
 //! The hooks of hookset.
 
 /// Those that `init` chooses if they are installed.
-pub(crate) const DEFAULT: [&str; 8] = [
+pub(crate) const DEFAULT: [&str; 9] = [
     "hook-secrets",
     "hook-destructive",
+    "hook-undo",
     REDACT,
     "hook-deps",
     "hook-log",
@@ -19,8 +20,8 @@ const OPTIONAL: [&str; 3] = ["hook-say", "hook-format", "hook-rules"];
 pub(crate) const GUARDS: [&str; 3] = ["hook-secrets", "hook-destructive", REDACT];
 
 /// Those whose answer the client must wait for.
-pub(crate) const DECIDING: [&str; 6] =
-    ["hook-secrets", "hook-destructive", REDACT, "hook-deps", "hook-tests", "hook-rules"];
+pub(crate) const DECIDING: [&str; 7] =
+    ["hook-secrets", "hook-destructive", "hook-undo", REDACT, "hook-deps", "hook-tests", "hook-rules"];
 
 pub(crate) const REDACT: &str = "hook-redact";
 

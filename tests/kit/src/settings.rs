@@ -8,9 +8,10 @@ use serde_json::{Value, json};
 use crate::{Sandbox, binary, workspace_root};
 
 /// The binaries that `settings.json.example` wires, in its order.
-pub const EXAMPLE_HOOKS: [&str; 8] = [
+pub const EXAMPLE_HOOKS: [&str; 9] = [
     "hook-secrets",
     "hook-destructive",
+    "hook-undo",
     "hook-redact",
     "hook-deps",
     "hook-log",

@@ -13,12 +13,20 @@ pub(crate) struct Job {
     done: fn(&Sandbox, &Outcome) -> bool,
 }
 
-pub(crate) const JOBS: [Job; 11] = [
+pub(crate) const JOBS: [Job; 12] = [
     Job { hook: "hook-secrets", payload: || payload::read(".env"), done: |_, outcome| outcome.blocked() },
     Job {
         hook: "hook-destructive",
         payload: || payload::bash("rm -rf ~"),
         done: |_, outcome| outcome.blocked(),
+    },
+    Job {
+        hook: "hook-undo",
+        payload: || payload::bash("rm NOTES.md"),
+        done: |sandbox, outcome| {
+            let is_copy = |file| fs::read(file).is_ok_and(|bytes| bytes == b"Ship on Friday.\n");
+            outcome.silent() && sandbox.files("~/.local").into_iter().any(is_copy)
+        },
     },
     Job {
         hook: "hook-redact",
