@@ -16,6 +16,7 @@ use crate::reach::{self, Deed};
 const SUMMARY: usize = 1000;
 
 /// Every call that is seen to begin must be seen to end, or it counts as refused.
+#[expect(clippy::ptr_arg, reason = "the SDK lets a hook add entries")]
 pub(crate) fn end_what_begins(_: &Project, _: &Options, entries: &mut Vec<Entry>) -> Result<()> {
     let matcher = entries.iter().find_map(|entry| entry.matcher.clone());
     let ends = [<PostToolUse>::FACTS, <PostToolUseFailure>::FACTS].map(|facts| facts.map(|facts| facts.name));

@@ -2,15 +2,19 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use hookset::git::Git;
 use hookset::{Checkout, Project, paths, text};
-use hookset_history::{By, Change, Kind, Record, Source, State, Store};
+use hookset_history::{By, Change, Hold, Kind, Record, Source, State, Store};
 
 use crate::words;
 
 /// Larger files are not read to judge them.
 const READ_LIMIT: u64 = 8 << 20;
+
+/// A call waits meanwhile. What has not been found in git by then counts as lost.
+const PATIENCE: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(crate) struct Losses {
@@ -25,14 +29,17 @@ pub(crate) fn of(store: &Store, records: &[&Record]) -> Losses {
     let header = &records[0].header;
     let changes = || records.iter().flat_map(|record| record.visible());
     let moved: HashSet<&Path> = changes().filter_map(moved_from).collect();
-    let is_output = |path: &Path| paths::output_around(path, &header.top, |_| false).is_some();
+
+    let start = Instant::now();
     let is_candidate = |change: &&Change| {
         change.before.is_some_and(|before| before.kind == Kind::File && before.size > 0)
             && !moved.contains(&*change.path)
             && !change.path.iter().any(|part| part == ".git")
     };
     let (mut lost, edited): (Vec<&Change>, Vec<&Change>) =
-        changes().filter(is_candidate).partition(|change| is_replaced(store, change));
+        changes().filter(is_candidate).partition(|change| {
+            change.after.is_none() || start.elapsed() < PATIENCE && is_replaced(store, change)
+        });
     // Git puts its own version in the place of uncommitted work, however alike the two are.
     let has_used_git =
         records.iter().any(|record| record.changes.iter().any(|it| it.path.ends_with("index")));
@@ -71,6 +78,13 @@ pub(crate) fn of(store: &Store, records: &[&Record]) -> Losses {
     }
 
     let turn = Turn::before(store, records[0]);
+    // Output is in a record only where a call has named it.
+    let mut folders = BTreeMap::new();
+    let mut is_output = |path: &Path| {
+        let is_around = |folder: &PathBuf| paths::output_around(folder, &header.top, |_| false).is_some();
+        *folders.entry(path.with_file_name("")).or_insert_with_key(is_around)
+            || path.file_name().and_then(|name| name.to_str()).is_some_and(paths::is_output_file)
+    };
     lost.retain(|change| !is_output(&change.path) && turn.first(change).is_some());
     repositories.retain(|object| turn.first(object).is_some());
     let in_git = in_git(store, lost.iter().filter_map(|change| Some((&*change.path, turn.first(change)?))));
@@ -83,10 +97,7 @@ pub(crate) fn of(store: &Store, records: &[&Record]) -> Losses {
     };
     let mut deleted = BTreeSet::new();
     for change in lost.iter().chain(&repositories) {
-        let has_copy = |before: State| {
-            store.copy_of(&before).exists()
-                && (before.hold == hookset_history::Hold::Copied || store.holds(&before))
-        };
+        let has_copy = |before: State| before.hold == Hold::Copied || store.holds(&before);
         losses.unheld += usize::from(!change.before.is_some_and(has_copy));
         let folder = change.path.ancestors().skip(1).take_while(is_deleted_folder).last();
         let whole = records
@@ -104,9 +115,10 @@ pub(crate) fn of(store: &Store, records: &[&Record]) -> Losses {
     // A stash that goes while files change has been popped.
     let has_written =
         changes().any(|change| change.after.is_some() && !change.path.iter().any(|part| part == ".git"));
-    let refs = refs.into_iter().take(20).filter(|lost| {
-        !(lost.is_stash() && has_written) && !turn.made_commit(&lost.repository, &lost.target)
-    });
+    let refs = refs
+        .into_iter()
+        .take(20)
+        .filter(|lost| !(lost.is_stash() && has_written || turn.made_commit(&lost.repository, &lost.target)));
     losses.deleted.extend(refs.filter(|lost| !lost.is_reachable()).map(ToString::to_string));
     losses
 }
@@ -190,7 +202,10 @@ fn share_left<'a>(old: impl Iterator<Item = &'a [u8]>, new: impl Iterator<Item =
 fn in_git<'a>(store: &Store, files: impl Iterator<Item = (&'a Path, State)>) -> HashSet<&'a Path> {
     let mut by_repository: BTreeMap<PathBuf, (Checkout, Vec<_>)> = BTreeMap::new();
     let mut last: Option<(&Path, Option<Checkout>)> = None;
-    for (path, state) in files.filter(|(_, state)| state.size <= READ_LIMIT) {
+    let start = Instant::now();
+    for (path, state) in
+        files.filter(|(_, state)| state.size <= READ_LIMIT).take_while(|_| start.elapsed() < PATIENCE)
+    {
         let folder = path.parent().unwrap_or(path);
         if last.as_ref().is_none_or(|(known, _)| *known != folder) {
             last = Some((folder, Checkout::around(folder)));

@@ -66,7 +66,8 @@ impl History {
         }
 
         let mut named = worker.made;
-        named.extend(wanted.into_iter().chain(&plan.actions).map(|action| action.path.clone()));
+        let removed = plan.actions.iter().filter(|action| action.wanted.is_none());
+        named.extend(wanted.into_iter().chain(removed).map(|action| action.path.clone()));
         plan.actions.retain(|action| !failed.contains_key(&action.path));
         plan.stays.append(&mut failed);
         let mut trees = Vec::new();
@@ -80,9 +81,10 @@ impl History {
 
         let reach = Reach { named, trees: Vec::new() }.sorted();
         let mut differences = self.look(&header.top, &reach, Manner::Exact).differences;
+        drop(reach);
         let rest = self.look(&header.top, &Reach { named: Vec::new(), trees }.sorted(), Manner::Quick);
         differences.extend(rest.differences);
-        differences.sort_by(|a, b| a.path.cmp(&b.path));
+        differences.sort_unstable_by(|a, b| a.path.cmp(&b.path));
 
         // A folder that holds something newer is no reason to offer the step again.
         if plan

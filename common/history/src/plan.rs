@@ -7,6 +7,7 @@ use hookset::{Result, fingerprint, formatted};
 
 use crate::calls::{COMPANIONS, is_database};
 use crate::disk::Meta;
+use crate::index::Listing;
 use crate::look::{Manner, PARTIAL};
 use crate::{
     By, Change, Header, History, Hold, Kind, LostRef, Reach, Record, Source, State, name, repository,
@@ -77,7 +78,11 @@ struct Wish<'a> {
 type Wishes<'a> = BTreeMap<PathBuf, Wish<'a>>;
 
 fn wish_back<'a, 'w>(wishes: &'w mut Wishes<'a>, change: &Change) -> &'w mut Wish<'a> {
-    wishes.entry(change.path.clone()).or_insert_with(|| Wish { wanted: change.before, ..Wish::default() })
+    wishes.entry(change.path.clone()).or_insert_with(|| Wish {
+        wanted: change.before,
+        chain: Vec::with_capacity(1),
+        ..Wish::default()
+    })
 }
 
 /// The database that `path` would be a companion of.
@@ -228,17 +233,30 @@ impl History {
         let marks: Vec<_> = wishes.keys().map(mark).collect();
         let reach = Reach { named: wishes.keys().cloned().collect(), trees: Vec::new() };
         let mut found = self.look(&self.store.root.clone(), &reach, Manner::Exact);
-        let states = std::mem::take(&mut found.states);
+        let untold = std::mem::take(&mut found.untold);
         drop(reach);
         self.share_out(found, None)?;
         self.save()?;
 
-        let mut plan = Plan::default();
+        let mut plan = Plan { actions: Vec::with_capacity(wishes.len()), ..Plan::default() };
+        let mut open: Vec<(&Path, BTreeMap<Vec<u8>, State>)> = Vec::new();
         for ((path, wish), mark) in wishes.iter().zip(marks) {
-            let Some(&found) = states.get(path) else {
+            let Some((folder, last)) = path.parent().zip(path.file_name()).filter(|_| !untold.contains(path))
+            else {
                 plan.stays.insert(path.clone(), Obstacle::NotSaved);
                 continue;
             };
+            // Paths come in order, so only the folders above this one will be needed again.
+            open.truncate(open.iter().take_while(|(outer, _)| folder.starts_with(outer)).count());
+            if open.last().is_none_or(|(outer, _)| *outer != folder) {
+                let listing = self.index.get(folder);
+                let entries = listing.iter().flat_map(Listing::entries);
+                open.push((
+                    folder,
+                    entries.filter_map(|(last, entry)| Some((last.to_vec(), entry.state?))).collect(),
+                ));
+            }
+            let found = open.last().and_then(|(_, states)| states.get(last.as_encoded_bytes()).copied());
             let (wanted, mut obstacle) = self.judge(path, wish, found);
             let action = Action { path: path.clone(), found, wanted, mark };
             if wanted == found {

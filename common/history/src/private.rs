@@ -1,7 +1,7 @@
 //! The store's own files: for the user alone, and whole or not at all.
 
 use std::fs::{self, DirBuilder, File, OpenOptions};
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::Path;
 
 use hookset::{fingerprint, text};
@@ -50,8 +50,11 @@ pub(crate) fn create(path: &Path) -> io::Result<File> {
 
 pub(crate) fn write(path: &Path, body: &[u8]) -> io::Result<()> {
     let new = name::suffixed(path, ".new");
-    let sealed = [VERSION, body, &fingerprint(body).to_le_bytes()].concat();
-    create(&new)?.write_all(&sealed).inspect_err(|_| clear(&new))?;
+    let mut file = BufWriter::new(create(&new)?);
+    let written =
+        [VERSION, body, &fingerprint(body).to_le_bytes()].iter().try_for_each(|part| file.write_all(part));
+    written.and_then(|()| file.flush()).inspect_err(|_| clear(&new))?;
+    drop(file);
     // A rename over a file makes ext4 wait for the disk. Readers know to bridge the gap.
     clear(path);
     fs::rename(new, path)

@@ -5,7 +5,7 @@ mod queue;
 mod sources;
 mod visit;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
@@ -63,8 +63,8 @@ pub(crate) struct Found {
     pub differences: Vec<Difference>,
     /// For each kind, the first path and how many there are.
     pub gaps: BTreeMap<Gap, (PathBuf, usize)>,
-    /// What is at each path of an [exact](Manner::Exact) look. One that cannot be told is left out.
-    pub states: BTreeMap<PathBuf, Option<State>>,
+    /// Named paths of which nothing could be told, so that the index may be wrong about them.
+    pub untold: BTreeSet<PathBuf>,
     /// Some folder that is in the index was not compared with it.
     pub is_cut: bool,
     /// Large files wait until all small ones are safe.

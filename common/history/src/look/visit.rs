@@ -43,10 +43,10 @@ impl Look<'_> {
             let path = folder.join(name::of(last));
             let before = entries.get(last).copied().or(is_complete.then_some(Entry::ABSENT));
             let meta = if is_there { Meta::of(&path) } else { Ok(None) };
-            let Some(entry) = self.compare(path.clone(), before, meta, role, &mut jobs) else { continue };
-            if self.manner == Manner::Exact {
-                self.found().states.insert(path, entry.state);
-            }
+            let Some(entry) = self.compare(path.clone(), before, meta, role, &mut jobs) else {
+                self.found().untold.insert(path);
+                continue;
+            };
             // On a disk that ignores case, this may be a second spelling. Reading the names will drop it.
             if before.is_none_or(|before| before.state.is_some() != entry.state.is_some()) {
                 stamp = 0;
