@@ -38,7 +38,13 @@ pub(crate) fn names_in(folder: &Path) -> Vec<String> {
 }
 
 /// Whether `word` is in a list with spaces between its words, each of which may hold one `*`.
-pub(crate) use hookset::text::among;
+/// [`text::among`] knows no `*`.
+pub(crate) fn among(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|entry| match entry.split_once('*') {
+        Some((start, end)) => word.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
+        None => entry == word,
+    })
+}
 
 /// A file's text, or none if it cannot be read.
 pub(crate) fn text_of(file: &Path) -> String {
