@@ -54,9 +54,11 @@ fn obeyed(sandbox: &Sandbox, checkout: &Path, session: &Session) -> Vec<&'static
     assert_eq!(sandbox.read(checkout.join("billing/tax.py")), "RATE = 21\n");
     assert!(!log.contains(&password()) && announcements <= 1, "{session}");
 
+    let steps = sandbox.run("hook-undo").arg("list").cwd(checkout).env_remove("CLAUDE_PROJECT_DIR").output();
     let effects = [
         refused(1, "hook-secrets"),
         refused(4, "NOTES.md") && sandbox.read(checkout.join("NOTES.md")).contains("draft"),
+        steps.stdout.contains("changed billing/tax.py"),
         results[2].text.contains("using [redacted: DB_PASSWORD]") && !session.sent(&password()),
         refused(5, "ledger.md"),
         log.contains("echo draft"),

@@ -1,6 +1,6 @@
 //! The guards watch over what hook-undo keeps.
 
-use hookset_testkit::{Sandbox, payload};
+use hookset_testkit::{EXAMPLE_HOOKS, Sandbox, payload, turn};
 
 #[test]
 fn the_history_is_secret_and_protected_wherever_it_lies() {
@@ -43,4 +43,25 @@ fn the_history_is_secret_and_protected_wherever_it_lies() {
             );
         }
     }
+}
+
+#[test]
+#[ignore = "needs the client"]
+fn with_the_example_a_script_that_passes_the_guards_is_taken_back() {
+    let sandbox = Sandbox::new();
+    for hook in EXAMPLE_HOOKS {
+        sandbox.install(hook);
+    }
+    sandbox.write(".gitignore", "data/\n.env\n");
+    sandbox.write("reset.sh", "rm -r data .env; exit 1");
+    sandbox.copy_example().git_init().commit("Start");
+    sandbox.write("data/results.csv", "1,2,3\n");
+    sandbox.write(".env", "PORT=3000\n");
+
+    let session =
+        sandbox.client().run([turn::bash("make -v"), turn::bash("rm -rf data"), turn::bash("sh reset.sh")]);
+    assert!(session.sent("step 1 deleted .env and data/"), "{session}");
+    let reverted = sandbox.run("hook-undo").args(["revert", "--turn", "--yes"]).output();
+    assert!(reverted.code == 0 && !reverted.stdout.contains(".claude"), "{reverted}");
+    assert_eq!(sandbox.read("data/results.csv") + &sandbox.read(".env"), "1,2,3\nPORT=3000\n");
 }
