@@ -105,21 +105,31 @@ impl<'a> Records<'a> {
         if self.response["type"] == "create" {
             return Some(Before::New);
         }
-        if let Some(original) =
-            self.response["originalFile"].as_str().or(self.response["original_file"].as_str())
-        {
+        let original = self.response["originalFile"].as_str().or(self.response["original_file"].as_str());
+        // A file in which text was replaced was not empty, whatever is reported.
+        let had_text = self.edit().is_some_and(|(old, _)| !old.is_empty());
+        if let Some(original) = original.filter(|original| !(original.is_empty() && had_text)) {
             return Some(saved_like(original, now));
         }
         if let Some(kept) = self.kept.get(&*job.file.to_string_lossy()) {
             return Some(kept.clone());
         }
         // A large file is not reported, but an edit can be undone if its new text is there just once.
-        let (old, new) = self.input["old_string"].as_str().zip(self.input["new_string"].as_str())?;
-        if old.is_empty() {
-            return Some(Before::New);
-        }
+        if self.edit()?.0.is_empty() { Some(Before::New) } else { self.undone(now, 1) }
+    }
+
+    /// An edit's old and new text.
+    fn edit(&self) -> Option<(&str, &str)> {
+        self.input["old_string"].as_str().zip(self.input["new_string"].as_str())
+    }
+
+    /// `now` with an edit's old text wherever its new text is, if that is in `most` places or fewer.
+    fn undone(&self, now: &[u8], most: usize) -> Option<Before> {
+        let (old, new) = self.edit().filter(|(_, new)| !new.is_empty())?;
         let text = text::decode(now).replace("\r\n", "\n");
-        (!new.is_empty() && text.matches(new).count() == 1).then(|| saved_like(&text.replace(new, old), now))
+        let places = text.matches(new).count();
+        let fits = (1..=most).contains(&places) && places as u64 * old.len() as u64 <= MOST_BYTES;
+        fits.then(|| saved_like(&text.replace(new, old), now))
     }
 
     /// The best guess without an [`exact`](Self::exact) record: what git has, or what the kind of write implies.
@@ -134,6 +144,10 @@ impl<'a> Records<'a> {
                 Before::Text(text) => saved_like(&text, now),
                 other => other,
             };
+        }
+        // The new text may have been in some places before. If this is formatted, only those can be restyled.
+        if let Some(undone) = self.undone(now, usize::MAX) {
+            return undone;
         }
         let is_it = |path: &Path| Project::resolve(path) == job.file;
         let is_young = || {

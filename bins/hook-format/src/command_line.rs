@@ -6,7 +6,7 @@ use hookset::Glob;
 use hookset::effects::{self, Place, Word};
 
 use crate::formatters::Formatter;
-use crate::settings::{among, folder_of, relative};
+use crate::settings::{among_globs, folder_of, relative};
 
 /// One command line of the formatter.
 pub(crate) struct Usage {
@@ -14,6 +14,8 @@ pub(crate) struct Usage {
     /// The flags that bear on the result. A long one has its value after `=`.
     pub flags: Vec<String>,
     pub reach: Reach,
+    /// The formatter is given the file by name, and does not have to find it.
+    pub is_named: bool,
 }
 
 /// Whether a command line takes in the file in question.
@@ -36,13 +38,15 @@ pub(crate) fn of_line(line: &str, folder: &Path, formatter: Formatter, file: &Pa
                 let toolchain = &run.args[..position("fmt")?];
                 [toolchain, position("--").map_or(&[], |dashes| &run.args[dashes + 1..])].concat()
             }
+            // It takes packages, whose names need not be paths.
+            "go" if formatter == Formatter::Gofmt && position("fmt") == Some(0) => Vec::new(),
             _ => return None,
         };
         let subcommands = formatter.row().subcommands;
         if subcommands.is_empty() {
             return Some(of_args(&args, folder, formatter, file));
         }
-        let at = args.iter().position(|arg| among(arg, subcommands))?;
+        let at = args.iter().position(|arg| among_globs(arg, subcommands))?;
         Some(of_args(&[&args[..at], &args[at + 1..]].concat(), folder, formatter, file))
     });
     usages.collect()
@@ -55,16 +59,16 @@ pub(crate) fn of_args(args: &[Word], folder: &Path, formatter: Formatter, file: 
     while let Some(arg) = args.next() {
         let (name, attached) = match arg.split_once('=') {
             Some((name, value)) if arg.starts_with('-') => (name, Some(value)),
-            _ if arg.len() > 2 && arg.get(..2).is_some_and(|short| among(short, row.options)) => {
+            _ if arg.len() > 2 && arg.get(..2).is_some_and(|short| among_globs(short, row.options)) => {
                 (&arg[..2], Some(&arg[2..]))
             }
             _ => (arg.as_str(), None),
         };
-        if among(name, row.switches) {
+        if among_globs(name, row.switches) {
             flags.push(arg.to_string());
-        } else if among(name, row.options) || among(name, row.other_options) {
+        } else if among_globs(name, row.options) || among_globs(name, row.other_options) {
             let holder = if attached.is_some() { Some(arg) } else { args.next() };
-            if let Some(holder) = holder.filter(|holder| is_known(holder) && among(name, row.options)) {
+            if let Some(holder) = holder.filter(|holder| is_known(holder) && among_globs(name, row.options)) {
                 let joint = if name.starts_with("--") { "=" } else { "" };
                 flags.push(format!("{name}{joint}{}", attached.unwrap_or(holder)));
             }
@@ -74,16 +78,31 @@ pub(crate) fn of_args(args: &[Word], folder: &Path, formatter: Formatter, file: 
     }
     let (excluded, included): (Vec<&Word>, Vec<&Word>) =
         operands.iter().partition(|word| word.starts_with('!'));
+    let takes_in = |operand: &str| {
+        covers(operand, folder, file)
+            || implied_folder(operand, formatter).is_some_and(|it| covers(it, folder, file))
+    };
     let reach = if excluded.iter().any(|pattern| covers(&pattern[1..], folder, file)) {
         Reach::Excludes
     } else if (included.is_empty() && file.starts_with(folder))
-        || included.iter().any(|pattern| !is_known(pattern) || covers(pattern, folder, file))
+        || included.iter().any(|pattern| !is_known(pattern) || takes_in(pattern))
     {
         Reach::Covers
     } else {
         Reach::Misses
     };
-    Usage { folder: folder.into(), flags, reach }
+    let is_named = included.iter().any(|operand| folder.join(operand.as_str()) == file);
+    Usage { folder: folder.into(), flags, reach, is_named }
+}
+
+/// The folder that an operand stands for: Go's `pkg/...`, or that of a Rust file's modules, which rustfmt follows.
+fn implied_folder(operand: &str, formatter: Formatter) -> Option<&str> {
+    let (parent, name) = operand.rsplit_once('/').unwrap_or((".", operand));
+    match (formatter, name) {
+        (Formatter::Gofmt, "...") | (Formatter::Rustfmt, "main.rs" | "lib.rs" | "mod.rs") => Some(parent),
+        (Formatter::Rustfmt, _) => operand.strip_suffix(".rs"),
+        _ => None,
+    }
 }
 
 /// Whether a path or glob from `folder` takes in the file. `*.+(js|ts)` is read as `*.{js,ts}`.

@@ -8,7 +8,7 @@ use regex_lite::Regex;
 
 use crate::command_line::{self, Reach, Usage};
 use crate::formatters::Formatter;
-use crate::settings::{self, among, extension_of, folder_of, relative, strings};
+use crate::settings::{self, among_globs, extension_of, folder_of, relative, strings};
 
 pub(crate) fn usages(source: &Path, formatter: Formatter, file: &Path) -> Result<Vec<Usage>> {
     let (config, folder) = (settings::read(source)?, folder_of(source));
@@ -26,7 +26,7 @@ pub(crate) fn usages(source: &Path, formatter: Formatter, file: &Path) -> Result
                     file,
                 )
             }
-            None if hook["id"].as_str().is_some_and(|id| among(id, formatter.row().hooks)) => {
+            None if hook["id"].as_str().is_some_and(|id| among_globs(id, formatter.row().hooks)) => {
                 let args: Vec<_> = args.iter().map(|arg| Word::from(arg.as_str())).collect();
                 vec![command_line::of_args(&args, folder, formatter, file)]
             }
@@ -35,8 +35,9 @@ pub(crate) fn usages(source: &Path, formatter: Formatter, file: &Path) -> Result
         for usage in found {
             let reach = reach(&config, hook, &relative(file, folder))
                 .with_context(|| source.display().to_string())?;
-            let is_own_choice = reach == Reach::Covers && hook["pass_filenames"] == false;
-            usages.push(if is_own_choice { usage } else { Usage { reach, ..usage } });
+            let is_named = hook["pass_filenames"] != false;
+            let is_own_choice = reach == Reach::Covers && !is_named;
+            usages.push(if is_own_choice { usage } else { Usage { reach, is_named, ..usage } });
         }
     }
     Ok(usages)
@@ -55,7 +56,7 @@ fn reach(config: &Value, hook: &Value, name: &str) -> Result<Reach> {
         "gql" => "graphql",
         same => same,
     };
-    let is_of = |tag: &String| tag == kind || among(tag, "file text non-executable");
+    let is_of = |tag: &String| tag == kind || among_globs(tag, "file text non-executable");
     let mut is_picked = strings(&hook["types"]).iter().all(is_of)
         && (hook["types_or"].is_null() || strings(&hook["types_or"]).iter().any(is_of));
     let mut is_excluded = strings(&hook["exclude_types"]).iter().any(is_of);

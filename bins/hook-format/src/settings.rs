@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use hookset::effects::glob_matches;
 use hookset::{Project, Result, Value, anyhow, text};
 
 /// The top of the repository, or else of the project.
@@ -37,13 +38,9 @@ pub(crate) fn names_in(folder: &Path) -> Vec<String> {
     entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
-/// Whether `word` is in a list with spaces between its words, each of which may hold one `*`.
-/// [`text::among`] knows no `*`.
-pub(crate) fn among(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|entry| match entry.split_once('*') {
-        Some((start, end)) => word.strip_prefix(start).is_some_and(|rest| rest.ends_with(end)),
-        None => entry == word,
-    })
+/// Whether `word` matches one of the globs in a list with spaces between them.
+pub(crate) fn among_globs(word: &str, list: &str) -> bool {
+    list.split_ascii_whitespace().any(|glob| glob_matches(glob, word))
 }
 
 /// A file's text, or none if it cannot be read.
@@ -54,7 +51,7 @@ pub(crate) fn text_of(file: &Path) -> String {
 /// What a TOML, YAML or JSON file holds. Any other file, and a missing one, holds nothing.
 pub(crate) fn read(file: &Path) -> Result<Value> {
     let extension = if name_of(file) == ".lintstagedrc" { "yaml" } else { extension_of(file) };
-    if !among(extension, "toml yaml yml json") {
+    if !among_globs(extension, "toml yaml yml json") {
         return Ok(Value::Null);
     }
     let Some(text) = text::read(file)? else { return Ok(Value::Null) };

@@ -11,7 +11,7 @@ use hookset::{Context, Project, Result, text};
 use crate::detect::Setup;
 use crate::formatters::Formatter;
 use crate::scratch::{Scratch, joined};
-use crate::settings::{self, among, folder_of, name_of};
+use crate::settings::{self, among_globs, folder_of, name_of};
 use crate::usage::{self, Found};
 use crate::{excluded, template};
 
@@ -71,11 +71,13 @@ impl Detected {
     /// `None` if the project does not format this file. Broken settings are an error, since some formatters
     /// would go on with their defaults.
     pub(crate) fn new(setup: &Setup, project: &Project, file: &Path) -> Result<Option<Self>> {
-        if among(name_of(&setup.sign), "*.toml package.json") {
+        if among_globs(name_of(&setup.sign), "*.toml package.json") {
             settings::read(&setup.sign)?;
         }
         let (formatter, home) = (setup.formatter, folder_of(&setup.sign).to_owned());
-        let (folder, mut flags) = match usage::find(project, file, formatter)? {
+        let found = usage::find(project, file, formatter)?;
+        let is_named = matches!(&found, Found::Run(usage) if usage.is_named);
+        let (folder, mut flags) = match found {
             Found::Elsewhere => return Ok(None),
             Found::Run(usage) if !usage.flags.is_empty() && usage.folder.is_dir() => {
                 (usage.folder, usage.flags)
@@ -84,6 +86,10 @@ impl Detected {
         };
         if formatter == Formatter::Rustfmt && !flags.iter().any(|flag| flag.starts_with("--edition")) {
             flags.extend(edition(file)?.map(|edition| format!("--edition={edition}")));
+        }
+        // Given a name, black does not pass over `build` or `dist`. A list that the project wrote still holds.
+        if formatter == Formatter::Black && is_named && !has_black_exclude(&flags, project, file) {
+            flags.push("--exclude=^$".into());
         }
         let is_excluded = excluded::is_excluded(formatter, &flags, project, file);
         Ok((!is_excluded).then_some(Self { formatter, home, folder, flags }))
@@ -95,7 +101,7 @@ impl Detected {
         let with_contents = |path: PathBuf| {
             let names = settings::names_in(&path)
                 .into_iter()
-                .filter(|name| among(name, self.formatter.row().settings));
+                .filter(|name| among_globs(name, self.formatter.row().settings));
             names.map(|name| path.join(name)).chain([path.clone()]).collect::<Vec<_>>()
         };
         values.flat_map(|(_, value)| with_contents(joined(&self.folder, value))).collect()
@@ -256,6 +262,15 @@ fn custom_command(line: &str, project: &Project, file: &Path) -> Command {
     let mut command = process::shell(&line);
     command.current_dir(project.root()).env("HOOKSET_FILE", file);
     command
+}
+
+/// Whether the project may have put its own `exclude` in place of black's.
+fn has_black_exclude(flags: &[String], project: &Project, file: &Path) -> bool {
+    flags.iter().any(|flag| among_globs(flag, "--exclude=* --config=*"))
+        || settings::folders_above(project, file).any(|folder| {
+            settings::read(&folder.join("pyproject.toml"))
+                .is_ok_and(|it| it.pointer("/tool/black/exclude").is_some())
+        })
 }
 
 /// The edition that `cargo fmt` would pass: the package's own, or its workspace's.

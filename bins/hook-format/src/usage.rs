@@ -87,9 +87,11 @@ fn staged(tasks: &Value, folder: &Path, formatter: Formatter, file: &Path) -> Ve
         let pattern = if pattern.contains('/') { pattern.clone() } else { format!("**/{pattern}") };
         let reach = if covers(&pattern, folder, file) { Reach::Covers } else { Reach::Misses };
         for line in settings::strings(lines) {
-            usages.extend(
-                of_line(&line, folder, formatter, file).into_iter().map(|usage| Usage { reach, ..usage }),
-            );
+            usages.extend(of_line(&line, folder, formatter, file).into_iter().map(|usage| Usage {
+                reach,
+                is_named: true,
+                ..usage
+            }));
         }
     }
     usages

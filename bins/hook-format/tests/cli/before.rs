@@ -43,6 +43,24 @@ fn a_file_tool_reports_what_was_there() {
 }
 
 #[test]
+fn an_edit_is_undone_where_the_old_file_is_not_reported() {
+    for original in [json!(null), json!("")] {
+        for (after, expected) in [
+            ("old NEW", "old new"),
+            ("OLD NEW", "OLD NEW"),
+            ("NEW old NEW", "new old new"),
+            ("NEW OLD NEW", "NEW OLD NEW"),
+        ] {
+            let input =
+                json!({"file_path": "a.py", "old_string": "x", "new_string": "NEW", "replace_all": true});
+            let call = payload::tool("Edit", input).responded(json!({"originalFile": original}));
+            assert_eq!(after_only(&project(), call, after), expected, "{original}");
+        }
+    }
+    assert_eq!(after_only(&project(), payload::edit("a.py", "", "NEW").succeeded(""), "NEW"), "new");
+}
+
+#[test]
 fn commands_and_mcp_tools_are_looked_at_before_they_run() {
     for call in [
         payload::bash("sed -i s/x/NEW/ a.py"),

@@ -201,6 +201,18 @@ fn black_with_its_settings() {
 }
 
 #[test]
+#[ignore = "needs black"]
+fn black_takes_a_build_folder_when_it_is_given_names() {
+    let hooks = (".pre-commit-config.yaml", "repos:\n- hooks:\n  - id: black");
+    agrees(&BLACKS, &[hooks], "black pkg/build/a.py", PY, &["pkg/build/a.py"], &[]);
+    for key in ["exclude", "extend-exclude", "force-exclude"] {
+        let sandbox = with("black", &[hooks, ("pyproject.toml", &format!("[tool.black]\n{key} = '/gen/'"))]);
+        assert_eq!(formatted(&sandbox, "gen/a.py", "x=1"), "x=1", "{key}");
+        assert_eq!(formatted(&sandbox, "build/a.py", "x=1"), "x = 1\n", "{key}");
+    }
+}
+
+#[test]
 #[ignore = "needs gofmt"]
 fn gofmt_with_the_flags_of_a_recipe() {
     let code = "package a\nvar  x=[][]string{[]string{\"TEXT\"}}\n";

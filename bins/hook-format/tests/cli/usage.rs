@@ -5,7 +5,7 @@ use hookset_testkit::json;
 use crate::{formatted, with_formatters, write};
 
 const PRINT_FLAGS: &str = r#"for arg; do case $arg in
-    --write|-w|--quiet|--ignore-unknown|--no-cache|--color*|--no-errors*|*skip_children*) ;; -*) printf '%s ' "$arg";;
+    --write|-w|--quiet|--ignore-unknown|--no-cache|--color*|--no-errors*|*skip_children*|--exclude=^?) ;; -*) printf '%s ' "$arg";;
     esac; done; printf formatted"#;
 
 /// For each file, the flags that it is formatted with, or `-` if it is left alone.
@@ -106,6 +106,27 @@ fn recipes_give_flags_and_files() {
 }
 
 #[test]
+fn a_recipe_reaches_files_that_it_does_not_spell_out() {
+    for (recipe, inside, outside) in [
+        ("fmt: $(DIRS) | tools ## tools\n\tgofmt -s -w $^\nDIRS = cmd pkg", "-s", "-"),
+        ("fmt: pkg tools\n\tgofmt -s -w $<", "-s", "-"),
+        ("fmt: $(shell find . -name '*.go')\n\tgofmt -s -w $?", "-s", "-s"),
+        ("%.fmt: %.go\n\tgofmt -s -w $<", "-s", "-s"),
+        ("fmt:\n\tgofmt -s -w $$(git ls-files)", "-s", "-s"),
+        ("fmt:\n\tfor d in pkg; do gofmt -s -w $$d; done", "-s", "-"),
+        ("fmt:\n\tgofmt -s -w ./...", "-s", "-s"),
+        ("fmt:\n\tgofmt -s -w ./pkg/...", "-s", "-"),
+        ("fmt:\n\tgo fmt ./...\n\tgofmt -s -w pkg", "-s", ""),
+    ] {
+        check(&[("go.mod", ""), ("Makefile", recipe)], &[("pkg/a/a.go", inside), ("tools/a.go", outside)]);
+    }
+    check(
+        &[("Cargo.toml", ""), ("Makefile", "fmt:\n\trustfmt src/main.rs lib/a.rs")],
+        &[("src/a.rs", ""), ("src/a/b.rs", ""), ("lib/a/b.rs", ""), ("lib/b.rs", "-"), ("build.rs", "-")],
+    );
+}
+
+#[test]
 fn what_the_projects_own_run_does_not_reach_is_left_alone() {
     check(&[(".prettierrc", "")], &[("web/a.js", ""), ("web/node_modules/a/a.js", "-")]);
     check(
@@ -185,6 +206,8 @@ fn a_template_is_left_alone() {
         ("a.html", "<p><?php echo 1;", true),
         ("a.html", "<style>@media print{#a{top:0}}</style>", false),
         ("a.md", "{% include a.html %}", true),
+        ("a.md", "Set it to ${{ secrets.A }}.", false),
+        ("a.md", "${{ a }} for {{ b }}", true),
         ("a.md", "`a` {{< figure >}}", true),
         ("a.md", "Write `{{ a }}`:\n```\n{% b %}\n```\n## C {#c}", false),
         ("a.yaml", "{{- if .Values.a }}\na: 1\n{{- end }}", true),
