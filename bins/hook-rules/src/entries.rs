@@ -25,7 +25,7 @@ pub(crate) const TIMEOUT: u64 = 600;
 pub(crate) fn manifest(project: &Project, _: &(), entries: &mut Vec<Entry>) -> Result<()> {
     let rules = RuleSet::load(project);
     let locator = Locator { project, trusted: rules.trusted };
-    for rule in rules.enabled().filter(|rule| can_be_registered(rule.event)) {
+    for rule in rules.in_force().filter(|rule| can_be_registered(rule.event)) {
         let entry = match rule.judged_prompt() {
             Some(_) => prompt::entry(rule).filter(|_| !rules.needs_trust(rule)),
             None => Some(Entry {

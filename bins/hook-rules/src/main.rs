@@ -25,6 +25,7 @@ fn main() -> ExitCode {
     let code = hookset::hook!()
         .example(r#"{"tool_name":"Bash","tool_input":{"command":"git push"}}"#)
         .on(move |call| judge::answer(&call, &mut handlers_log.borrow_mut()))
+        .protects_with(judge::unchecked)
         .events(&entries::ALWAYS)
         .timeout(entries::TIMEOUT)
         .manifest(entries::manifest)

@@ -32,6 +32,8 @@ pub(crate) fn run(run: Invocation, out: &mut dyn Write) -> Result<ExitCode> {
 pub(crate) fn describe(project: &Project, _: &(), description: &mut Description) -> Result<()> {
     let rules = RuleSet::load(project);
     let problems = audit::of_rules(&rules, Locator { project, trusted: rules.trusted }, Depth::Full);
+    // What it stops is up to the rules: there may be none, and the example need not be blocked.
+    description.protects = false;
     description.takes_other_events = true;
     description.findings.push(summary(&rules));
     description.problems.extend(problems.iter().filter(|problem| !problem.is_note).map(ToString::to_string));

@@ -21,6 +21,48 @@ pub(super) fn around(path: &Path) -> Option<String> {
     Checkout::around(&Project::resolve(path))?.branch()
 }
 
+/// Whether `run` makes a commit on its branch, or pushes to it.
+pub(super) fn commits(run: &Run) -> bool {
+    // Of options that undo each other, the last counts.
+    let last_is = |names, others| {
+        run.flags().filter(|flag| flag.is(names) || flag.is(others)).last().is_some_and(|flag| flag.is(names))
+    };
+    let goes_on = !run.has("--abort --quit --show-current-patch");
+    match run.subcommands().first().filter(|_| run.is("git") && !run.asks_for_help()).map(Word::as_str) {
+        Some("commit" | "push") => true,
+        Some("am") => goes_on,
+        Some("cherry-pick" | "revert") => goes_on && !last_is("-n --no-commit", "--commit"),
+        Some("merge") => {
+            goes_on
+                && !last_is("--no-commit", "--commit")
+                && !last_is("--ff-only", "--ff --no-ff")
+                && !last_is("--squash", "--no-squash")
+        }
+        Some("subtree") => subtree_operands(run).first().is_some_and(|action| *action != "split"),
+        _ => false,
+    }
+}
+
+/// What follows `git subtree`, without the options.
+fn subtree_operands(run: &Run) -> Vec<&Word> {
+    const WITH_VALUE: [&str; 8] =
+        ["-P", "--prefix", "-m", "--message", "-b", "--branch", "--onto", "--annotate"];
+    let words = if run.is("git subtree") { run.command() } else { &[] };
+    let is_operand = |pair: &&[Word]| !pair[1].starts_with('-') && !WITH_VALUE.contains(&pair[0].as_str());
+    words.windows(2).filter(is_operand).map(|pair| &pair[1]).collect()
+}
+
+/// The branch that `refspec` pushes to.
+fn destination(refspec: &Word, current: Option<&String>) -> Option<String> {
+    let to = refspec.tail(refspec.rfind(':').map_or(usize::from(refspec.starts_with('+')), |at| at + 1));
+    // What is only known at run time is nearly always `$(git branch --show-current)`.
+    match to.strip_prefix("refs/").unwrap_or(&to) {
+        name if matches!(name, "HEAD" | "@") || !to.is_known() => current.cloned(),
+        name if name.starts_with("tags/") => None,
+        name => Some(name.strip_prefix("heads/").unwrap_or(name).into()),
+    }
+}
+
 /// What the call's earlier commands have checked out.
 #[derive(Default)]
 struct Heads {
@@ -60,6 +102,11 @@ impl Heads {
         self.has_deleted_branch |= run.is("git branch") && run.has("-d -D --delete");
         if run.is("git push") {
             return self.pushed_to(run, &top, current);
+        }
+        if let [action, _, refspec] = subtree_operands(run)[..]
+            && action == "push"
+        {
+            return Ok(destination(refspec, current.as_ref()).into_iter().collect());
         }
         if let Some((top, to)) = new_work_tree(run, &folder) {
             self.switches.push(Switch { run: index, top, from: None, to });
@@ -146,16 +193,8 @@ impl Heads {
             let there = tracking.first().and_then(|name| name.strip_prefix("refs/remotes/")?.split_once('/'));
             branches.push(there.map_or(current.as_str(), |(_, name)| name).into());
         }
-        for refspec in refspecs.iter().filter(|refspec| !is_many(refspec)) {
-            let to =
-                refspec.tail(refspec.rfind(':').map_or(usize::from(refspec.starts_with('+')), |at| at + 1));
-            // What is only known at run time is nearly always `$(git branch --show-current)`.
-            branches.extend(match to.strip_prefix("refs/").unwrap_or(&to) {
-                name if matches!(name, "HEAD" | "@") || !to.is_known() => current.clone(),
-                name if name.starts_with("tags/") => None,
-                name => Some(name.strip_prefix("heads/").unwrap_or(name).into()),
-            });
-        }
+        let single = refspecs.iter().filter(|refspec| !is_many(refspec));
+        branches.extend(single.filter_map(|refspec| destination(refspec, current.as_ref())));
         Ok(branches)
     }
 

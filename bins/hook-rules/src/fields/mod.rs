@@ -1,6 +1,7 @@
 //! What a rule sees of a call.
 
 mod branches;
+mod exports;
 mod paths;
 
 use std::cell::{OnceCell, RefCell};
@@ -19,7 +20,7 @@ use crate::rules::{Condition, Rule};
 pub(crate) const EFFECTS: [&str; 5] = ["runs", "reads", "writes", "deletes", "leaves_worktree"];
 
 /// The fields that describe one of the commands in `runs`. A tool's own input of such a name comes first.
-pub(crate) const OF_A_COMMAND: [&str; 3] = ["flags", "env", "branch"];
+pub(crate) const OF_A_COMMAND: [&str; 4] = ["flags", "env", "branch", "commits_to"];
 
 /// Fields that some tools and events call by another name.
 pub(crate) const SYNONYMS: [(&str, &str); 4] = [
@@ -36,6 +37,7 @@ pub(crate) struct Fields<'a> {
     effects: OnceCell<Effects>,
     /// For each of the runs.
     branches: OnceCell<Result<Vec<Vec<String>>>>,
+    exports: OnceCell<exports::Exports>,
     written: OnceCell<Vec<(Target, String)>>,
     known: RefCell<BTreeMap<String, Rc<[String]>>>,
 }
@@ -43,8 +45,9 @@ pub(crate) struct Fields<'a> {
 impl<'a> Fields<'a> {
     /// Fails if the payload is not what the client sends.
     pub(crate) fn of(call: &'a AnyEvent) -> Result<Self> {
-        let (input, effects, branches, written, known) = Default::default();
-        let mut fields = Self { call, tool: String::new(), input, effects, branches, written, known };
+        let (input, effects, branches, exports, written, known) = Default::default();
+        let mut fields =
+            Self { call, tool: String::new(), input, effects, branches, exports, written, known };
         match call.typed::<PreToolUse>() {
             Ok(Some(typed)) => _ = fields.input.set(typed.input),
             // An input that is past a limit is for each rule to fail closed on.
@@ -184,13 +187,19 @@ impl<'a> Fields<'a> {
                 given.filter_map(|flag| flag.value.as_deref().map(String::from)).collect()
             }
             ("env", "") => {
-                let exports = effects.runs[..which.end].iter().filter(|run| run.program == "export");
-                let own = runs.flat_map(|run| &run.env).map(|(name, value)| format!("{name}={value}"));
-                exports.flat_map(|run| &run.args).map(ToString::to_string).chain(own).collect()
+                let command = self.input()?["command"].as_str().unwrap_or_default();
+                let read =
+                    |command: String| self.call.effects_of(&self.tool, &hookset::json!({"command": command}));
+                self.exports.get_or_init(|| exports::Exports::of(effects, command, read)).env(effects, which)
             }
-            ("branch", "") => {
+            (name @ ("branch" | "commits_to"), "") => {
                 match self.branches.get_or_init(|| branches::of_runs(effects, &self.call.cwd)) {
-                    Ok(branches) => branches[which].concat(),
+                    Ok(branches) => {
+                        let counted = runs
+                            .zip(&branches[which])
+                            .filter(|(run, _)| name == "branch" || branches::commits(run));
+                        counted.flat_map(|(_, branches)| branches).cloned().collect()
+                    }
                     Err(error) => bail!("{error:#}"),
                 }
             }
@@ -206,7 +215,7 @@ impl<'a> Fields<'a> {
         Ok(self.input.get_or_init(|| input))
     }
 
-    fn effects(&self) -> Result<&Effects> {
+    pub(crate) fn effects(&self) -> Result<&Effects> {
         let input = self.input()?;
         Ok(self.effects.get_or_init(|| self.call.effects_of(&self.tool, input)))
     }

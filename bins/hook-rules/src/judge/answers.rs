@@ -76,10 +76,14 @@ impl<'a> Answers<'a> {
         self.notices.push(format!("hook-rules: {}", Problem::in_rule(rule, line, cause)));
     }
 
-    /// As [`report`](Self::report), and a rule that protects does not let the call pass: the user is
-    /// asked, or where nobody can be asked, a `deny` rule denies.
     pub(super) fn fail_closed(&mut self, rule: &Rule, cause: &str) {
         self.report(rule, cause);
+        self.hold_back(rule, cause);
+    }
+
+    /// A rule that protects does not let the call pass: the user is asked, or where nobody can be
+    /// asked, a `deny` rule denies.
+    pub(super) fn hold_back(&mut self, rule: &Rule, cause: &str) {
         // The agent may have broken the script. If it does not mend that at once, it will not.
         let was_held_back = self.call.raw_field("stop_hook_active") == Some("true");
         let action = match rule.action {

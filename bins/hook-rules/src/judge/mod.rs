@@ -12,8 +12,9 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use answers::Answers;
+use hookset::effects::Run;
 use hookset::events::AnyEvent;
-use hookset::{Answer, Reply, Result, client, text, turn};
+use hookset::{Answer, Call, Event, Project, Reply, Result, client, text, turn};
 
 use crate::fields::Fields;
 use crate::rules::{Action, Mechanism, Rule, RuleSet, RunKey};
@@ -35,10 +36,38 @@ pub(crate) fn answer(call: &AnyEvent, log: &mut String) -> Answer<AnyEvent> {
     }
     let rules = RuleSet::load(call.project());
     let precedes_turn = matches!(call.hook_event_name.as_str(), "SessionStart" | "UserPromptSubmit");
-    if precedes_turn && rules.enabled().any(|rule| rule.event.name == "Stop") {
+    if precedes_turn && rules.in_force().any(|rule| rule.event.name == "Stop") {
         turn::register(call, gate());
     }
     apply_rules(call, &rules, log)
+}
+
+/// The reply after a panic, or to a payload that is too large: each rule that fits fails closed.
+pub(crate) fn unchecked(call: &Call, cause: &str) -> Reply<AnyEvent> {
+    let notice = format!("hook-rules: this could not be checked: {cause}.");
+    let Ok(call) = AnyEvent::from_call(call) else { return Reply::pass().tell_user(notice) };
+    let rules = RuleSet::load(call.project());
+    let mut answers = Answers::on(&call);
+    for rule in fitting(&call, &rules, subject(&call).unwrap_or_default()) {
+        if !rules.needs_trust(rule) {
+            answers.hold_back(rule, cause);
+        }
+    }
+    answers.notices.push(notice);
+    answers.into_reply()
+}
+
+/// The rules for this event and [`subject`] that this program judges.
+fn fitting<'r>(call: &AnyEvent, rules: &'r RuleSet, subject: Option<String>) -> Vec<&'r Rule> {
+    let event = call.hook_event_name.as_str();
+    let locator = Locator { project: call.project(), trusted: rules.trusted };
+    let aliases: Vec<&str> = client::tool_aliases(subject.as_deref().unwrap_or_default()).collect();
+    let after_compaction = event == "SessionStart" && call.is_compaction();
+    let fits = |rule: &&Rule| match rule.event.name == event {
+        true => subject.as_ref().is_none_or(|subject| rule.matcher.takes(subject, &aliases)),
+        false => after_compaction,
+    } && entries::event_needed(rule, locator) == event;
+    rules.in_force().filter(fits).filter(|rule| rule.judged_prompt().is_none()).collect()
 }
 
 fn apply_rules(call: &AnyEvent, rules: &RuleSet, log: &mut String) -> Answer<AnyEvent> {
@@ -50,17 +79,13 @@ fn apply_rules(call: &AnyEvent, rules: &RuleSet, log: &mut String) -> Answer<Any
     let locator = Locator { project: call.project(), trusted: rules.trusted };
     let (fields, answers) = (Fields::of(call)?, Answers::on(call));
     let mut judge = Judge { call, locator, fields, answers, started: Instant::now() };
-    let subject = subject(call)?;
-    let aliases: Vec<&str> = client::tool_aliases(subject.as_deref().unwrap_or_default()).collect();
-    let after_compaction = event == "SessionStart" && call.is_compaction();
-    let fits = |rule: &&Rule| match rule.event.name == event {
-        true => subject.as_ref().is_none_or(|subject| rule.matcher.takes(subject, &aliases)),
-        false => after_compaction,
-    } && entries::event_needed(rule, locator) == event;
     let is_second = LazyCell::new(|| settings::is_plugin_beside_settings(call.project(), event));
     let debug = env::var_os("HOOKSMITH_DEBUG").is_some_and(|value| value == "1");
     let (mut judged, mut skipped_script) = (false, false);
-    for rule in rules.enabled().filter(fits).filter(|rule| rule.judged_prompt().is_none()) {
+    for rule in fitting(call, rules, subject(call)?) {
+        if matches!(rule.mechanism, Mechanism::Broken { .. }) && judge.mends(&rules.broken) {
+            continue;
+        }
         judged = true;
         let holds = judge.conditions_hold(rule);
         if debug {
@@ -115,9 +140,27 @@ impl Judge<'_> {
         })
     }
 
+    /// Whether the call only reads or edits a file of these rules, or checks the rules.
+    fn mends(&self, broken: &[Rule]) -> bool {
+        let Ok(effects) = self.fields.effects() else { return false };
+        let changed = || effects.changes().map(|change| change.target());
+        if !effects.runs.is_empty() {
+            let checks = |run: &Run| run.program == "hook-rules" && run.operand(0) == Some("check");
+            return effects.runs.iter().all(checks)
+                && changed().next().is_none()
+                && effects.limit().is_none();
+        }
+        let files: Vec<_> = broken.iter().map(|rule| Project::resolve(&rule.place.source.path)).collect();
+        let mut touched = changed().chain(effects.reads.iter().map(|read| &read.target)).peekable();
+        touched.peek().is_some() && touched.all(|target| files.contains(&target.real()))
+    }
+
     fn act(&mut self, rule: &Rule) {
         let done = match &rule.mechanism {
             Mechanism::Match(_) => return self.answers.add(rule, rule.action, None),
+            Mechanism::Broken { problem, .. } => {
+                return self.answers.hold_back(rule, &format!("the rule must be mended first: {problem}"));
+            }
             Mechanism::Prompt(text) => self.prompt(rule, text),
             Mechanism::Run(run) => self.run(rule, run),
         };

@@ -61,22 +61,13 @@ impl Keys<'_> {
     }
 
     pub(super) fn rule(&self, name: &str) -> Result<Rule, Problem> {
-        let needs = |what: &str| self.problem(self.place.line, format_args!("it needs {what}"));
-        let (on, event_line) =
-            self.text("on")?.ok_or_else(|| needs("`on`, such as `on: PreToolUse Bash`"))?;
-        let (event, matcher) = on.trim().split_once(char::is_whitespace).unwrap_or((on.trim(), ""));
-        let event = EventFacts::named(event).ok_or_else(|| {
-            let meant = suggestion(event, EVENTS.iter().map(|event| event.name));
-            self.problem(event_line, format_args!("there is no event `{event}`{meant}"))
-        })?;
-        let matcher = Matcher::parse(matcher.trim())
-            .map_err(|error| self.problem(event_line, format_args!("bad matcher: {error}")))?;
-        let mechanism = self.mechanism()?.ok_or_else(|| needs("`match`, `run` or `prompt`"))?;
-        let action = self.actions().next().ok_or_else(|| needs("`deny`, `ask` or `context`"))?;
+        let (event, event_line, matcher) = self.on()?;
+        let mechanism = self.mechanism()?.ok_or_else(|| self.needs("`match`, `run` or `prompt`"))?;
+        let action = self.actions().next().ok_or_else(|| self.needs("`deny`, `ask` or `context`"))?;
         let message = self.get(action.word()).and_then(Node::text).map(str::trim_end);
         let message = message.filter(|text| !text.is_empty() && boolean(text).is_none()).map(String::from);
         if message.is_none() && action == Action::Context && matches!(mechanism, Mechanism::Match(_)) {
-            return Err(needs("text in `context`"));
+            return Err(self.needs("text in `context`"));
         }
         let (name, place, when) = (name.into(), self.place.clone(), self.when()?);
         Ok(Rule {
@@ -91,6 +82,51 @@ impl Keys<'_> {
             action,
             message,
         })
+    }
+
+    /// What can be read of a `deny` or `ask` rule that does not load. All conditions must hold, so
+    /// without the bad ones it fits every call that was meant.
+    pub(super) fn remains(&self, problem: &Problem) -> Option<Rule> {
+        let (event, event_line, matcher) = self.on().ok()?;
+        let action = self.actions().next().filter(|action| *action != Action::Context)?;
+        let has = |key| self.get(key).is_some();
+        let needs_trust = !has("match") && (has("run") || has("prompt") && action == Action::Deny);
+        let conditions = ["when", "match"].into_iter().filter_map(|key| self.get(key));
+        let conditions = conditions.flat_map(|node| match &node.value {
+            Content::List(items) => items.as_slice(),
+            _ => std::slice::from_ref(node),
+        });
+        let when = conditions.filter_map(|node| self.condition("when", node.text()?, node.line).ok());
+        (!matches!(self.switch("enabled"), Ok(Some(false)))).then(|| Rule {
+            name: self.get("name").and_then(Node::text).unwrap_or("without a name").into(),
+            place: self.place.clone(),
+            disabled_by: None,
+            event,
+            event_line,
+            matcher,
+            when: when.collect(),
+            mechanism: Mechanism::Broken { problem: problem.to_string(), needs_trust },
+            action,
+            message: None,
+        })
+    }
+
+    fn needs(&self, what: &str) -> Problem {
+        self.problem(self.place.line, format_args!("it needs {what}"))
+    }
+
+    /// The event, its line and the matcher.
+    fn on(&self) -> Result<(&'static EventFacts, usize, Matcher), Problem> {
+        let (on, event_line) =
+            self.text("on")?.ok_or_else(|| self.needs("`on`, such as `on: PreToolUse Bash`"))?;
+        let (event, matcher) = on.trim().split_once(char::is_whitespace).unwrap_or((on.trim(), ""));
+        let event = EventFacts::named(event).ok_or_else(|| {
+            let meant = suggestion(event, EVENTS.iter().map(|event| event.name));
+            self.problem(event_line, format_args!("there is no event `{event}`{meant}"))
+        })?;
+        let matcher = Matcher::parse(matcher.trim())
+            .map_err(|error| self.problem(event_line, format_args!("bad matcher: {error}")))?;
+        Ok((event, event_line, matcher))
     }
 
     fn actions(&self) -> impl Iterator<Item = Action> {

@@ -23,6 +23,8 @@ use crate::plugin;
 pub(crate) struct RuleSet {
     /// One rule for each name, disabled ones too, in the order in which they run.
     pub(crate) rules: Vec<Rule>,
+    /// What remains of the `deny` and `ask` rules that do not load.
+    pub(crate) broken: Vec<Rule>,
     /// Entries that switch off a name which no rule has.
     pub(crate) idle_switches: Vec<(String, FileLine)>,
     pub(crate) problems: Vec<Problem>,
@@ -57,11 +59,18 @@ impl RuleSet {
         self.rules.iter().filter(|rule| rule.disabled_by.is_none())
     }
 
+    /// The rules that have a say in a call, if only by failing closed.
+    pub(crate) fn in_force(&self) -> impl Iterator<Item = &Rule> {
+        self.enabled().chain(&self.broken)
+    }
+
     /// Whether the rule would run something that an untrusted project supplies.
     pub(crate) fn needs_trust(&self, rule: &Rule) -> bool {
         !self.trusted
             && rule.scope() == RuleScope::Project
-            && (rule.run().is_some() || rule.judged_prompt().is_some())
+            && (rule.run().is_some()
+                || rule.judged_prompt().is_some()
+                || matches!(rule.mechanism, Mechanism::Broken { needs_trust: true, .. }))
     }
 
     fn read(search: FileSearch, trusted: bool) -> Self {
@@ -70,12 +79,17 @@ impl RuleSet {
         files.iter().for_each(|file| found.read(file.clone()));
         let mut set = Self { problems: found.problems, files, trusted, ..Self::default() };
         let fates = set.settle(&found.entries);
-        let keep = |(entry, fate)| match (entry, fate) {
-            (Item::Rule(rule), Fate::Holds) => Some(rule),
-            (Item::Rule(rule), Fate::Off(switch)) => Some(Rule { disabled_by: Some(switch), ..rule }),
-            _ => None,
-        };
-        set.rules = found.entries.into_iter().zip(fates).filter_map(keep).collect();
+        set.rules.reserve(fates.len());
+        for settled in found.entries.into_iter().zip(fates) {
+            match settled {
+                (Item::Rule(rule), Fate::Holds) => set.rules.push(rule),
+                (Item::Rule(rule), Fate::Off(switch)) => {
+                    set.rules.push(Rule { disabled_by: Some(switch), ..rule })
+                }
+                (Item::Broken(rule), Fate::Holds) => set.broken.push(rule),
+                _ => {}
+            }
+        }
         set
     }
 
@@ -87,6 +101,12 @@ impl RuleSet {
             let (name, place) = entry.key();
             // Switching off `guard` also switches off `guard/push`.
             let family = name.split_once('/').and_then(|(family, _)| first.get(family).copied());
+            // It can be overridden like any rule, but takes no working rule's place.
+            if let Item::Broken(_) = entry {
+                let is_hidden = first.contains_key(name) || family.is_some_and(Item::is_off);
+                fates.push(if is_hidden { Fate::Hidden } else { Fate::Holds });
+                continue;
+            }
             let winner =
                 *first.entry(name).or_insert(family.filter(|family| family.is_off()).unwrap_or(entry));
             if std::ptr::eq(winner, entry) {
@@ -130,7 +150,9 @@ enum Fate {
 impl Item {
     fn key(&self) -> (&str, &FileLine) {
         match self {
-            Self::Rule(Rule { name, place, .. }) | Self::Off { name, place } => (name, place),
+            Self::Rule(Rule { name, place, .. })
+            | Self::Broken(Rule { name, place, .. })
+            | Self::Off { name, place } => (name, place),
         }
     }
 

@@ -20,6 +20,8 @@ pub(super) struct Found {
 
 pub(super) enum Item {
     Rule(Rule),
+    /// What remains of a `deny` or `ask` rule that does not load.
+    Broken(Rule),
     /// `enabled: false` without a whole rule.
     Off {
         name: String,
@@ -35,19 +37,27 @@ impl Found {
             Ok(None) => return self.problems.push(Problem::new(&top, "this link leads to no file")),
             Err(error) => return self.problems.push(Problem::new(&top, error.root_cause())),
         };
-        let mut file = Cow::from(&file);
+        let (mut file, mut broken) = (Cow::from(&file), Vec::new());
         for attempt in 1..=MOST_SYNTAX_ERRORS {
             let error = match yaml::parse(&file) {
-                Ok(documents) => return documents.iter().for_each(|document| self.document(document, &top)),
+                Ok(documents) => {
+                    documents.iter().for_each(|document| self.document(document, &top));
+                    break;
+                }
                 Err(error) => error,
             };
             let rest = yaml::without_item_at(&file, error.line).filter(|_| attempt < MOST_SYNTAX_ERRORS);
             let lost = if rest.is_some() { "this rule is" } else { "all rules of this file are" };
             let cause = format!("bad YAML, so {lost} left out: {}", error.cause);
-            self.problems.push(Problem::new(&top.at(error.line), cause));
-            let Some(rest) = rest else { return };
+            let problem = Problem::new(&top.at(error.line), cause);
+            if let Some(item) = rest.as_ref().and_then(|rest| yaml::lost_item(&file, rest)) {
+                broken.extend(Keys { entries: item.entries(), place: top.at(item.line) }.remains(&problem));
+            }
+            self.problems.push(problem);
+            let Some(rest) = rest else { break };
             file = rest.into();
         }
+        self.entries.extend(broken.into_iter().map(Item::Broken));
     }
 
     fn document(&mut self, document: &Node, top: &FileLine) {
@@ -83,7 +93,7 @@ impl Found {
     fn item(&mut self, item: &Node, place: FileLine) {
         let keys = Keys { entries: item.entries(), place };
         let Some(name) = keys.get("name").and_then(Node::text).filter(|name| !name.is_empty()) else {
-            return self.problems.push(Problem::new(&keys.place, "a rule needs a `name`"));
+            return self.broken(&keys, Problem::new(&keys.place, "a rule needs a `name`"));
         };
         let named = |problem: Problem| problem.of_rule(name);
         let enabled = keys.switch("enabled").unwrap_or_else(|problem| {
@@ -97,9 +107,14 @@ impl Found {
                 self.problems.extend(keys.ignored().into_iter().map(named));
                 match rule {
                     Ok(rule) => self.entries.push(Item::Rule(rule)),
-                    Err(problem) => self.problems.push(named(problem)),
+                    Err(problem) => self.broken(&keys, named(problem)),
                 }
             }
         }
+    }
+
+    fn broken(&mut self, keys: &Keys, problem: Problem) {
+        self.entries.extend(keys.remains(&problem).map(Item::Broken));
+        self.problems.push(problem);
     }
 }

@@ -32,6 +32,11 @@ pub(crate) enum Mechanism {
     Match(Condition),
     Run(RunKey),
     Prompt(String),
+    /// The rule did not load, and is only there to fail closed.
+    Broken {
+        problem: String,
+        needs_trust: bool,
+    },
 }
 
 /// `FIELD =~ PATTERN`
@@ -127,6 +132,7 @@ impl Mechanism {
             Self::Match(_) => "match",
             Self::Run(_) => "run",
             Self::Prompt(_) => "prompt",
+            Self::Broken { .. } => "broken",
         }
     }
 }

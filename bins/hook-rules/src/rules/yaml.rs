@@ -142,3 +142,22 @@ pub(super) fn without_item_at(text: &str, line: usize) -> Option<String> {
         lines.iter().enumerate().map(|(index, line)| if (start..end).contains(&index) { "" } else { line });
     Some(kept.flat_map(|line| [line, "\n"]).collect())
 }
+
+/// The item that [`without_item_at`] took out of `text`, each key read from its own line. A value with
+/// bad syntax is null.
+pub(super) fn lost_item<'a>(text: &'a str, rest: &str) -> Option<Node<'a>> {
+    let lost = text.lines().zip(rest.lines()).zip(1..).filter(|((line, kept), _)| line != kept);
+    let (mut nodes, mut first) = (Vec::new(), None);
+    for ((whole, _), line) in lost {
+        let entry = whole.trim_start_matches([' ', '-']);
+        let Some((key, _)) = entry.split_once(':').filter(|_| !entry.starts_with('#')) else { continue };
+        let column = whole.len() - entry.len();
+        if first.get_or_insert((column, line)).0 == column {
+            let parsed = parse(entry).unwrap_or_default();
+            let value = parsed.first().and_then(|map| Some(map.entries().first()?.1.value.clone()));
+            nodes.push(Node { line, value: Content::Text(key.into()) });
+            nodes.push(Node { line, value: value.unwrap_or(Content::Null) });
+        }
+    }
+    first.map(|(_, line)| Node { line, value: Content::Map(nodes) })
+}

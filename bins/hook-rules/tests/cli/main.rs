@@ -1,3 +1,4 @@
+mod broken;
 mod check;
 mod client;
 mod convert;

@@ -187,6 +187,22 @@ fn git_hooks() {
         deny export HUSKY=0; git commit -m x
         deny SKIP=ruff,mypy git commit -m x
         deny export SKIP=ruff && git commit
+        deny declare -x HUSKY=0; git commit
+        deny typeset -gx HUSKY="0" && git commit
+        deny HUSKY=0; export HUSKY; git commit
+        deny export HUSKY=1; HUSKY=0; git commit
+        deny OFF=0; export A=1 HUSKY=$OFF; git commit
+        deny export HUSKY=1; HUSKY=0 git commit
+        deny export HUSKY=0; git commit; unset HUSKY
+        deny bash -c "export HUSKY=0; git commit"
+        pass export HUSKY=1; git commit -m 'export it'
+        pass bash -c "export HUSKY=1 SKIP=; git commit"
+        pass export HUSKY=0; npm ci; export HUSKY=1; git commit
+        pass export HUSKY=0; npm ci; unset HUSKY; git commit
+        pass export HUSKY=0; export -n HUSKY; git commit
+        pass export HUSKY=0; HUSKY=1 git commit
+        pass declare HUSKY=0; git commit
+        pass git commit; export HUSKY=0
         deny git config --local core.hooksPath /dev/null
         ask git config core.hooksPath .githooks
         ask git config --unset core.hooksPath
@@ -242,6 +258,26 @@ fn protected_branches() {
         pass git switch -c docs || git switch docs; git commit -m x
         deny git init && git commit -m x
         pass git status && git pull && git log main
+        deny git merge side
+        deny git merge -n --ff-only --no-ff side
+        deny git merge -m --abort side
+        deny git cherry-pick abc
+        deny git revert --no-edit HEAD
+        deny git am a.patch
+        deny git subtree add -P lib origin side
+        deny git commit -m --help
+        pass git commit --help
+        pass git push -h
+        pass git merge --abort
+        pass git merge --ff-only origin/main
+        pass git merge --no-ff --no-commit side
+        pass git merge --squash side
+        pass git merge-base main side
+        pass git cherry-pick -n abc
+        pass git revert --no-commit HEAD
+        pass git am --abort
+        pass git subtree split -P lib
+        pass git subtree push --prefix main origin gh-pages
         pass git commit --dry-run
         pass git push -n origin main
         pass git push origin side
@@ -272,6 +308,11 @@ fn protected_branches() {
         deny git --git-dir MAIN/.git commit -m x
         deny git checkout main && git commit -m x
         deny git branch -M main && git push -u origin HEAD
+        deny git subtree push --prefix dist origin main
+        deny git subtree -P dist push origin HEAD:main
+        deny git subtree push origin main --prefix dist
+        deny git switch main && git merge side
+        pass git merge main
         pass git commit -m main
         pass git push
         pass git push origin main-fix

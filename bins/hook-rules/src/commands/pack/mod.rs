@@ -175,7 +175,7 @@ impl Installer<'_> {
             );
             writeln!(out, "{}", text::one_line(&head))?;
             match &rule.mechanism {
-                Mechanism::Match(_) => {}
+                Mechanism::Match(_) | Mechanism::Broken { .. } => {}
                 Mechanism::Prompt(text) => write_quoted(out, "  | ", text)?,
                 Mechanism::Run(run) => {
                     write_quoted(out, "  $ ", &run.value)?;
