@@ -51,7 +51,7 @@ impl Before {
 /// Before a call, keeps the files that it may write and that have a formatter.
 pub(crate) fn keep(call: &Call, effects: &Effects, options: &Options) {
     let files = if options.always { Vec::new() } else { written::named(effects) };
-    let (mut kept, mut room, secrets) = (Kept::new(), MOST_BYTES, Secrets::default());
+    let (mut kept, mut room, secrets) = (Kept::new(), MOST_BYTES, Secrets::with(&files));
     for job in files.iter().filter_map(|file| Job::plan(call.project(), file, options)) {
         if !job.is_allowed() {
             continue;

@@ -43,13 +43,22 @@ impl<'a> Job<'a> {
 }
 
 /// The project's secrets, loaded once for all the files of a call.
-#[derive(Default)]
-pub(crate) struct Secrets(OnceCell<(SecretFiles, Redactor)>);
+pub(crate) struct Secrets<'a> {
+    /// The search passes over folders such as `vendor`, but hook-redact knows the values of any file that a call names.
+    named: &'a [PathBuf],
+    loaded: OnceCell<(SecretFiles, Redactor)>,
+}
 
-impl Secrets {
+impl<'a> Secrets<'a> {
+    pub(crate) fn with(named: &'a [PathBuf]) -> Self {
+        Self { named, loaded: OnceCell::new() }
+    }
+
     /// When a file changes on disk, Claude Code may send the model the lines around the change, past every hook.
     pub(crate) fn are_in(&self, project: &Project, file: &Path, contents: &[u8]) -> bool {
-        let (files, redactor) = self.0.get_or_init(|| (SecretFiles::load(project), Redactor::new(project)));
+        let (files, redactor) = self.loaded.get_or_init(|| {
+            (SecretFiles::load(project), Redactor::new(project).including(self.named.to_vec()))
+        });
         files.kind(file).is_some() || !redactor.find(contents).is_empty()
     }
 }

@@ -83,7 +83,7 @@ fn format<E: Event + can::Context>(
         return Ok(Reply::pass());
     }
     let deadline = Instant::now() + Duration::from_secs(options.timeout.min(u32::MAX.into()));
-    let (records, secrets) = (Records::take(call, effects, duration_ms), Secrets::default());
+    let (records, secrets) = (Records::take(call, effects, duration_ms), Secrets::with(&files));
     let results: Vec<_> =
         jobs.map(|job| (job.run(call, &records, &secrets, options.always, deadline), job)).collect();
     Ok(message::reply(call, &results))

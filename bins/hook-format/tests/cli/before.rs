@@ -151,3 +151,11 @@ fn no_copy_of_a_secret_is_kept() {
     let kept = sandbox.files("~/.local");
     assert!(!kept.is_empty() && kept.iter().all(|file| !sandbox.read(file).contains(&token::github())));
 }
+
+#[test]
+fn a_secret_counts_in_a_folder_that_the_search_passes_over() {
+    let sandbox = project();
+    let secret = format!("PASSWORD = \"{}-horse{}\"", "hunter", 77);
+    assert_eq!(crate::formatted(&sandbox, "vendor/a/settings.py", &secret), secret);
+    assert_eq!(crate::formatted(&sandbox, "vendor/b/settings.py", "DEBUG = 1"), "debug = 1");
+}
