@@ -81,10 +81,15 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// `from module import a as b, c`
+    /// `from module import a as b, c`, or `*`
     pub(super) fn import(&mut self, line: Tokens) {
         let Some(at) = line.iter().position(|token| *token == Token::Name("import")) else { return };
         let Some(Token::Name(module)) = line[..at].last() else { return };
+        if line.get(at + 1) == Some(&Token::Mark("*")) {
+            for name in self.table.members(module) {
+                self.bind(name, self.named(&format!("{module}.{name}")));
+            }
+        }
         for item in line[at + 1..].split(|token| matches!(token, Token::Mark(_))) {
             if let [Token::Name(name), .., Token::Name(alias)] | [Token::Name(name @ alias)] = item {
                 self.bind(alias, self.named(&format!("{module}.{name}")));
@@ -92,10 +97,10 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// `const {a, b} = all`
+    /// `const {a, b: c} = all` and `import {a, b as c} from all`
     pub(super) fn destructure(&mut self, names: Tokens, all: &Value) {
         for (index, item) in names.split(|token| *token == Token::Mark(",")).enumerate() {
-            if let [Token::Name(name), Token::Mark(":"), Token::Name(alias)]
+            if let [Token::Name(name), Token::Mark(":") | Token::Name("as"), Token::Name(alias)]
             | [Token::Name(name @ alias), ..] = item
             {
                 let first = if index == 0 { self.setting_name(all) } else { None };

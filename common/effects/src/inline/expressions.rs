@@ -131,6 +131,14 @@ impl Reader<'_, '_> {
                 let subject = self.subject.clone();
                 self.bind_elements(if open.is_some() { bracketed(tokens) } else { &[] }, &subject);
             }
+            [Token::Name("import"), Token::Mark("{"), ref rest @ ..] => {
+                *tokens = rest;
+                let names = bracketed(tokens);
+                eat(tokens, "from");
+                let source = tokens.split_off(..1)?;
+                let module = self.call("require", None, source);
+                self.destructure(names, &module);
+            }
             [Token::Name("from" | "use"), ..] => {
                 let length = outermost(tokens, |token| matches!(token, Token::Mark("\n" | ";")));
                 self.import(tokens.split_off(..length.unwrap_or(tokens.len())).unwrap_or_default());

@@ -56,6 +56,11 @@ impl Table {
         Action::named(line.split([' ', ':']).nth(1)?)
     }
 
+    /// The functions of one module, without its name.
+    pub(super) fn members(self, module: &str) -> impl Iterator<Item = &'static str> {
+        self.0.split_ascii_whitespace().filter_map(move |name| name.strip_prefix(module)?.strip_prefix('.'))
+    }
+
     pub(super) fn function(self, name: &str) -> Option<Action> {
         self.listed(name).or_else(|| self.listed(&format!("*.{}", name.rsplit('.').next()?)))
     }
