@@ -13,9 +13,6 @@ use crate::options::{Finding, Rule};
 use crate::output::{is_output_name, names_output, output_around};
 use crate::zones::{Zone, Zones};
 
-/// The most entries to look at for what a `find` would pick.
-const MOST_ENTRIES: usize = 50_000;
-
 const NAME_IT: &str = "Write the path out, so that it can be checked.";
 const LEAVE_IT: &str = "Delete only files that you can name, or leave this to the user.";
 
@@ -101,7 +98,7 @@ impl Deletion<'_> {
         }
         let names = filter.names();
         let by_name = !names.is_empty() && names.iter().all(|name| name.contains(char::is_alphanumeric));
-        let Some(picked) = self.delete.target.picked(MOST_ENTRIES) else {
+        let Some(picked) = self.delete.target.files() else {
             let only_output = || {
                 names.iter().all(|name| is_output_name(name)) && !self.zones.tracked.has_named(folder, &names)
             };

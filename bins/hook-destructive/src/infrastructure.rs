@@ -94,6 +94,6 @@ fn deletes_lasting_objects(zones: &Zones, run: &Run) -> bool {
     matches_command(run, "delete")
         && (matches_command(run, "+--all|-A|--all-namespaces")
             || lasting(run, "delete")
-            || (kubernetes_kinds(run, "delete").iter().all(|kind| kind.starts_with('$'))
+            || (kubernetes_kinds(run, "delete").is_empty()
                 && zones.effects.feeders(run).into_iter().any(|lister| lasting(lister, "get"))))
 }

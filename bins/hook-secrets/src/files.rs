@@ -2,14 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use hookset::effects::{Delete, DeleteKind, Location, Read, Run, Target, Wildcard, Write, WriteKind};
+use hookset::effects::{
+    Delete, DeleteKind, Location, Read, Run, Target, UnknownKind, Wildcard, Write, WriteKind,
+};
 use hookset_guard::{Scene, first_not_exempt};
 use hookset_secrets::{Kind, SecretFiles, is_template};
 
 use crate::options::{Finding, Rule};
-
-/// The most entries to look at for what a search's glob or a `find` would pick.
-const MOST_ENTRIES: usize = 20_000;
 
 pub(crate) fn judge(scene: &Scene, secret_files: &SecretFiles) -> Vec<Finding> {
     let (files, effects) = (Files { scene, secret_files }, scene.effects);
@@ -80,7 +79,9 @@ impl Files<'_> {
     /// `$PAGER .env`, as opposed to `$PYTHON check.py .env`.
     fn is_unnamed(&self, by: Option<usize>) -> bool {
         let takes_only_it = |run: &Run| run.operands().len() == 1 && run.flags().next().is_none();
-        self.scene.effects.run(by).is_some_and(|run| run.program.starts_with('$') && takes_only_it(run))
+        let effects = self.scene.effects;
+        effects.run(by).is_some_and(takes_only_it)
+            && effects.unknowns.iter().any(|unknown| unknown.kind == UnknownKind::Program && unknown.by == by)
     }
 
     /// `grep TODO *` and `cp -r * …` take a folder as `.` would, and aim at no file in it.
@@ -159,7 +160,7 @@ impl Files<'_> {
         if suspect.is_none() && (look == Look::IfAimed || names.is_empty()) {
             return self.file(&target.path);
         }
-        match target.picked(MOST_ENTRIES) {
+        match target.files() {
             Some(picked) if !picked.is_empty() => {
                 let is_dependency =
                     |path: &&PathBuf| suspect.is_none() && path.iter().any(|part| part == "node_modules");

@@ -76,7 +76,6 @@ struct Own<'a> {
 
 impl Own<'_> {
     fn file_in(&self, target: &Target) -> Option<PathBuf> {
-        const MOST_ENTRIES: usize = 20_000;
         match (&target.location, &target.filter) {
             (Location::Remote, _) => None,
             (Location::Exact, None) => {
@@ -89,7 +88,7 @@ impl Own<'_> {
                     .flat_map(|file| file.split('/'))
                     .chain(moved)
                     .any(|name| matches_any(name, &names));
-                may_pick.then(|| target.picked(MOST_ENTRIES))??.into_iter().find(|path| self.holds(path))
+                may_pick.then(|| target.files())??.into_iter().find(|path| self.holds(path))
             }
             _ => Some(target.path.clone()).filter(|path| self.holds(path)),
         }

@@ -25,8 +25,9 @@ impl GitCommand<'_> {
         if earlier.kept.iter().any(|kept| *kept == "HEAD" || *kept == head) {
             return Ok(None);
         }
+        let known = to.is_known();
         let to = to.strip_prefix("HEAD").map_or_else(|| to.to_string(), |steps| format!("{head}{steps}"));
-        ensure!(!to.contains('$') && repository.has(&to)?, "{to} is not known before it runs");
+        ensure!(known && repository.has(&to)?, "{to} is not known before it runs");
         let dropped = count(&repository, &[head, "--not", &to])?;
         let advice = "Undo them with `git revert`, or keep their changes with `git reset --soft`.";
         let harm = format!("drop {} from the branch", text::count(dropped, "commit"));
