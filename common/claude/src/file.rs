@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use hookset::client::{EVENTS, EventFacts};
+use hookset::text::among;
 use hookset::text::closest;
 
 use super::shape::{self, Shape};
@@ -74,10 +75,7 @@ impl SettingsFile {
             overridden(root, root.children().iter().filter(|member| member.name() == "hooks")),
             false,
         );
-        for member in root
-            .members()
-            .filter(|member| !schema::FREE_FORM.split_whitespace().any(|key| key == member.name()))
-        {
+        for member in root.members().filter(|member| !among(member.name(), schema::FREE_FORM)) {
             let is_event = EventFacts::named(member.name()).is_some();
             let is_fatal = is_guard(member) || holds_guards(member, 3, !is_event);
             match member.name() {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use hookset::client::{PLUGIN_VARIABLE, PROJECT_VARIABLE};
+use hookset::text::among;
 
 use super::shell::{self, Command, Part, Script, Word};
 use crate::json::Node;
@@ -64,9 +65,8 @@ impl Command {
     pub fn script(&self) -> Option<usize> {
         let is_runner = |word: &str| {
             let name = name_of(word);
-            RUNNERS.split_whitespace().any(|runner| {
-                runner == name || runner == name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')
-            })
+            among(name, RUNNERS)
+                || among(name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'), RUNNERS)
         };
         let words: Vec<_> = self.words.iter().map(Word::text).collect();
         words.first().filter(|first| is_runner(first))?;

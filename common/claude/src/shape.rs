@@ -1,5 +1,6 @@
 //! What the client accepts as a value, and the nearest value that it would.
 
+use hookset::text::among;
 use hookset::text::closest;
 use serde_json::Value;
 
@@ -56,9 +57,7 @@ impl Shape {
                 .collect(),
             Self::Map(item) => node.members().flat_map(|member| item.check(member, rule)).collect(),
             Self::Object(fields, needed) => {
-                let shape_of = |key: &str| {
-                    fields.iter().find(|(keys, _)| keys.split_whitespace().any(|known| known == key))
-                };
+                let shape_of = |key: &str| fields.iter().find(|(keys, _)| among(key, keys));
                 let wrong =
                     node.members().filter_map(|member| Some(shape_of(member.name())?.1.check(member, rule)));
                 let missing = needed.split_whitespace().filter(|key| node.get(key).is_none());
@@ -80,7 +79,7 @@ impl Shape {
             Self::Flag => node.as_scalar().is_some_and(Value::is_boolean),
             Self::Number => number.is_some(),
             Self::Positive => number.is_some_and(|number| number > 0.0),
-            Self::Choice(words) => words.split(' ').any(|word| Some(word) == node.as_str()),
+            Self::Choice(words) => node.as_str().is_some_and(|word| among(word, words)),
             Self::List(_) => node.is_array(),
             Self::Map(_) | Self::Object(..) => node.is_object(),
             Self::OrNull(inner) => node.is_null() || inner.admits(node),

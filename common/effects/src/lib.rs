@@ -42,7 +42,7 @@ pub use model::{
     UnknownKind, Variable, Wildcard, Word, Write, WriteKind,
 };
 pub use paths::{expand_home, portable, real as resolve};
-pub use pattern::{among, glob_matches, is_directive};
+pub use pattern::{among, glob_matches, is_directive, matches_any};
 pub use place::Place;
 pub use programs::kubernetes_kinds;
 

@@ -6,6 +6,11 @@ pub fn among(word: &str, list: &str) -> bool {
     list.split_ascii_whitespace().any(|item| item == word)
 }
 
+/// As [`among`], for a list of [shell patterns](glob_matches).
+pub fn matches_any(word: &str, patterns: &str) -> bool {
+    patterns.split_ascii_whitespace().any(|pattern| glob_matches(pattern, word))
+}
+
 /// Whether a terminal or a browser would obey the character, or reorder what follows it.
 pub fn is_directive(c: char) -> bool {
     c.is_control()

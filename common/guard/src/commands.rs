@@ -1,8 +1,6 @@
 //! The notation of the guards' tables of commands.
 
-use hookset::effects::{self, Flag, Place, Run, glob_matches};
-
-use crate::lists::among;
+use hookset::effects::{self, Flag, Place, Run, among, glob_matches};
 
 /// Declares a function that finds a run in a table, and a test that the table is well formed. A row
 /// has the programs' usual names, their commands as for [`matches_command`], and what to return.

@@ -7,7 +7,6 @@
 mod commands;
 mod finding;
 mod levels;
-mod lists;
 mod policy;
 mod scene;
 mod unreadable;
@@ -16,8 +15,8 @@ mod wiring;
 
 pub use commands::{fault_in_row, matches_command};
 pub use finding::{Finding, first_not_exempt};
+pub use hookset::effects::{among, matches_any};
 pub use levels::{Level, Levels};
-pub use lists::{among, matches_any};
 pub use policy::Guard;
 pub use scene::Scene;
 pub use verdict::Verdict;

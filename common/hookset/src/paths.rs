@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::Project;
 pub use crate::effects::expand_home;
-use crate::effects::{Place, glob_matches};
+use crate::effects::{Place, matches_any};
 
 /// The temp folders that a system has, whatever `TMPDIR` says.
 pub const SYSTEM_TEMP_FOLDERS: &str = "/tmp /var/tmp /dev/shm /private/tmp /private/var/tmp";
@@ -66,22 +66,22 @@ pub fn temp_folders(place: &Place) -> impl Iterator<Item = PathBuf> + use<> {
 
 /// Whether a folder of this name holds only what a tool put there, as `node_modules` does. It is build output.
 pub fn is_tool_folder(name: &str) -> bool {
-    is_listed(name, TOOL_FOLDERS)
+    matches_any(name, TOOL_FOLDERS)
 }
 
 /// Whether a folder of this name is build output: a build, a package manager or a test run makes it again.
 pub fn is_output_folder(name: &str) -> bool {
-    is_tool_folder(name) || is_listed(name, OUTPUT_FOLDERS)
+    is_tool_folder(name) || matches_any(name, OUTPUT_FOLDERS)
 }
 
 /// Whether a folder of this name is build output where git ignores it, as `vendor` is.
 pub fn is_output_folder_if_ignored(name: &str) -> bool {
-    is_listed(name, OUTPUT_IF_IGNORED)
+    matches_any(name, OUTPUT_IF_IGNORED)
 }
 
 /// Whether a file of this name is build output.
 pub fn is_output_file(name: &str) -> bool {
-    is_listed(name, OUTPUT_FILES)
+    matches_any(name, OUTPUT_FILES)
 }
 
 /// The outermost build output below `root` that is `path` or holds it. Git may still track files in it.
@@ -101,8 +101,4 @@ pub fn output_around<'a>(
             below_root()
                 .find(|part| marked(part) || is(part, is_output_folder_if_ignored) && is_ignored(part))
         })
-}
-
-fn is_listed(name: &str, globs: &str) -> bool {
-    globs.split_ascii_whitespace().any(|glob| glob_matches(glob, name))
 }

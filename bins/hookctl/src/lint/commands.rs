@@ -13,6 +13,7 @@ use hookset_claude::shell::{Command, Part, Script, Word};
 
 use crate::model::{Launcher, SettingsEntry};
 use crate::{family, ui};
+use hookset::text::among;
 
 const BUILTINS: &str = ". : [ [[ alias break cd command continue echo eval exec exit export false getopts hash kill \
                         local printf pwd read readonly return set shift source test trap true type ulimit umask \
@@ -220,7 +221,7 @@ fn relative(site: &Site, word: &Word) -> Flaw {
 
 fn unstartable(site: &Site, word: &Word, index: usize) -> Option<Flaw> {
     let name = site.launcher.expand(site.entry, word)?;
-    if !site.is_exec() && BUILTINS.split_whitespace().any(|builtin| builtin == name) {
+    if !site.is_exec() && among(&name, BUILTINS) {
         return None;
     }
     let advise =

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
 use hookset::client;
+use hookset::text::among;
 use serde_json::Value;
 
 use hookset_claude::shell::{self, Command};
@@ -57,7 +58,7 @@ fn fits_command(pattern: &str, line: &str) -> bool {
             words.map(|word| word.expand(|name| (name == "HOME").then(|| "$HOME".into()))).collect();
         let program = command.assignments.len();
         let Some(name) = &known[program] else { return true };
-        let wrapped = if WRAPPERS.split(' ').any(|wrapper| wrapper == name) { known.len() } else { 0 };
+        let wrapped = if among(name, WRAPPERS) { known.len() } else { 0 };
         let words: Vec<_> = known.iter().map(|word| word.as_deref().unwrap_or("$")).collect();
         let inner = (program + 1..wrapped).filter(|start| !words[*start].contains('=')).take(16);
         (!names_a_program && known[program..].contains(&None))

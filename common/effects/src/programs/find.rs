@@ -4,6 +4,7 @@ use super::table::CommandLine;
 use crate::Args;
 use crate::machine::Machine;
 use crate::model::{DeleteKind, Filter, Limit, Test, Word};
+use crate::pattern::among;
 use crate::shell::braces;
 
 /// Tests that take one argument and are not looked into.
@@ -123,11 +124,9 @@ impl<'a> Expression<'a> {
                 Test::Always(true)
             }
             "-a" | "-and" => Test::Always(true),
-            _ if SETTINGS.split(' ').any(|setting| setting == word) => Test::Always(true),
+            _ if among(word, SETTINGS) => Test::Always(true),
             _ => {
-                let valued = OTHER_TESTS.split(' ').any(|test| test == word)
-                    || word.ends_with("name")
-                    || word.ends_with("path");
+                let valued = among(word, OTHER_TESTS) || word.ends_with("name") || word.ends_with("path");
                 _ = self.words.split_off(..usize::from(valued));
                 Test::Maybe
             }

@@ -1,6 +1,7 @@
 //! The ways of printing a file of settings without its values. Whatever is not listed shows them.
 
 use crate::model::{Args, Word};
+use crate::pattern::among;
 
 /// What is left of lines that read `NAME=value`.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,8 +15,10 @@ pub(super) enum Shows {
 const NAME_PARTS: &str = r"export ^ ( ) \( \) * + \+ ? \? _ \w \s \b \K";
 const CLASS_PARTS: &str =
     r"A-Z a-z 0-9 _ . - # \w \s \t [:alnum:] [:alpha:] [:upper:] [:lower:] [:digit:] [:space:]";
-/// How a sed pattern takes the `=` and the rest of the line.
-const SED_VALUES: &str = r"=.* =.+ =.\+ =..* =).* =).+ =\).* =\).\+";
+/// How a sed pattern, in the extended syntax, takes the `=` and the rest of the line.
+const SED_VALUES: &str = "=.* =.+ =..* =).* =).+";
+/// What may stand before that and still fit every line. `^[A-Z_]+` misses `S3_KEY` and `export KEY`.
+const ANY_NAME: &str = r"[^=]* [^=]+ ^[^=]* ^[^=]+ \s* [[:space:]]*";
 /// The words of awk that give nothing of a line, besides variables in lower case.
 const AWK_WORDS: &str = "BEGIN END NR FNR NF FILENAME OFS";
 const AWK_CALLS: &str = "print printf if for while length tolower toupper";
@@ -59,20 +62,24 @@ pub(super) fn sed(args: &Args, script: &str) -> Shows {
         let substitution = command.strip_prefix('s').and_then(|rest| {
             let delimiter = rest.chars().next()?;
             let (pattern, rest) = split_at_delimiter(&rest[delimiter.len_utf8()..], delimiter)?;
+            let pattern =
+                if args.has("-E -r --regexp-extended") { pattern.into() } else { extended(pattern) };
             Some((pattern, split_at_delimiter(rest, delimiter)?))
         });
-        let tail = substitution.map_or(command, |(_, (_, flags))| flags);
+        let tail = substitution.as_ref().map_or(command, |(_, (_, flags))| flags);
         let (end, next) = tail.split_once([';', '\n']).unwrap_or((tail, ""));
         match (substitution, end.trim()) {
             (None, "" | "d") => {}
             (None, "p") | (Some(_), "" | "g" | "p" | "gp") if masked => {}
-            // With an address it passes some lines by, so it must be all that prints.
+            // If it passes some lines by, it must be all that prints.
             (Some((pattern, (with, _))), "" | "g" | "p" | "gp")
-                if masks(pattern, with) && (address.is_none() || (quiet && next.is_empty())) =>
+                if masked_name(&pattern, with).is_some_and(|name| {
+                    (address.is_none() && fits_every_line(name)) || (quiet && next.is_empty())
+                }) =>
             {
                 masked = true;
             }
-            (Some((pattern, ("", _))), "" | "g") if pattern == "#.*" || is_name(pattern, false) => {}
+            (Some((pattern, ("", _))), "" | "g") if pattern == "#.*" || is_name(&pattern, false) => {}
             _ => return Shows::Values,
         }
         rest = next.trim_start();
@@ -80,15 +87,25 @@ pub(super) fn sed(args: &Args, script: &str) -> Shows {
     names_if(masked)
 }
 
-fn masks(pattern: &str, replacement: &str) -> bool {
+/// A basic regular expression in the extended syntax: `\(` opens a group, and `+` is only a sign.
+fn extended(basic: &str) -> String {
+    ["(", ")", "+", "?"].iter().fold(basic.into(), |pattern, sign| {
+        let escaped = format!(r"\{sign}");
+        pattern.split(&escaped).map(|piece| piece.replace(sign, &escaped)).collect::<Vec<_>>().join(sign)
+    })
+}
+
+/// The part of the pattern before the `=`, if the substitution drops all that follows it.
+fn masked_name<'a>(pattern: &'a str, replacement: &str) -> Option<&'a str> {
     let pattern = pattern.trim_end_matches('$');
-    let takes_value = SED_VALUES
-        .split(' ')
-        .filter_map(|value| pattern.strip_suffix(value))
-        .any(|name| is_name(name, false));
-    (takes_value || (pattern == "(=.*)" && !replacement.contains('\\')))
-        && !replacement.contains('&')
-        && !replacement.contains(r"\0")
+    let grouped = (pattern == "(=.*)" && !replacement.contains('\\')).then_some("");
+    let name = SED_VALUES.split(' ').find_map(|value| pattern.strip_suffix(value)).or(grouped)?;
+    (is_name(name, false) && !replacement.contains('&') && !replacement.contains(r"\0")).then_some(name)
+}
+
+fn fits_every_line(name: &str) -> bool {
+    let name = name.replace(['(', ')'], "");
+    matches!(&*name, "" | " *") || among(&name, ANY_NAME)
 }
 
 /// `-F= '{print $1}'`: a program that takes no field but the first, and never prints a whole line.
@@ -119,14 +136,13 @@ pub(super) fn awk(args: &Args, program: &str) -> Shows {
     let tokens: Vec<_> = text.split_ascii_whitespace().collect();
     let mut depth = 0;
     let harmless = tokens.windows(2).all(|pair| {
-        let listed = |words: &str| words.split(' ').any(|word| word == pair[0]);
         depth += i32::from(pair[0] == "{") - i32::from(pair[0] == "}");
         match (pair[0], pair[1]) {
             ("$n" | "$" | "getline", _) | ("print" | "printf", ";" | "}" | ">" | "|") => false,
             // A pattern without an action prints its lines.
             (before, ";") if depth == 0 && before != "}" => false,
-            (word, _) if word.contains(char::is_uppercase) => listed(AWK_WORDS),
-            (word, "(") if word.starts_with(char::is_alphabetic) => listed(AWK_CALLS),
+            (word, _) if word.contains(char::is_uppercase) => among(word, AWK_WORDS),
+            (word, "(") if word.starts_with(char::is_alphabetic) => among(word, AWK_CALLS),
             _ => true,
         }
     });

@@ -1,6 +1,7 @@
 //! Reads `table.txt`. It is text, and searched where it lies, so that it costs nothing at start-up.
 
 use crate::model::{Args, Dashes, Syntax, Word};
+use crate::pattern::among;
 
 const TABLE: &str = include_str!("table.txt");
 /// The beginnings that the table follows with `*`.
@@ -91,9 +92,7 @@ impl Row {
                 ("dash", "slash") => syntax.dashes = Dashes::Slash,
                 ("dash", "word") => syntax.dashes = Dashes::Word,
                 ("dash", "signal") => syntax.dashes = Dashes::Signal,
-                _ if VALUED_ROLES.split(' ').any(|valued| valued == role) => {
-                    syntax.valued.extend([options, " "])
-                }
+                _ if among(role, VALUED_ROLES) => syntax.valued.extend([options, " "]),
                 _ => {}
             }
         }

@@ -12,6 +12,7 @@ use super::{
     Assignment, Command, Link, Part, Reader, Redirect, RedirectKind, Script, Simple, Statement, Text,
 };
 use crate::model::Limit;
+use crate::pattern::among;
 
 /// What may stand before a command, and is dropped when salvaging one from a broken script.
 const KEYWORDS: &str = "if then elif else fi while until do done esac { } !";
@@ -47,7 +48,7 @@ fn without_keywords(mut fragment: &str) -> &str {
     loop {
         fragment = fragment.trim_matches([' ', '|', '<', '>']);
         let (first, rest) = fragment.split_once(' ').unwrap_or((fragment, ""));
-        if !KEYWORDS.split(' ').any(|keyword| keyword == first) {
+        if !among(first, KEYWORDS) {
             return fragment;
         }
         fragment = rest;

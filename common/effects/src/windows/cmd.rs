@@ -3,6 +3,7 @@
 use super::{external, files, path, variable};
 use crate::machine::{Input, Machine};
 use crate::model::{DeleteKind, Filter, Test, Word, WriteKind};
+use crate::pattern::among;
 use crate::programs::{Copying, copy_to};
 use crate::shell::builtins;
 use crate::syntax::Code;
@@ -94,11 +95,7 @@ fn command(m: &mut Machine, words: &[Word]) {
     }
     if let Some((name, arguments)) = words.split_first() {
         let name = name.trim_start_matches('@').to_ascii_lowercase();
-        if BUILTINS.split(' ').any(|one| one == name) {
-            builtin(m, &name, arguments)
-        } else {
-            external(m, words)
-        }
+        if among(&name, BUILTINS) { builtin(m, &name, arguments) } else { external(m, words) }
     }
     m.at.outputs = outputs;
 }

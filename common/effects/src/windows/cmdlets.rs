@@ -5,6 +5,7 @@ use super::powershell::TRUE;
 use super::{cmd, external, files, path, powershell, variable};
 use crate::machine::{End, Machine, Reading};
 use crate::model::{DeleteKind, Filter, Test, Word, WriteKind};
+use crate::pattern::among;
 use crate::programs::{Copying, copy_to, picked_by_globs};
 use crate::shell::builtins;
 
@@ -42,7 +43,7 @@ pub(super) fn play(m: &mut Machine, words: &[Word]) {
     let lower = name.to_ascii_lowercase();
     let short =
         if lower.starts_with('[') { lower.rsplit(['.', '[']).next().unwrap_or_default() } else { &lower };
-    let row = CMDLETS.lines().find(|row| row.split(' ').any(|alias| alias == short));
+    let row = CMDLETS.lines().find(|row| among(short, row));
     let plain: Vec<Word> = arguments.iter().filter(|word| *word != ",").cloned().collect();
     match row.and_then(|row| row.split(' ').next()) {
         // It is an error in PowerShell, but what is meant is plain.

@@ -8,7 +8,7 @@ fn a_layer_imports_only_what_lies_below_it() {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     for (layer, below) in [
         ("model", "paths pattern"),
-        ("syntax", "escapes model"),
+        ("syntax", "escapes model pattern"),
         ("machine", "Place model paths pattern syntax"),
     ] {
         for file in fs::read_dir(source.join(layer)).unwrap().map(|entry| entry.unwrap().path()) {

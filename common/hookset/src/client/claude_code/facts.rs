@@ -165,5 +165,5 @@ pub fn tool_aliases(tool: &str) -> impl Iterator<Item = &'static str> {
 /// Whether only earlier versions of the client have a tool of that name.
 pub fn is_retired_tool(name: &str) -> bool {
     let retired = "MultiEdit LS NotebookRead TodoRead BashOutput TaskOutput SlashCommand";
-    retired.split(' ').any(|tool| tool == name)
+    crate::text::among(name, retired)
 }

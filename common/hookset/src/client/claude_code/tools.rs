@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::effects::Action;
+use crate::effects::{Action, among};
 use crate::{ToolClass, ToolClasses};
 
 const MCP_PREFIX: &str = "mcp__";
@@ -25,7 +25,7 @@ pub(super) fn class_of(tool: &str) -> Option<ToolClass> {
     if tool.starts_with(MCP_PREFIX) {
         return Some(ToolClass::Mcp);
     }
-    ToolClass::ALL.into_iter().find(|class| names(*class).split_ascii_whitespace().any(|name| name == tool))
+    ToolClass::ALL.into_iter().find(|class| among(tool, names(*class)))
 }
 
 pub(super) fn matcher(event: &str, classes: ToolClasses) -> String {
