@@ -4,7 +4,8 @@ use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use crate::effects::resolve;
+use hookset_effects::resolve;
+
 use crate::git::Git;
 use crate::text;
 

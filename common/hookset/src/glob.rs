@@ -5,10 +5,8 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 use globset::{GlobBuilder, GlobMatcher};
-use serde_json::Value;
 
-use crate::effects::expand_braces;
-use crate::options::{OptionValue, Origin, Shape};
+pub use crate::effects::expand_braces;
 use crate::{Project, paths, text};
 
 const WILDCARDS: [char; 5] = ['*', '?', '[', '{', '\\'];
@@ -30,6 +28,16 @@ pub struct Glob {
     choices: Vec<Choice>,
     star_crosses_folders: bool,
     any_case: bool,
+}
+
+/// [`Glob::picks`], for a glob that is used once.
+pub fn picks(glob: &str, path: &str) -> bool {
+    Glob::new(glob).picks(path.trim_start_matches('/'))
+}
+
+/// As [`picks`], but the glob always starts at the top.
+pub fn covers(glob: &str, path: &str) -> bool {
+    picks(&format!("./{glob}"), path)
 }
 
 /// One of the globs that the braces stand for.
@@ -161,19 +169,5 @@ impl Choice {
             .backslash_escape(true)
             .build();
         glob.ok().map(|glob| glob.compile_matcher())
-    }
-}
-
-impl OptionValue for Glob {
-    fn shape() -> Shape {
-        String::shape()
-    }
-
-    fn parse(value: Value, origin: Origin) -> Result<Self> {
-        String::parse(value, origin).map(|written| Self::new(&written))
-    }
-
-    fn to_json(&self) -> Value {
-        self.written.to_json()
     }
 }

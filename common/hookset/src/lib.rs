@@ -41,7 +41,7 @@ pub mod effects;
 pub mod events;
 pub mod formatted;
 pub mod git;
-mod glob;
+pub mod glob;
 mod hook;
 pub mod manifest;
 pub mod options;

@@ -225,3 +225,17 @@ impl OptionValue for ProjectPath {
         self.written.to_json()
     }
 }
+
+impl OptionValue for Glob {
+    fn shape() -> Shape {
+        String::shape()
+    }
+
+    fn parse(value: Value, origin: Origin) -> Result<Self> {
+        String::parse(value, origin).map(|written| Self::new(&written))
+    }
+
+    fn to_json(&self) -> Value {
+        self.as_str().into()
+    }
+}

@@ -36,3 +36,14 @@ fn a_mistake_is_found_and_picks_only_itself() {
     assert!(glob.check().is_err() && glob.picks("src/[a/x") && !glob.picks("src/a"));
     assert!(!Glob::new("").picks("a"));
 }
+
+#[test]
+fn a_glob_can_be_tried_in_one_call() {
+    use hookset::glob::{covers, expand_braces, picks};
+
+    assert!(picks("*.{c,h}", "src/io/file.h") && picks("src/**/file.h", "src/file.h"));
+    assert!(picks("vendor/", "web/vendor/a.js") && !picks("/vendor", "web/vendor/a.js"));
+    assert!(!picks("src/*.h", "src/io/file.h") && !picks("", "a"));
+    assert!(covers("/srv/*/data", "/srv/app/data/rows.db") && !covers("data", "app/data"));
+    assert_eq!(expand_braces("*.{c,h}"), ["*.c", "*.h"]);
+}

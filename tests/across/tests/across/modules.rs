@@ -6,19 +6,20 @@ use std::path::Path;
 
 use hookset_testkit::workspace_root;
 
-/// The modules that may lie on a cycle, by the start of their names.
-const KNOWN: [&str; 8] = [
-    // The interpreters call each other, as shell, programs and inline code do.
-    "effects::",
-    // An event names its replies and its client, and they name it.
-    "hookset::",
+/// The modules that may lie on a cycle, after their crate or parent.
+const KNOWN: [(&str, &str); 9] = [
+    // The interpreters call each other, and their grammars nest.
+    ("effects", "action inline mcp programs windows"),
+    ("effects::shell", "commands parameters redirects statements words"),
+    ("effects::syntax", "grammar skeleton"),
+    ("effects::windows", "cmdlets powershell"),
+    // An event names its replies and its client, and they name it. A hook runs itself.
+    ("hookset", "call client effects events project reply tool_class tools"),
+    ("hookset", "cli hook run"),
     // Still to be untied.
-    "secrets::by_context::",
-    "secrets::entries",
-    "secrets::harvest",
-    "secrets::settings",
-    "hook-redact::leaks",
-    "hook-redact::prompts",
+    ("secrets", "entries harvest settings"),
+    ("secrets::by_context", "judge label"),
+    ("hook-redact", "leaks prompts"),
 ];
 
 /// Each module, as `crate::a::b`, with the paths in its code.
@@ -115,6 +116,9 @@ fn no_crate_has_a_cycle() {
             cycles(&modules).iter().map(|edge| edge.replace("crate", &package.file_name().to_string_lossy())),
         );
     }
-    found.retain(|edge| !KNOWN.iter().any(|known| edge.starts_with(known)));
+    let lies_in = |edge: &str, (parent, names): &(&str, &str)| {
+        edge.split(" -> ").all(|module| names.split(' ').any(|name| module == format!("{parent}::{name}")))
+    };
+    found.retain(|edge| !KNOWN.iter().any(|known| lies_in(edge, known)));
     assert!(found.is_empty(), "{}", found.join("\n"));
 }
