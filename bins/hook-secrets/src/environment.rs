@@ -41,7 +41,7 @@ fn judge_one(scene: &Scene, variable: &Variable) -> Option<Finding> {
     let harm = |what: &str| format!("{} would {what}", scene.subject(variable.by));
     let Some(name) = &variable.name else {
         let saved = to.network || !to.files.is_empty();
-        return match (to.model, saved) {
+        return match (to.model || (to.names && to.plain_mask), saved) {
             (false, false) => None,
             _ if is_narrowed(scene, variable) => None,
             (true, _) => Some(Finding::deny(

@@ -57,7 +57,8 @@ impl Files<'_> {
         let harm =
             |verb: &str| format!("{} would {verb} {}", self.scene.subject(read.by), self.describe(&secret));
         // Only in a file of settings does a value begin at the first `=`.
-        let finding = if to.model || (to.names && secret.kind != Some(Kind::Env)) {
+        let is_masked = || secret.kind == Some(Kind::Env) && (!to.plain_mask || has_plain_names(read));
+        let finding = if to.model || (to.names && !is_masked()) {
             Finding::deny(Rule::SecretRead, harm("show"), self.instead_of_reading(&secret))
         } else if to.git {
             Finding::ask(
@@ -214,4 +215,14 @@ impl Files<'_> {
             ),
         }
     }
+}
+
+/// Whether each line with an `=` begins like `API_KEY=`.
+fn has_plain_names(read: &Read) -> bool {
+    let file = read.target.exact().filter(|_| read.revision.is_none());
+    file.and_then(|file| hookset::text::read_bytes(file).ok()?).is_some_and(|bytes| {
+        let text = String::from_utf8_lossy(&bytes);
+        let mut names = text.lines().filter_map(|line| Some(line.split_once('=')?.0));
+        names.all(|name| !name.is_empty() && name.chars().all(|c| c.is_ascii_uppercase() || c == '_'))
+    })
 }

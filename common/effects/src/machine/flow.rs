@@ -28,6 +28,7 @@ pub(crate) enum NodeKind {
 pub(crate) enum End {
     Model,
     Names,
+    PlainMask,
     Network,
     Git,
     Executed,
@@ -42,7 +43,7 @@ pub(super) struct Graph(Vec<Node>);
 struct Node {
     source: NodeKind,
     parents: [Origin; 2],
-    ends: u8,
+    ends: u16,
     files: u8,
     latest_write: Option<usize>,
 }
@@ -133,6 +134,7 @@ impl Machine<'_> {
                 *match end {
                     End::Model => &mut flow.model,
                     End::Names => &mut flow.names,
+                    End::PlainMask => &mut flow.plain_mask,
                     End::Network => &mut flow.network,
                     End::Git => &mut flow.git,
                     End::Executed => &mut flow.executed,

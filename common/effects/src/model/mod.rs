@@ -92,6 +92,9 @@ pub struct Flow {
     /// Shown, but each line only up to its first `=`: `cut -d= -f1`, `sed 's/=.*//'`. That hides the
     /// values in a file of settings, and nothing in any other file.
     pub names: bool,
+    /// What hides the values is sure only of names in capitals and `_` that begin their line. Any other
+    /// line may come along whole with the [`names`](Self::names).
+    pub plain_mask: bool,
     /// Copied, moved, linked, archived or redirected to these.
     pub files: Vec<Target>,
     /// Uploaded, sent to another computer or container, or put on the clipboard.

@@ -53,6 +53,10 @@ pub(super) fn shown(m: &mut Machine, origin: Origin, shows: Shows) -> Origin {
     match shows {
         Shows::Nothing => None,
         Shows::Names => m.names_of(origin),
+        Shows::PlainNames => {
+            m.arrive(origin, End::PlainMask);
+            m.names_of(origin)
+        }
         Shows::Values => origin,
     }
 }

@@ -1,13 +1,15 @@
 //! The ways of printing a file of settings without its values. Whatever is not listed shows them.
 
 use crate::model::{Args, Word};
-use crate::pattern::among;
+use crate::pattern::{among, glob_matches};
 
 /// What is left of lines that read `NAME=value`.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Shows {
     Nothing,
     Names,
+    /// Names where they are like `API_KEY`, and perhaps all of any other line.
+    PlainNames,
     Values,
 }
 
@@ -17,8 +19,6 @@ const CLASS_PARTS: &str =
     r"A-Z a-z 0-9 _ . - # \w \s \t [:alnum:] [:alpha:] [:upper:] [:lower:] [:digit:] [:space:]";
 /// How a sed pattern, in the extended syntax, takes the `=` and the rest of the line.
 const SED_VALUES: &str = "=.* =.+ =..* =).* =).+";
-/// What may stand before that and still fit every line. `^[A-Z_]+` misses `S3_KEY` and `export KEY`.
-const ANY_NAME: &str = r"[^=]* [^=]+ ^[^=]* ^[^=]+ \s* [[:space:]]*";
 /// The words of awk that give nothing of a line, besides variables in lower case.
 const AWK_WORDS: &str = "BEGIN END NR FNR NF FILENAME OFS";
 const AWK_CALLS: &str = "print printf if for while length tolower toupper";
@@ -55,7 +55,7 @@ pub(super) fn sed(args: &Args, script: &str) -> Shows {
     } else if quiet && script == "$=" {
         return Shows::Nothing;
     }
-    let (mut rest, mut masked) = (script, false);
+    let (mut rest, mut shows) = (script, Shows::Values);
     while !rest.is_empty() {
         let address = rest.strip_prefix('/').and_then(|rest| split_at_delimiter(rest, '/'));
         let command = address.map_or(rest, |(_, command)| command.trim_start_matches(['!', ' ']));
@@ -70,21 +70,24 @@ pub(super) fn sed(args: &Args, script: &str) -> Shows {
         let (end, next) = tail.split_once([';', '\n']).unwrap_or((tail, ""));
         match (substitution, end.trim()) {
             (None, "" | "d") => {}
-            (None, "p") | (Some(_), "" | "g" | "p" | "gp") if masked => {}
-            // If it passes some lines by, it must be all that prints.
-            (Some((pattern, (with, _))), "" | "g" | "p" | "gp")
-                if masked_name(&pattern, with).is_some_and(|name| {
-                    (address.is_none() && fits_every_line(name)) || (quiet && next.is_empty())
-                }) =>
-            {
-                masked = true;
+            (None, "p") | (Some(_), "" | "g" | "p" | "gp") if shows != Shows::Values => {}
+            (Some((pattern, (with, _))), "" | "g" | "p" | "gp") if masked_name(&pattern, with).is_some() => {
+                // If it passes some lines by, it must be all that prints.
+                shows = match masked_name(&pattern, with).filter(|_| address.is_none()) {
+                    _ if quiet && next.is_empty() => Shows::Names,
+                    Some(name) => left_by_mask(name),
+                    None => Shows::Values,
+                };
+                if shows == Shows::Values {
+                    break;
+                }
             }
             (Some((pattern, ("", _))), "" | "g") if pattern == "#.*" || is_name(&pattern, false) => {}
             _ => return Shows::Values,
         }
         rest = next.trim_start();
     }
-    names_if(masked)
+    shows
 }
 
 /// A basic regular expression in the extended syntax: `\(` opens a group, and `+` is only a sign.
@@ -103,9 +106,16 @@ fn masked_name<'a>(pattern: &'a str, replacement: &str) -> Option<&'a str> {
     (is_name(name, false) && !replacement.contains('&') && !replacement.contains(r"\0")).then_some(name)
 }
 
-fn fits_every_line(name: &str) -> bool {
-    let name = name.replace(['(', ')'], "");
-    matches!(&*name, "" | " *") || among(&name, ANY_NAME)
+/// sed prints a line whole if `name` does not fit it, as `^[A-Z_]+` does not fit `S3_KEY` or `export KEY`.
+fn left_by_mask(name: &str) -> Shows {
+    let name = name.replace("(export )?", "").replace(['(', ')'], "").replace(r"\w", "[[:alnum:]_]");
+    let name = [" *", r"\s*", "[[:space:]]*"].iter().find_map(|gap| name.strip_suffix(gap)).unwrap_or(&name);
+    let fits = |classes: &str, samples: &str| samples.split(' ').all(|sample| glob_matches(classes, sample));
+    match name.trim_start_matches('^').strip_suffix(['+', '*']) {
+        Some("[^=]") => Shows::Names,
+        Some(classes) if fits(classes, "A Z _") || fits(classes, "AZ Z_") => Shows::PlainNames,
+        _ => names_if(name.is_empty()),
+    }
 }
 
 /// `-F= '{print $1}'`: a program that takes no field but the first, and never prints a whole line.

@@ -51,6 +51,30 @@ fn only_an_exact_idiom_shows_names_alone() {
 }
 
 #[test]
+fn a_mask_hides_only_the_lines_that_it_fits() {
+    const MASK: &str = r"sed -E 's/^([A-Z_]+)=.*/\1/'";
+    let world = World::new();
+    for (name, verdict) in [
+        ("API_KEY", "allow"),
+        ("S3_KEY", "deny"),
+        ("export KEY", "deny"),
+        ("# OLD_KEY", "deny"),
+        ("key", "deny"),
+    ] {
+        world.write(".env.test", format!("# Settings\r\nPORT=3000\r\n{name}={}\r\n", canary()));
+        let cases = [
+            (&*format!("{MASK} .env.test"), verdict),
+            (&format!("sort .env.test | {MASK}"), verdict),
+            (r"sed -nE 's/^([A-Z_]+)=.*/\1/p' .env.test", "allow"),
+            (r"sed -E 's/^([^=]+)=.*/\1/' .env.test", "allow"),
+            (r"sed -E 's/^([A-Z]+)=.*/\1/' .env.test", "deny"),
+        ];
+        check(&world, SECRETS, &cases);
+    }
+    check(&world, SECRETS, &[(&format!("env | {MASK}"), "deny")]);
+}
+
+#[test]
 fn a_cd_is_sure_only_of_a_folder_that_is_there_or_is_made() {
     let cases = [
         ("ls demo; cd demo; rm -rf src", "deny"),
