@@ -1,0 +1,3 @@
+fn main() {
+    hookset_link::at_fixed_address();
+}
