@@ -9,8 +9,10 @@ use hookset::tools::SendMessage;
 use hookset::{Answer, Call, Event, Reply, can};
 use hookset_secrets::Redactor;
 
-use crate::prompts::CONSENT;
 use crate::{edited, held, named, shown};
+
+/// A prompt that begins with this is sent whatever it, or the conversation, holds.
+pub(crate) const CONSENT: &str = "send anyway";
 
 pub(crate) fn end_turn(call: PostToolBatch) -> Answer<PostToolBatch> {
     edited::settle(&call);

@@ -4,10 +4,8 @@ use hookset::events::UserPromptSubmit;
 use hookset::{Answer, Call, Reply};
 use hookset_secrets::{Found, Redactor, placeholders};
 
+use crate::leaks::CONSENT;
 use crate::{edited, held, leaks, shown};
-
-/// A prompt that begins with this is sent whatever it, or the conversation, holds.
-pub(crate) const CONSENT: &str = "send anyway";
 
 pub(crate) fn check(call: UserPromptSubmit) -> Answer<UserPromptSubmit> {
     edited::settle(&call);

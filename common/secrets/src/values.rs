@@ -185,8 +185,8 @@ pub(crate) fn strength_of_password(value: &str) -> Option<Strength> {
     let has = |class: fn(&u8) -> bool| value.as_bytes().iter().any(class);
     let letters = has(u8::is_ascii_alphabetic);
     let odd = has(u8::is_ascii_digit) || has(|byte| !byte.is_ascii_alphanumeric() && !b"-_. ".contains(byte));
-    let telling = value.len() >= 12 && !is_ordinary(value) || value.len() >= 7 && letters && odd;
-    Some(if telling { Strength::Anywhere } else { Strength::InContext })
+    let is_distinct = value.len() >= 12 && !is_ordinary(value) || value.len() >= 7 && letters && odd;
+    Some(if is_distinct { Strength::Anywhere } else { Strength::InContext })
 }
 
 /// How to treat the value of `name`. Where `any_name` is set, a generated value counts under a neutral name.

@@ -11,7 +11,7 @@ use jiff::tz::TimeZone;
 
 use super::filter::{Filter, Selection};
 use super::lines::{Line, Snapshot};
-use super::words::{duration, inert, local, plain, short, trouble};
+use super::words::{duration, inert, local, plain, problem, short};
 use crate::Options;
 use crate::record::{CallEnd, MAIN_AGENT};
 
@@ -107,9 +107,9 @@ impl Printer {
             row += &format!("{}: ", plain(&record.tool_name));
         }
         row += &plain(&record.summary);
-        let trouble = trouble(&record);
-        if !trouble.is_empty() {
-            row += &format!("  {colour}→ {}{reset}", plain(&trouble));
+        let problem = problem(&record);
+        if !problem.is_empty() {
+            row += &format!("  {colour}→ {}{reset}", plain(&problem));
         }
         Ok(writeln!(out, "{}", row.trim_end())?)
     }

@@ -45,7 +45,7 @@ pub(super) fn short(id: &str) -> String {
 }
 
 /// Why a call did not succeed.
-pub(super) fn trouble(record: &Record) -> String {
+pub(super) fn problem(record: &Record) -> String {
     match record.secrets.join(", ") {
         names if names.is_empty() => record.error.to_string(),
         names if record.turn_ended => format!("turn ended: {names} in the output\n{}", record.error),

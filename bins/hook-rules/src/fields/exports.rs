@@ -11,34 +11,30 @@ const DECLARING: [&str; 5] = ["export", "declare", "typeset", "local", "readonly
 pub(super) struct Exports(Vec<(usize, String, Option<String>)>);
 
 impl Exports {
-    /// The run of `export A=1` has only the name. With the builtin spelt `\export`, its operands are
-    /// ordinary words, so `read` is asked for the effects of `command` in that spelling.
-    pub(super) fn of(effects: &Effects, command: &str, read: impl Fn(String) -> Effects) -> Self {
-        fn sets(effects: &Effects) -> Vec<(usize, &Run)> {
-            let is_setting = |run: &Run| DECLARING.contains(&&*run.program) || run.program == "unset";
-            effects.runs.iter().enumerate().filter(|(_, run)| is_setting(run)).collect()
-        }
-        let runs = sets(effects);
-        let again = (!runs.is_empty()).then(|| read(escaped(command)));
-        let spelt = again.as_ref().map(sets).filter(|spelt| spelt.len() == runs.len());
+    pub(super) fn of(effects: &Effects, command: &str) -> Self {
+        let is_setting = |run: &Run| DECLARING.contains(&&*run.program) || run.program == "unset";
         // An assignment that stands alone is no run, so from when on it holds is not known.
         let statements = command.split([';', '&', '|', '\n', '(', ')']).map(str::trim);
         let alone = statements.filter(|text| !text.contains(' ')).filter_map(|text| text.split_once('='));
         let unsure: BTreeSet<&str> = alone.map(|(name, _)| name).collect();
         let (mut changes, mut known) = (Vec::new(), BTreeMap::new());
-        for ((index, _), (_, run)) in runs.iter().zip(spelt.as_ref().unwrap_or(&runs)) {
+        for (index, run) in effects.runs.iter().enumerate().filter(|(_, run)| is_setting(run)) {
             let has =
                 |sign, letter| run.args.iter().any(|word| word.starts_with(sign) && word.contains(letter));
             let (is_export, is_unset) = (run.program == "export", run.program == "unset");
             for word in run.args.iter().filter(|word| !word.starts_with(['-', '+']) && !has('-', 'f')) {
                 let name = word.split('=').next().unwrap_or_default();
-                let (shown, is_exported) = known.entry(name).or_insert((name, false));
-                if is_unset || word.contains('=') {
-                    *shown = if unsure.contains(name) { name } else { word.as_str() };
+                let (shown, is_exported) = known.entry(name).or_insert((name.to_owned(), false));
+                let assigned =
+                    run.env.iter().rfind(|(own, _)| own == name).map(|(_, value)| format!("{name}={value}"));
+                if let Some(now) =
+                    assigned.or_else(|| (is_unset || word.contains('=')).then(|| word.to_string()))
+                {
+                    *shown = if unsure.contains(name) { name.into() } else { now };
                 }
                 let ends = is_unset || has('+', 'x') || is_export && has('-', 'n');
                 *is_exported = !ends && (*is_exported || is_export || has('-', 'x'));
-                changes.push((*index, name.into(), is_exported.then(|| shown.to_string())));
+                changes.push((index, name.into(), is_exported.then(|| shown.clone())));
             }
         }
         Self(changes)
@@ -52,17 +48,11 @@ impl Exports {
         inherited.extend(before.iter().map(|(_, name, shown)| (name, shown)));
         inherited.retain(|name, _| !runs.iter().all(|run| run.env.iter().any(|(own, _)| own == *name)));
         let later = after.iter().take_while(|(run, ..)| *run < which.end).map(|(.., shown)| shown);
-        let own = runs.iter().flat_map(|run| &run.env).map(|(name, value)| format!("{name}={value}"));
+        let own = runs
+            .iter()
+            .filter(|run| !DECLARING.contains(&&*run.program))
+            .flat_map(|run| &run.env)
+            .map(|(name, value)| format!("{name}={value}"));
         inherited.into_values().chain(later).flatten().cloned().chain(own).collect()
     }
-}
-
-fn escaped(command: &str) -> String {
-    let parts = |c: char| c.is_whitespace() || ";&|()`'\"".contains(c);
-    let is_builtin =
-        |piece: &str| piece.strip_suffix([' ', '\t']).is_some_and(|word| DECLARING.contains(&word));
-    command
-        .split_inclusive(parts)
-        .flat_map(|piece| [if is_builtin(piece) { "\\" } else { "" }, piece])
-        .collect()
 }

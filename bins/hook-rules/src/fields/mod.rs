@@ -188,9 +188,7 @@ impl<'a> Fields<'a> {
             }
             ("env", "") => {
                 let command = self.input()?["command"].as_str().unwrap_or_default();
-                let read =
-                    |command: String| self.call.effects_of(&self.tool, &hookset::json!({"command": command}));
-                self.exports.get_or_init(|| exports::Exports::of(effects, command, read)).env(effects, which)
+                self.exports.get_or_init(|| exports::Exports::of(effects, command)).env(effects, which)
             }
             (name @ ("branch" | "commits_to"), "") => {
                 match self.branches.get_or_init(|| branches::of_runs(effects, &self.call.cwd)) {

@@ -34,7 +34,8 @@ pub struct Run {
     /// The folder that it works in, after `cd` and its own `git -C`. `None` if that is unknown, or
     /// the run is remote. Where a `cd` may or may not have happened, there is a run for each folder.
     pub cwd: Option<PathBuf>,
-    /// Variables set for this run alone: `NAME=value program`, `env NAME=value program`.
+    /// Variables set for this run alone: `NAME=value program`, `env NAME=value program`. For `export`
+    /// and the like, also those that it assigns.
     pub env: Vec<(String, Word)>,
     /// It runs on another machine or in a container: `ssh`, `docker exec`, `kubectl exec`.
     pub remote: bool,

@@ -61,13 +61,15 @@ fn declare(m: &mut Machine, builtin: &Word, arguments: &[Word], declared: &[Assi
     }
     let exports =
         builtin == "export" || arguments.iter().any(|word| word.starts_with('-') && word.contains('x'));
+    let mut assigned = Vec::new();
     for assignment in declared {
         let value = assign(m, assignment);
         if exports {
             m.arrive(value.origin, End::Loaded);
         }
+        assigned.push((assignment.name.clone(), value));
     }
-    m.running(builtin, arguments, Vec::new(), |m| declare_words(m, arguments, exports));
+    m.running(builtin, arguments, assigned, |m| declare_words(m, arguments, exports));
 }
 
 /// Take `NAME` and `NAME=value` operands, as in `export $(xargs < .env)`.

@@ -7,7 +7,7 @@ use std::path::Path;
 use hookset_testkit::workspace_root;
 
 /// The modules that may lie on a cycle, after their crate or parent.
-const KNOWN: [(&str, &str); 9] = [
+const KNOWN: [(&str, &str); 8] = [
     // The interpreters call each other, and their grammars nest.
     ("effects", "action inline mcp programs windows"),
     ("effects::shell", "commands parameters redirects statements words"),
@@ -19,7 +19,6 @@ const KNOWN: [(&str, &str); 9] = [
     // Still to be untied.
     ("secrets", "entries harvest settings"),
     ("secrets::by_context", "judge label"),
-    ("hook-redact", "leaks prompts"),
 ];
 
 /// Each module, as `crate::a::b`, with the paths in its code.

@@ -5,7 +5,7 @@ use std::collections::{HashMap, VecDeque};
 use jiff::Timestamp;
 
 use crate::read::tally::{Totals, entry};
-use crate::read::words::trouble;
+use crate::read::words::problem;
 use crate::record::{CallEnd, MAIN_AGENT, Record};
 
 const ROWS_OF_A_SESSION: usize = 500;
@@ -47,7 +47,7 @@ pub(super) struct Row {
     pub session: String,
     pub subject: String,
     pub summary: String,
-    pub trouble: String,
+    pub problem: String,
     pub outcome: Option<CallEnd>,
     pub duration_ms: Option<u64>,
     pub is_subagent: bool,
@@ -108,7 +108,7 @@ fn keep_newest(rows: &mut VecDeque<Row>, most: usize, record: &Record) {
         session: record.session.to_string(),
         subject: record.subject().into(),
         summary: record.summary.to_string(),
-        trouble: trouble(record),
+        problem: problem(record),
         outcome: record.outcome,
         duration_ms: record.duration_ms.filter(|_| record.outcome != Some(CallEnd::Denied)),
         is_subagent: record.agent != MAIN_AGENT,

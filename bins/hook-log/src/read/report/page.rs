@@ -34,8 +34,8 @@ pub(super) fn write(digest: &Digest, project: &str, damaged: usize, out: &mut dy
     page.tools(digest)?;
     page.files(digest)?;
     writeln!(page.out, r#"</div><div class="pair">"#)?;
-    page.trouble("Failures", &digest.failures, digest.totals.all.failed)?;
-    page.trouble("Denials", &digest.denials, digest.totals.all.denied)?;
+    page.problems("Failures", &digest.failures, digest.totals.all.failed)?;
+    page.problems("Denials", &digest.denials, digest.totals.all.denied)?;
     writeln!(
         page.out,
         "</div><h2>Sessions{}</h2>",
@@ -123,7 +123,7 @@ impl Page<'_> {
         self.close()
     }
 
-    fn trouble(&mut self, title: &str, rows: &VecDeque<Row>, all: usize) -> io::Result<()> {
+    fn problems(&mut self, title: &str, rows: &VecDeque<Row>, all: usize) -> io::Result<()> {
         self.open(title, &part(rows.len(), all, "newest"), rows.is_empty())?;
         for row in rows.iter().rev() {
             let (time, session) = (local(row.ts, &self.zone, "%b %-d %R"), short(&row.session));
@@ -218,13 +218,13 @@ impl Page<'_> {
 fn cells(row: &Row) -> String {
     let outcome = row.outcome.map_or("", CallEnd::word);
     let agent = if row.is_subagent { "<small>subagent</small>" } else { "" };
-    let trouble = match row.outcome {
+    let problem = match row.outcome {
         Some(CallEnd::Succeeded) | None => String::new(),
-        Some(_) if row.trouble.is_empty() => format!(r#"<p class="{outcome}">{outcome}</p>"#),
-        Some(_) => format!(r#"<p class="{outcome}" title="{outcome}">{}</p>"#, Text(&row.trouble)),
+        Some(_) if row.problem.is_empty() => format!(r#"<p class="{outcome}">{outcome}</p>"#),
+        Some(_) => format!(r#"<p class="{outcome}" title="{outcome}">{}</p>"#, Text(&row.problem)),
     };
     format!(
-        r#"<td class="name">{}{agent}<td class="wide"><code>{}</code>{trouble}"#,
+        r#"<td class="name">{}{agent}<td class="wide"><code>{}</code>{problem}"#,
         Text(&row.subject),
         Text(&row.summary)
     )
