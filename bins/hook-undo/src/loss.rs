@@ -1,5 +1,6 @@
 //! Which changes are losses: what was there before the turn, is gone, and is not in git.
 
+use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -78,14 +79,22 @@ pub(crate) fn of(store: &Store, records: &[&Record]) -> Losses {
     }
 
     let turn = Turn::before(store, records[0]);
-    // Output is in a record only where a call has named it.
+    // Some output is kept in case it is none, which does not make it worth a word.
     let mut folders = BTreeMap::new();
     let mut is_output = |path: &Path| {
         let is_around = |folder: &PathBuf| paths::output_around(folder, &header.top, |_| false).is_some();
         *folders.entry(path.with_file_name("")).or_insert_with_key(is_around)
             || path.file_name().and_then(|name| name.to_str()).is_some_and(paths::is_output_file)
     };
-    lost.retain(|change| !is_output(&change.path) && turn.first(change).is_some());
+    let tracked = LazyCell::new(|| {
+        let listed = Checkout::around(&header.top)
+            .and_then(|_| Git::at(&header.top).answer(["ls-files", "-z"], b"").ok())
+            .unwrap_or_default();
+        text::decode(&listed).split('\0').map(|file| header.top.join(file)).collect::<HashSet<_>>()
+    });
+    lost.retain(|change| {
+        turn.first(change).is_some() && (!is_output(&change.path) || tracked.contains(&change.path))
+    });
     repositories.retain(|object| turn.first(object).is_some());
     let in_git = in_git(store, lost.iter().filter_map(|change| Some((&*change.path, turn.first(change)?))));
     lost.retain(|change| !in_git.contains(&*change.path));

@@ -1,6 +1,7 @@
 //! The options, and the settings of history that follow from them.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use hookset::manifest::Description;
 use hookset::options::{self, ProjectPath, Trusted};
@@ -35,6 +36,7 @@ impl Options {
             days: *self.days,
             max_bytes: *self.max_bytes,
             keep_free: *self.keep_free,
+            patience: Duration::from_secs(2),
             skip: self.skip.iter().map(|glob| glob.placed_in(project)).collect(),
             skip_prefixes: log_files(project),
         }

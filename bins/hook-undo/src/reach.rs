@@ -15,7 +15,7 @@ const PLAIN: &str = "\
     ls stat du df eza lsof date seq expr uname hostname whoami id uptime nproc free ps pgrep jobs clear \
     wc cksum md5sum shasum sha1sum sha256sum sha512sum file cmp cat bat head tail sort tac rev nl fold column paste \
     join comm od hexdump strings base64 zcat diff tr cut jq tee grep rg fd \
-    rm mv cp ln mkdir touch truncate shred dd env command builtin time timeout nice sudo xargs hook-undo";
+    rm mv cp mkdir touch truncate shred dd env command builtin time timeout nice sudo xargs hook-undo";
 
 const PLAIN_GIT: &str = "status log diff show blame grep rev-parse rev-list ls-files ls-tree cat-file describe \
     shortlog merge-base for-each-ref show-ref check-ignore";
@@ -108,7 +108,13 @@ impl Deed {
                 reads.into_iter().any(|read| !read.to.handed)
             };
             let given = given.filter(|target| !is_used(target)).map(|target| target.real());
-            reach.named.extend(given.filter(|path| !path.starts_with(top) && is_data(path)));
+            // The look at the checkout has all the rest.
+            let is_passed_by = |path: &PathBuf| {
+                !path.starts_with(top)
+                    || paths::output_around(path, top, |_| true).is_some()
+                    || path.file_name().and_then(|name| name.to_str()).is_some_and(paths::is_output_file)
+            };
+            reach.named.extend(given.filter(|path| is_passed_by(path) && is_data(path)));
         }
         let is_system = |path: &PathBuf| {
             ["/proc", "/sys", "/dev"].iter().any(|it| path.starts_with(it)) && !path.starts_with("/dev/shm")
@@ -164,9 +170,7 @@ fn is_plain(run: &Run) -> bool {
             };
             let script = run.values("-e --expression").chain(run.operands().first());
             !run.has("-f --file")
-                && run
-                    .value("-i --in-place")
-                    .is_none_or(|end| end.is_empty() || paths::is_output_file(&format!("a{end}")))
+                && run.value("-i --in-place").is_none_or(|end| end.is_empty())
                 && !script.into_iter().any(|word| has_letter(word))
         }
         "awk" => {
@@ -175,7 +179,7 @@ fn is_plain(run: &Run) -> bool {
         "find" => !has_word(|word| word.starts_with("-fprint") || word == "-fls"),
         "uniq" | "xxd" => run.operands().len() < 2,
         "tree" => !run.has("-o"),
-        "cp" | "mv" | "ln" if run.has("-b --backup --parents -T --no-target-directory --exchange") => false,
+        "cp" | "mv" if run.has("-b --backup --parents -T --no-target-directory --exchange") => false,
         program => among(program, PLAIN),
     }
 }

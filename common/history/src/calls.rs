@@ -9,7 +9,7 @@ use crate::disk::{self, Meta, SECOND};
 use crate::ledger::{OpenCall, Phase, Session};
 use crate::look::{Difference, Found, Manner, traced};
 use crate::store::seconds;
-use crate::{By, Gap, Header, History, Reach, Record, name, refs};
+use crate::{By, Gap, Header, History, Reach, Record, name, output, refs};
 
 /// What SQLite keeps beside a database. They mean something only together.
 pub(crate) const COMPANIONS: [&str; 3] = ["-wal", "-journal", "-shm"];
@@ -112,8 +112,11 @@ impl History {
         for path in &reach.named {
             // The folders on the way to a new file are made with it.
             more.extend(path.ancestors().skip(1).take_while(is_missing).last().map(PathBuf::from));
-            if reach.named.len() < 100 && is_database(path) {
-                more.extend(COMPANIONS.map(|end| name::suffixed(path, end)));
+            if reach.named.len() < 100 {
+                if is_database(path) {
+                    more.extend(COMPANIONS.map(|end| name::suffixed(path, end)));
+                }
+                more.extend(output::small_in(path, &header.top, &|path| self.settings.skips(path)));
             }
         }
         reach.named.extend(more);

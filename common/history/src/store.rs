@@ -34,6 +34,8 @@ pub struct Settings {
     pub max_bytes: u64,
     /// How much of the disk stays free.
     pub keep_free: u64,
+    /// For how long a look may hold a call. The first of a session has five times as long.
+    pub patience: Duration,
     /// Globs of absolute paths that are never stored.
     pub skip: Vec<Glob>,
     /// Paths that begin with one of these are not stored either.
@@ -88,7 +90,7 @@ impl Store {
         )
     }
 
-    fn within(folder: PathBuf, root: PathBuf) -> Self {
+    pub(crate) fn within(folder: PathBuf, root: PathBuf) -> Self {
         Self { objects: Objects(folder.join("objects")), folder, root }
     }
 

@@ -40,6 +40,8 @@ fn what_a_command_destroys_comes_back_whether_or_not_it_can_be_foreseen() {
         "rm notes.md; mkdir -p notes.md/a/b",
         "rm -r data; ln -s src data",
         "ln -sf notes.md data/latest",
+        "ln -s notes.md link && echo through >link",
+        "echo mine >notes.md.bak; sed -i.bak s/my/no/ notes.md",
         "echo through >data/latest",
         "mkdir -p a/b/c && echo new >a/b/c/d",
         "git reset -q --hard",
@@ -168,7 +170,7 @@ fn a_large_file_is_copied_once_and_survives_a_change_in_place() {
 #[test]
 fn build_output_is_left_out_unless_git_tracks_it_or_a_call_names_the_file() {
     let world = World::new(
-        "git init -q; mkdir -p node_modules/a src/build dist; echo left-out >node_modules/a/index.js
+        "git init -q; echo dist >.gitignore; mkdir -p node_modules/a src/build dist; echo left-out >node_modules/a/index.js
          echo source >src/build/rules.py; git add src; echo edited >>src/build/rules.py; echo report >dist/a.md",
     );
     comes_back(&world, || world.hidden("rm -r src"));
@@ -176,6 +178,43 @@ fn build_output_is_left_out_unless_git_tracks_it_or_a_call_names_the_file() {
     assert!(world.bash("rm -rf node_modules").silent() && !world.store_has("left-out"));
     assert!(world.hidden("mkdir __pycache__; touch __pycache__/a.pyc b.log; rm -r dist").silent());
     assert_eq!(world.steps().len(), 4);
+}
+
+#[test]
+fn work_that_only_has_the_name_of_output_comes_back() {
+    let setup = "mkdir -p tmp/empty out build; echo a >tmp/notes; echo b >out/run; echo c >build/rules.py; echo d >db.bak";
+    for git in ["", "git init -q; printf 'tmp\\nout\\n*.bak' >.gitignore;"] {
+        let world = World::new(&format!("{git} {setup}"));
+        for command in
+            ["rm -r tmp out build db.bak", "echo >tmp/notes", "mv tmp kept", "sed -i.bak s/c/x/ build/*"]
+        {
+            comes_back(&world, || world.hidden(command));
+            comes_back(&world, || world.bash(command));
+        }
+    }
+}
+
+#[test]
+fn small_output_comes_back_with_a_folder_that_a_call_names_or_as_a_scripts_argument() {
+    let world = World::repository();
+    world.sh("echo dist >>.gitignore; mkdir -p dist/a/empty; echo mine >dist/a/db; echo run >data/1.log; chmod 700 dist dist/a");
+    world.tell(payload::session_start("startup"));
+    for command in ["rm -rf dist", "rm -r dist/a", "rm -r data", "rm -r data; mkdir data", "mv dist kept"] {
+        comes_back(&world, || world.bash(command));
+    }
+    comes_back(&world, || world.call(payload::bash("sqlite3 dist/a/db 'delete from t'"), "echo >dist/a/db"));
+    comes_back(&world, || world.call(payload::bash("python3 cut.py data/1.log"), "echo >data/1.log"));
+}
+
+#[test]
+fn large_or_skipped_output_stays_out_even_if_a_call_names_its_folder() {
+    let world = World::new(
+        "mkdir -p tmp data/private; echo secret >data/private/a.log; cd tmp; for n in $(seq 600); do echo left-out >$n; done",
+    );
+    world.options(json!({"undo": {"skip": ["data/private"]}}));
+    world.tell(payload::session_start("startup"));
+    world.bash("rm -r tmp data");
+    assert!(!world.store_has("left-out") && !world.store_has("secret"));
 }
 
 #[test]

@@ -25,6 +25,15 @@ fn a_reset_that_drops_uncommitted_work_is_told() {
 }
 
 #[test]
+fn tracked_work_in_a_folder_with_the_name_of_output_is_told() {
+    let world = World::repository();
+    world.sh(
+        "mkdir build; echo a >build/rules.py; git add build; git commit -qm Rules; echo b >>build/rules.py",
+    );
+    assert!(world.hidden("rm -r build").message().unwrap().contains("deleted build/"));
+}
+
+#[test]
 fn ordinary_work_is_not() {
     let world = World::repository();
     world.sh("git gc -q; echo old >run.log; echo 'debug = true' >app.ini");

@@ -3,13 +3,15 @@
 mod keep;
 mod queue;
 mod sources;
+#[cfg(test)]
+mod tests;
 mod visit;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use crate::index::Entry;
 use crate::output::Output;
@@ -75,6 +77,8 @@ struct Look<'a> {
     history: &'a History,
     manner: Manner,
     root: &'a Path,
+    /// In order.
+    named: &'a [PathBuf],
     output: Output,
     /// After the first nothing more is stored, and after the second nothing more is compared.
     deadlines: Option<[Instant; 2]>,
@@ -88,17 +92,19 @@ struct Look<'a> {
 impl History {
     /// Brings the index up to date in memory. `root` is the folder from which build output counts.
     pub(crate) fn look(&mut self, root: &Path, reach: &Reach, manner: Manner) -> Found {
-        let milliseconds = match manner {
-            Manner::Quick => Some([1600, 2000]),
-            Manner::Opening => Some([10_000, 11_000]),
+        let patience = self.settings.patience;
+        let times = match manner {
+            Manner::Quick => Some([patience * 4 / 5, patience]),
+            Manner::Opening => Some([patience * 5, patience * 11 / 2]),
             Manner::Exact => None,
         };
         let look = Look {
             history: self,
             manner,
             root,
+            named: &reach.named,
             output: Output::default(),
-            deadlines: milliseconds.map(|both| both.map(|time| Instant::now() + Duration::from_millis(time))),
+            deadlines: times.map(|both| both.map(|time| Instant::now() + time)),
             takes_large: (manner == Manner::Exact).into(),
             free: OnceLock::new(),
             added: 0.into(),
@@ -133,6 +139,10 @@ impl History {
 impl Look<'_> {
     fn found(&self) -> MutexGuard<'_, Found> {
         self.found.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn is_named(&self, path: &Path) -> bool {
+        self.named.binary_search_by(|named| (**named).cmp(path)).is_ok()
     }
 
     fn is_past(&self, deadline: usize) -> bool {

@@ -105,7 +105,11 @@ impl Look<'_> {
             {
                 continue;
             }
-            match self.compare(folder.join(name::of(last)), before, meta, Role::Inside, &mut jobs) {
+            let path = folder.join(name::of(last));
+            // By the time that its own turn comes, the index no longer knows it.
+            let role =
+                if matches!(meta, Ok(None)) && self.is_named(&path) { Role::Named } else { Role::Inside };
+            match self.compare(path, before, meta, role, &mut jobs) {
                 Some(entry) if Some(entry) != before => updates.push((last, entry)),
                 Some(_) => {}
                 None => is_whole &= before.is_some_and(|before| before.state.is_some()),
@@ -172,7 +176,10 @@ impl Look<'_> {
             }
         }
         if was_folder && (!is_folder || passes_new) {
-            self.vanish(&path, !is_folder && !was_output);
+            if was_output && !is_folder && !is_skipped && self.names_below(&path) {
+                self.differs(path.clone(), &before.unwrap_or(Entry::ABSENT), &entry);
+            }
+            self.vanish(&path, !is_folder, was_output);
         }
         let is_new = before.is_some() && !was_folder;
         match meta.filter(|_| is_folder && !passes_new) {
@@ -203,16 +210,23 @@ impl Look<'_> {
                 || !is_inside && is_folder && self.output.is_around(path, self.root))
     }
 
-    /// Drops a folder and all below it from the index, as deleted if `is_deleted`.
-    fn vanish(&self, folder: &Path, is_deleted: bool) {
+    fn names_below(&self, folder: &Path) -> bool {
+        let next = self.named.get(self.named.partition_point(|named| **named <= *folder));
+        next.is_some_and(|named| named.starts_with(folder))
+    }
+
+    /// Drops a folder and all below it from the index, as deleted if `is_deleted`. Of output, only what is named
+    /// has been kept up to date.
+    fn vanish(&self, folder: &Path, is_deleted: bool, is_output: bool) {
         let Some(listing) = self.history.index.get(folder) else { return };
         self.history.index.set(folder, None);
         for (last, entry) in listing.entries() {
-            let (path, is_deleted) = (folder.join(name::of(last)), is_deleted && !entry.is_output);
+            let (path, is_output) = (folder.join(name::of(last)), is_output || entry.is_output);
             if entry.state.is_some_and(|state| state.is_folder()) {
-                self.vanish(&path, is_deleted);
+                self.vanish(&path, is_deleted, is_output);
             }
-            if is_deleted && entry.state.is_some() {
+            let counts = |state: State| !is_output || state.hold != Hold::Missed && self.is_named(&path);
+            if is_deleted && entry.state.is_some_and(counts) {
                 self.differs(path, &entry, &Entry::ABSENT);
             }
         }
