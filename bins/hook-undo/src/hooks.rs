@@ -114,7 +114,7 @@ fn new_call(call: &Call, header: Header, tool: &str, input: &Value, deed: &Deed)
         top: Store::top_of(project).into(),
         ..header
     };
-    NewCall { header, prompt: call.prompt_id.clone(), reach: deed.reach(project) }
+    NewCall { header, prompt: call.prompt_id.clone(), reach: deed.reach(project, input) }
 }
 
 #[derive(Clone, Copy, PartialEq)]

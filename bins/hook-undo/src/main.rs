@@ -3,6 +3,7 @@
 mod commands;
 mod hooks;
 mod loss;
+mod mentions;
 mod notice;
 mod options;
 mod reach;

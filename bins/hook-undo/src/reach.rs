@@ -4,9 +4,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use hookset::effects::{Effects, Location, Run, Target, Write, WriteKind};
-use hookset::text::among;
+use hookset::text::{self, among};
 use hookset::{Checkout, Project, ToolClass, Value, paths};
 use hookset_history::{Reach, Store, is_too_wide};
+
+use crate::mentions;
 
 /// Programs that change no file but those that `effects` lists. Any other may change anything.
 const PLAIN: &str = "\
@@ -53,7 +55,7 @@ impl Deed {
         !self.is_open && self.effects.deletes.is_empty() && self.effects.writes.iter().all(is_edit)
     }
 
-    pub(crate) fn reach(&self, project: &Project) -> Reach {
+    pub(crate) fn reach(&self, project: &Project, input: &Value) -> Reach {
         let top = Store::top_of(project);
         let mut reach = if self.is_open { whole(project) } else { Reach::default() };
         let is_modest = |path: &Path| path.starts_with(top) || !is_too_wide(path) && is_small(path);
@@ -88,7 +90,19 @@ impl Deed {
                 reach.named.push(target.entry());
             }
         }
-        for run in self.effects.runs.iter().filter(|run| self.is_open && !run.remote && !is_plain(run)) {
+        let opaque: Vec<&Run> =
+            self.effects.runs.iter().filter(|run| self.is_open && !run.remote && !is_plain(run)).collect();
+        let is_only_read =
+            |path: &Path| self.effects.reads.iter().any(|read| !read.to.handed && read.target.real() == path);
+        let mentioned = mentions::outside(input["command"].as_str().unwrap_or_default(), &opaque, top);
+        // A folder of settings, or a temp folder, changes all the time for other reasons.
+        let is_worth_it = |path: &Path| {
+            let is_hidden =
+                paths::from_home(path).is_some_and(|path| text::portable(&path).starts_with("~/."));
+            path.is_file() || path.iter().count() > 3 && !is_hidden && path.is_dir() && is_modest(path)
+        };
+        reach.named.extend(mentioned.into_iter().filter(|path| !is_only_read(path) && is_worth_it(path)));
+        for run in opaque {
             let folder = run.cwd.as_deref().map(Project::resolve).filter(|folder| !folder.starts_with(top));
             let checkout = folder.as_deref().and_then(Checkout::around).map(|checkout| checkout.top);
             reach

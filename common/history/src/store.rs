@@ -1,5 +1,6 @@
 //! Where a project's history lies, and the lock on it.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -199,6 +200,19 @@ impl Store {
         let ledger = Ledger::read(&self.folder).unwrap_or_default();
         let after = ledger.sessions.get(session).map_or(ledger.record, after);
         (after + 1..=ledger.record).filter_map(|number| self.record(number))
+    }
+
+    /// Those ids `among` the given that a `chosen` path had at the last look.
+    pub fn present_ids(&self, chosen: impl Fn(&Path) -> bool, among: &BTreeSet<u128>) -> BTreeSet<u128> {
+        let mut ids = BTreeSet::new();
+        for (folder, listing) in Index::new(&self.folder).all() {
+            for (last, state) in listing.entries().filter_map(|(last, entry)| Some((last, entry.state?))) {
+                if among.contains(&state.id) && chosen(&folder.join(name::of(last))) {
+                    ids.insert(state.id);
+                }
+            }
+        }
+        ids
     }
 
     /// The contents of a file or the target of a link, if they were copied and are sound.

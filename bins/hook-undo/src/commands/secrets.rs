@@ -4,11 +4,13 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 
+use hookset::paths;
 use hookset_history::{Kind, Record, Source, State};
 use hookset_secrets::{Redactor, SecretFiles};
 use tempfile::TempDir;
 
 use super::Here;
+use crate::mentions;
 
 /// The secret files in history, also under the names that they were moved or copied to or from.
 pub(super) fn secret_paths<'a>(here: &Here, records: &'a [Record]) -> BTreeSet<&'a Path> {
@@ -19,7 +21,22 @@ pub(super) fn secret_paths<'a>(here: &Here, records: &'a [Record]) -> BTreeSet<&
     let states = |change: &'a hookset_history::Change| [change.before, change.after].into_iter().flatten();
     let ids =
         changes().filter(|change| secret.contains(&*change.path)).flat_map(states).filter(|it| it.size > 0);
-    let ids: BTreeSet<u128> = ids.map(|state| state.id).collect();
+    let mut ids: BTreeSet<u128> = ids.map(|state| state.id).collect();
+    // The original of a copy need never have changed, nor lie in the project.
+    let all = changes().flat_map(states).filter(|state| state.size > 0).map(|state| state.id).collect();
+    ids.extend(here.store.present_ids(|path| files.kind(path).is_some(), &all));
+    for Record { header, changes, .. } in records {
+        let named = mentions::words(&header.summary).map(|word| paths::absolute(word, &header.project));
+        for path in named.filter(|path| path.is_file() && files.kind(path).is_some()) {
+            let size = path.metadata().map_or(0, |meta| meta.len());
+            let is_copy = |state: &State| {
+                size > 0 && state.size == size && here.store.contents(state) == fs::read(&path).ok()
+            };
+            ids.extend(
+                changes.iter().filter_map(|change| change.after).filter(is_copy).map(|state| state.id),
+            );
+        }
+    }
     for change in changes() {
         let is_moved = matches!(&change.source, Source::Moved(from) if secret.contains(&**from));
         if is_moved || states(change).any(|state| ids.contains(&state.id)) {

@@ -208,3 +208,16 @@ fn only_the_user_can_read_the_store_and_the_project_gets_nothing() {
     }
     assert!(world.path(STORE).join("v1").is_dir() && world.store_has("hookset-history 1\n"));
 }
+
+#[test]
+fn diff_does_not_show_the_copy_of_a_secret_file_that_never_changed() {
+    let world = World::new(
+        "echo 'machine h login u password one' >.netrc; echo 'machine h login u password two' >~/.netrc",
+    );
+    world.hidden("cp .netrc a");
+    world.bash("cp ~/.netrc b");
+    for step in ["diff 1", "diff 2"] {
+        let shown = world.undo(step);
+        assert!(shown.contains("a secret file") && !shown.contains("machine"), "{shown}");
+    }
+}

@@ -88,11 +88,21 @@ fn a_named_path_outside_the_project_is_covered() {
     let world =
         World::new("mkdir -p ../papers/old; echo thesis >../papers/a.txt; echo notes >../papers/old/b");
     let before = tree(&world.path("~/papers"));
+    world.write("tidy.sh", "rm -r \"$HOME/papers/old\"");
+    world.write("package.json", r#"{"scripts": {"reset": "rm ../papers/a.txt"}}"#);
     for (said, done) in [
         ("rm -r ~/papers/old", "rm -r ~/papers/old"),
         ("echo >../papers/a.txt", "echo >../papers/a.txt"),
         ("sqlite3 ../papers/a.txt 'delete from t'", "echo >../papers/a.txt"),
         ("python3 tidy.py --in=../papers", "rm -r ../papers/*"),
+        ("bash tidy.sh", "sh tidy.sh"),
+        ("npm run reset", "rm ../papers/a.txt"),
+        ("DB=../papers/a.txt pytest", "rm ../papers/a.txt"),
+        ("alembic --url sqlite:///../papers/a.txt", "echo >../papers/a.txt"),
+        (
+            "python3 -c \"import sqlite3; sqlite3.connect('../papers/a.txt').execute(q)\"",
+            "echo >../papers/a.txt",
+        ),
         ("cd ../papers && make clean", "rm -r ../papers/*"),
     ] {
         world.call(payload::bash(said), done);

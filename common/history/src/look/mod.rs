@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Instant;
 
+use crate::disk::Meta;
 use crate::index::Entry;
 use crate::output::Output;
 use crate::{History, Reach, State, name};
@@ -150,6 +151,10 @@ impl Look<'_> {
     }
 
     fn gap(&self, gap: Gap, path: &Path) {
+        // Another program has just removed it, as `git gc` does in the background.
+        if gap == Gap::Unreadable && matches!(Meta::of(path), Ok(None)) {
+            return;
+        }
         self.found().gaps.entry(gap).or_insert_with(|| (path.into(), 0)).1 += 1;
     }
 
