@@ -18,12 +18,20 @@ fn holds_generated_word(text: &[u8]) -> bool {
             continue;
         }
         let word = text[start..].split(|&byte| !is_base64(byte)).next().unwrap_or(window);
-        if may_be_random(word) && !is_hash(&text[..start], word) {
+        if is_generated(word) && !is_hash(&text[..start], word) {
             return true;
         }
         start += word.len();
     }
     false
+}
+
+/// A path's slashes are base64 too, and its parts together can look generated where none of them is.
+fn is_generated(word: &[u8]) -> bool {
+    let parts = || word.split(|&byte| byte == b'/');
+    let is_path =
+        parts().filter(|part| part.len() >= 4 && part.iter().all(u8::is_ascii_lowercase)).count() >= 2;
+    if is_path { parts().any(may_be_random) } else { may_be_random(word) }
 }
 
 /// A commit's hash, or one that the word before it calls a hash.
@@ -64,6 +72,8 @@ mod tests {
             (format!("commit {0}\n{0} Fix it", &hex[..40]), false),
             (format!("app@sha256:{hex} checksum = \"{hex}\" sha512-aB3dE5fG7hI9jK1lM2nO"), false),
             ("password=read() API_KEY=$KEY PORT=3000 http://localhost:3000/@me".into(), false),
+            ("cd /tmp/app-i9P4x7/home/project".into(), false),
+            (format!("POST /hooks/services/{hex}"), true),
             (format!("using {hex}"), true),
             (format!("API_KEY={}", &hex[..40]), true),
             ("a/.env:DB_PASSWORD=hunter22".into(), true),
