@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use hookset::Glob;
-use hookset::effects::{self, Place, Word};
+use hookset::effects::{self, Place, Word, matches_any};
 
 use crate::formatters::Formatter;
-use crate::settings::{among_globs, folder_of, relative};
+use crate::settings::{folder_of, relative};
 
 /// One command line of the formatter.
 pub(crate) struct Usage {
@@ -46,7 +46,7 @@ pub(crate) fn of_line(line: &str, folder: &Path, formatter: Formatter, file: &Pa
         if subcommands.is_empty() {
             return Some(of_args(&args, folder, formatter, file));
         }
-        let at = args.iter().position(|arg| among_globs(arg, subcommands))?;
+        let at = args.iter().position(|arg| matches_any(arg, subcommands))?;
         Some(of_args(&[&args[..at], &args[at + 1..]].concat(), folder, formatter, file))
     });
     usages.collect()
@@ -59,16 +59,16 @@ pub(crate) fn of_args(args: &[Word], folder: &Path, formatter: Formatter, file: 
     while let Some(arg) = args.next() {
         let (name, attached) = match arg.split_once('=') {
             Some((name, value)) if arg.starts_with('-') => (name, Some(value)),
-            _ if arg.len() > 2 && arg.get(..2).is_some_and(|short| among_globs(short, row.options)) => {
+            _ if arg.len() > 2 && arg.get(..2).is_some_and(|short| matches_any(short, row.options)) => {
                 (&arg[..2], Some(&arg[2..]))
             }
             _ => (arg.as_str(), None),
         };
-        if among_globs(name, row.switches) {
+        if matches_any(name, row.switches) {
             flags.push(arg.to_string());
-        } else if among_globs(name, row.options) || among_globs(name, row.other_options) {
+        } else if matches_any(name, row.options) || matches_any(name, row.other_options) {
             let holder = if attached.is_some() { Some(arg) } else { args.next() };
-            if let Some(holder) = holder.filter(|holder| is_known(holder) && among_globs(name, row.options)) {
+            if let Some(holder) = holder.filter(|holder| is_known(holder) && matches_any(name, row.options)) {
                 let joint = if name.starts_with("--") { "=" } else { "" };
                 flags.push(format!("{name}{joint}{}", attached.unwrap_or(holder)));
             }

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use hookset::Project;
+use hookset::effects::matches_any;
 
 use crate::formatters::Formatter::{self, Biome, Black, Gofmt, Prettier, Ruff, Rustfmt};
-use crate::settings::{self, among_globs, extension_of, folders_above, names_in, text_of};
+use crate::settings::{self, extension_of, folders_above, names_in, text_of};
 use crate::usage;
 
 /// What in a file shows that a formatter is in use.
@@ -67,8 +68,8 @@ pub(crate) struct Setup {
 
 pub(crate) fn setup_for(project: &Project, file: &Path) -> Option<Setup> {
     let extension = extension_of(file);
-    let in_full = |formatter: Formatter| among_globs(extension, formatter.row().extensions);
-    let in_part = |formatter| formatter == Biome && among_globs(extension, "vue svelte astro html");
+    let in_full = |formatter: Formatter| matches_any(extension, formatter.row().extensions);
+    let in_part = |formatter| formatter == Biome && matches_any(extension, "vue svelte astro html");
     nearest(project, file, &in_full).or_else(|| nearest(project, file, &in_part))
 }
 
@@ -81,7 +82,7 @@ fn nearest(project: &Project, file: &Path, takes: &dyn Fn(Formatter) -> bool) ->
         let first = |rows: &[Row]| {
             rows.iter().filter(|(formatter, ..)| takes(*formatter)).find_map(|&(formatter, files, sign)| {
                 let mut paths =
-                    names.iter().filter(|name| among_globs(name, files)).map(|name| folder.join(name));
+                    names.iter().filter(|name| matches_any(name, files)).map(|name| folder.join(name));
                 Some(Setup { formatter, sign: paths.find(|path| sign.is_in(path, formatter))? })
             })
         };

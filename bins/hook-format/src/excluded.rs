@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use hookset::Project;
-use hookset::effects::glob_matches;
+use hookset::effects::{glob_matches, matches_any};
 
 use crate::formatters::Formatter;
-use crate::settings::{self, among_globs, folder_of, folders_above, name_of, relative, strings, text_of};
+use crate::settings::{self, folder_of, folders_above, name_of, relative, strings, text_of};
 
 pub(crate) fn is_excluded(formatter: Formatter, flags: &[String], project: &Project, file: &Path) -> bool {
     let mut folders = folders_above(project, file);
@@ -15,7 +15,7 @@ pub(crate) fn is_excluded(formatter: Formatter, flags: &[String], project: &Proj
         Formatter::Gofmt => {
             let module = folders.find(|folder| folder.join("go.mod").is_file()).unwrap_or(project.root());
             relative(file, module).split('/').any(|part| part.starts_with(['_', '.']))
-                || relative(file, project.root()).split('/').any(|part| among_globs(part, "testdata vendor"))
+                || relative(file, project.root()).split('/').any(|part| matches_any(part, "testdata vendor"))
         }
         Formatter::Rustfmt => {
             is_ignored_by_rustfmt(project, file)

@@ -19,7 +19,7 @@ pub(crate) enum Formatter {
     Biome,
 }
 
-/// Each field is a list for [`among_globs`](crate::settings::among_globs).
+/// Each field is a list for [`matches_any`](hookset::effects::matches_any).
 pub(crate) struct Row {
     pub name: &'static str,
     pub extensions: &'static str,

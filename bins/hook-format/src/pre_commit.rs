@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use hookset::effects::Word;
+use hookset::effects::{Word, matches_any};
 use hookset::{Context, Result, Value};
 use regex_lite::Regex;
 
 use crate::command_line::{self, Reach, Usage};
 use crate::formatters::Formatter;
-use crate::settings::{self, among_globs, extension_of, folder_of, relative, strings};
+use crate::settings::{self, extension_of, folder_of, relative, strings};
 
 pub(crate) fn usages(source: &Path, formatter: Formatter, file: &Path) -> Result<Vec<Usage>> {
     let (config, folder) = (settings::read(source)?, folder_of(source));
@@ -26,7 +26,7 @@ pub(crate) fn usages(source: &Path, formatter: Formatter, file: &Path) -> Result
                     file,
                 )
             }
-            None if hook["id"].as_str().is_some_and(|id| among_globs(id, formatter.row().hooks)) => {
+            None if hook["id"].as_str().is_some_and(|id| matches_any(id, formatter.row().hooks)) => {
                 let args: Vec<_> = args.iter().map(|arg| Word::from(arg.as_str())).collect();
                 vec![command_line::of_args(&args, folder, formatter, file)]
             }
@@ -56,7 +56,7 @@ fn reach(config: &Value, hook: &Value, name: &str) -> Result<Reach> {
         "gql" => "graphql",
         same => same,
     };
-    let is_of = |tag: &String| tag == kind || among_globs(tag, "file text non-executable");
+    let is_of = |tag: &String| tag == kind || matches_any(tag, "file text non-executable");
     let mut is_picked = strings(&hook["types"]).iter().all(is_of)
         && (hook["types_or"].is_null() || strings(&hook["types_or"]).iter().any(is_of));
     let mut is_excluded = strings(&hook["exclude_types"]).iter().any(is_of);

@@ -8,11 +8,12 @@ use std::io::{self, Write};
 use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
+use hookset::effects::matches_any;
 use hookset::{Project, text};
 use tempfile::TempDir;
 
 use crate::formatters::Formatter;
-use crate::settings::{self, among_globs, extension_of, folder_of, name_of, names_in, text_of};
+use crate::settings::{self, extension_of, folder_of, name_of, names_in, text_of};
 
 /// In a folder with more entries, only the settings are linked.
 const MOST_LINKS: usize = 1000;
@@ -58,7 +59,7 @@ impl Scratch {
             // Prettier's settings and plugins are code, and may load anything.
             let takes_all = folder.starts_with(settings::top(project)) && names.len() <= MOST_LINKS;
             for name in &names {
-                let is_setting = among_globs(name, formatter.row().settings);
+                let is_setting = matches_any(name, formatter.row().settings);
                 match formatter {
                     Formatter::Prettier if takes_all || is_setting => linked.push(folder.join(name)),
                     Formatter::Prettier | Formatter::Biome if name == "node_modules" => {
@@ -86,7 +87,7 @@ impl Scratch {
         File::create_new(&copy)?.set_permissions(fs::metadata(file)?.permissions())?;
         // rustfmt follows `mod`, and goimports reads the whole package.
         let extension = extension_of(file);
-        for name in if among_globs(extension, "rs go") { names_in(folder_of(file)) } else { Vec::new() } {
+        for name in if matches_any(extension, "rs go") { names_in(folder_of(file)) } else { Vec::new() } {
             let real = file.with_file_name(&name);
             if extension_of(&real) == extension
                 || (extension == "rs" && !name.starts_with('.') && real.is_dir())
@@ -119,12 +120,12 @@ impl Scratch {
         }
         fs::create_dir_all(folder_of(&twin))?;
         File::create_new(twin)?.write_all(&fs::read(file)?)?;
-        if !among_globs(extension_of(file), "toml json jsonc") || name_of(file) == "package.json" {
+        if !matches_any(extension_of(file), "toml json jsonc") || name_of(file) == "package.json" {
             return Ok(());
         }
         let text = text_of(file);
         let mut names =
-            text.split(['"', '\'']).filter(|name| among_globs(name, "*.toml *.json *.jsonc *.grit"));
+            text.split(['"', '\'']).filter(|name| matches_any(name, "*.toml *.json *.jsonc *.grit"));
         names.try_for_each(|name| self.bring(&joined(folder_of(file), name)))
     }
 }

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use hookset::effects::glob_matches;
+use hookset::effects::matches_any;
 use hookset::{Project, Result, Value, anyhow, text};
 
 /// The top of the repository, or else of the project.
@@ -38,11 +38,6 @@ pub(crate) fn names_in(folder: &Path) -> Vec<String> {
     entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
-/// Whether `word` matches one of the globs in a list with spaces between them.
-pub(crate) fn among_globs(word: &str, list: &str) -> bool {
-    list.split_ascii_whitespace().any(|glob| glob_matches(glob, word))
-}
-
 /// A file's text, or none if it cannot be read.
 pub(crate) fn text_of(file: &Path) -> String {
     text::read(file).ok().flatten().unwrap_or_default()
@@ -51,7 +46,7 @@ pub(crate) fn text_of(file: &Path) -> String {
 /// What a TOML, YAML or JSON file holds. Any other file, and a missing one, holds nothing.
 pub(crate) fn read(file: &Path) -> Result<Value> {
     let extension = if name_of(file) == ".lintstagedrc" { "yaml" } else { extension_of(file) };
-    if !among_globs(extension, "toml yaml yml json") {
+    if !matches_any(extension, "toml yaml yml json") {
         return Ok(Value::Null);
     }
     let Some(text) = text::read(file)? else { return Ok(Value::Null) };

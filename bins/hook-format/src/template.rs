@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use crate::settings::{among_globs, extension_of};
+use hookset::effects::matches_any;
+
+use crate::settings::extension_of;
 
 /// How the tags of Django, Jinja, Liquid, Twig, Go, Handlebars, ERB, EJS, PHP and FreeMarker open and close.
 const TAGS: [(&str, &str); 7] =
@@ -14,7 +16,7 @@ const PLAIN_PARSERS: &str = "html lwc markdown remark mdx yaml css scss less jso
 /// Whether the file, by its name in the project and its text, is a template.
 pub(crate) fn is_template(name: &str, text: &str) -> bool {
     let extension = extension_of(Path::new(name));
-    let in_templates = name.split('/').any(|part| among_globs(part, "templates _includes _layouts"));
+    let in_templates = name.split('/').any(|part| matches_any(part, "templates _includes _layouts"));
     let is_tag = |at: usize, open: &str| {
         let line = text[..at].rsplit('\n').next().unwrap_or_default();
         let is_quoted = || ['"', '\''].iter().any(|quote| line.matches(*quote).count() % 2 == 1);
@@ -40,7 +42,7 @@ pub(crate) fn is_template(name: &str, text: &str) -> bool {
         }
     };
     // Markdown has its examples between backticks, and JavaScript its long strings.
-    let has_backticks = among_globs(extension, "md markdown js mjs cjs ts");
+    let has_backticks = matches_any(extension, "md markdown js mjs cjs ts");
     let (mut start, mut is_inside) = (0, false);
     // Cookiecutter and Copier have tags in the names of their folders.
     name.contains("{{")
@@ -63,12 +65,12 @@ fn tags(text: &str) -> impl Iterator<Item = (usize, &str)> {
 pub(crate) fn is_understood_by(parser: &str, text: &str) -> bool {
     match parser {
         "angular" | "vue" => tags(text).all(|(_, open)| open == "{{"),
-        parser => !among_globs(parser, PLAIN_PARSERS),
+        parser => !matches_any(parser, PLAIN_PARSERS),
     }
 }
 
 /// YAML, also as an example in Markdown, parses all the same when `{{ x }}` has become `{ { x } }`.
 pub(crate) fn lost_a_tag(name: &str, before: &[u8], after: &[u8]) -> bool {
     let openings = |contents: &[u8]| contents.windows(2).filter(|pair| pair == b"{{").count();
-    among_globs(extension_of(Path::new(name)), "yaml yml md markdown") && openings(after) < openings(before)
+    matches_any(extension_of(Path::new(name)), "yaml yml md markdown") && openings(after) < openings(before)
 }

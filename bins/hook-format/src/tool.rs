@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
+use hookset::effects::matches_any;
 use hookset::process::{self, Finished};
 use hookset::{Context, Project, Result, text};
 
 use crate::detect::Setup;
 use crate::formatters::Formatter;
 use crate::scratch::{Scratch, joined};
-use crate::settings::{self, among_globs, folder_of, name_of};
+use crate::settings::{self, folder_of, name_of};
 use crate::usage::{self, Found};
 use crate::{excluded, template};
 
@@ -71,7 +72,7 @@ impl Detected {
     /// `None` if the project does not format this file. Broken settings are an error, since some formatters
     /// would go on with their defaults.
     pub(crate) fn new(setup: &Setup, project: &Project, file: &Path) -> Result<Option<Self>> {
-        if among_globs(name_of(&setup.sign), "*.toml package.json") {
+        if matches_any(name_of(&setup.sign), "*.toml package.json") {
             settings::read(&setup.sign)?;
         }
         let (formatter, home) = (setup.formatter, folder_of(&setup.sign).to_owned());
@@ -101,7 +102,7 @@ impl Detected {
         let with_contents = |path: PathBuf| {
             let names = settings::names_in(&path)
                 .into_iter()
-                .filter(|name| among_globs(name, self.formatter.row().settings));
+                .filter(|name| matches_any(name, self.formatter.row().settings));
             names.map(|name| path.join(name)).chain([path.clone()]).collect::<Vec<_>>()
         };
         values.flat_map(|(_, value)| with_contents(joined(&self.folder, value))).collect()
@@ -266,7 +267,7 @@ fn custom_command(line: &str, project: &Project, file: &Path) -> Command {
 
 /// Whether the project may have put its own `exclude` in place of black's.
 fn has_black_exclude(flags: &[String], project: &Project, file: &Path) -> bool {
-    flags.iter().any(|flag| among_globs(flag, "--exclude=* --config=*"))
+    flags.iter().any(|flag| matches_any(flag, "--exclude=* --config=*"))
         || settings::folders_above(project, file).any(|folder| {
             settings::read(&folder.join("pyproject.toml"))
                 .is_ok_and(|it| it.pointer("/tool/black/exclude").is_some())
