@@ -4,16 +4,14 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use hookset::Checkout;
 use hookset::effects::glob_matches;
-use hookset::git::Git;
+use hookset::{Checkout, TrackedFiles};
 
 /// Git's answers, kept so that it is asked once however many paths a command deletes. Where it does
 /// not answer, everything counts as tracked.
 #[derive(Default)]
 pub(crate) struct Tracked {
-    /// The sorted files of each work tree.
-    files: RefCell<BTreeMap<PathBuf, Option<Vec<String>>>>,
+    files: TrackedFiles,
     ignored: RefCell<BTreeMap<PathBuf, bool>>,
 }
 
@@ -36,20 +34,7 @@ impl Tracked {
     }
 
     fn any_in(&self, around: &Path, path: &Path, counts: impl Fn(&str) -> bool) -> bool {
-        let Some(Checkout { top, .. }) = Checkout::around(around) else { return false };
-        let mut lists = self.files.borrow_mut();
-        let Some(files) = lists.entry(top.clone()).or_insert_with(|| list(&top)) else { return true };
-        let parts = path.strip_prefix(&top).unwrap_or(path).iter();
-        let prefix: String = parts.map(|part| format!("{}/", part.display())).collect();
-        let from = &files[files.partition_point(|file| *file < prefix)..];
-        from.iter().map_while(|file| file.strip_prefix(&prefix)).any(counts)
+        Checkout::around(around)
+            .is_some_and(|git| git.tracks_any_below(path, &self.files, counts) != Some(false))
     }
-}
-
-/// Each with a final `/`, so that a file is found as a folder's contents are.
-fn list(top: &Path) -> Option<Vec<String>> {
-    let listed = Git::at(top).text(["ls-files", "-z"]).ok()?;
-    let mut files: Vec<_> = listed.split_terminator('\0').map(|file| format!("{file}/")).collect();
-    files.sort_unstable();
-    Some(files)
 }

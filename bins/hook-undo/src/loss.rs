@@ -1,12 +1,11 @@
 //! Which changes are losses: what was there before the turn, is gone, and is not in git.
 
-use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use hookset::git::Git;
-use hookset::{Checkout, Project, paths, text};
+use hookset::{Checkout, Project, TrackedFiles, paths, text};
 use hookset_history::{By, Change, Hold, Kind, Record, Source, State, Store};
 
 use crate::words;
@@ -86,14 +85,12 @@ pub(crate) fn of(store: &Store, records: &[&Record]) -> Losses {
         *folders.entry(path.with_file_name("")).or_insert_with_key(is_around)
             || path.file_name().and_then(|name| name.to_str()).is_some_and(paths::is_output_file)
     };
-    let tracked = LazyCell::new(|| {
-        let listed = Checkout::around(&header.top)
-            .and_then(|_| Git::at(&header.top).answer(["ls-files", "-z"], b"").ok())
-            .unwrap_or_default();
-        text::decode(&listed).split('\0').map(|file| header.top.join(file)).collect::<HashSet<_>>()
-    });
+    let (checkout, known) = (Checkout::around(&header.top), TrackedFiles::default());
+    let is_tracked = |path: &Path| {
+        checkout.as_ref().is_some_and(|git| git.tracks_any_below(path, &known, str::is_empty) == Some(true))
+    };
     lost.retain(|change| {
-        turn.first(change).is_some() && (!is_output(&change.path) || tracked.contains(&change.path))
+        turn.first(change).is_some() && (!is_output(&change.path) || is_tracked(&change.path))
     });
     repositories.retain(|object| turn.first(object).is_some());
     let in_git = in_git(store, lost.iter().filter_map(|change| Some((&*change.path, turn.first(change)?))));

@@ -3,15 +3,12 @@
 //! A name is only a guess, and a wrong guess loses somebody's work. So what costs little to keep is kept, unless
 //! more than its name speaks against it.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
 
-use hookset::git::Git;
 use hookset::text::among;
-use hookset::{Checkout, paths};
+use hookset::{Checkout, TrackedFiles, paths};
 
-use crate::{name, repository};
+use crate::repository;
 
 /// Where people put what they keep out of git, so that to be ignored says nothing about it.
 const SCRATCH_FOLDERS: &str = "tmp temp .tmp .temp out";
@@ -85,8 +82,7 @@ pub(crate) fn small_in(folder: &Path, root: &Path, skips: &dyn Fn(&Path) -> bool
 
 #[derive(Default)]
 pub(crate) struct Output {
-    /// For each work tree, the paths that git tracks. `None` if it does not answer.
-    tracked: Mutex<BTreeMap<PathBuf, Option<BTreeSet<Vec<u8>>>>>,
+    tracked: TrackedFiles,
 }
 
 impl Output {
@@ -122,7 +118,8 @@ impl Output {
             return false;
         }
         let Some(checkout) = checkout else { return is_named };
-        self.tracks(&checkout, path)
+        checkout
+            .tracks_below(path, &self.tracked)
             .map_or(is_tools, |tracked| !tracked && (is_named || checkout.ignores(path)))
     }
 
@@ -130,17 +127,5 @@ impl Output {
     pub(crate) fn is_around(&self, path: &Path, root: &Path) -> bool {
         let mut above = path.ancestors().skip(1).take_while(|part| *part != root && part.starts_with(root));
         above.any(|folder| self.is(folder, true, false))
-    }
-
-    fn tracks(&self, checkout: &Checkout, path: &Path) -> Option<bool> {
-        let mut lists = self.tracked.lock().unwrap_or_else(PoisonError::into_inner);
-        let list = || {
-            let listed = Git::at(&checkout.top).answer(["ls-files", "-z"], b"").ok()?;
-            Some(listed.split(|byte| *byte == 0).map(|file| [file, b"/"].concat()).collect())
-        };
-        let files = lists.entry(checkout.top.clone()).or_insert_with(list).as_ref()?;
-        let parts = path.strip_prefix(&checkout.top).ok()?.iter();
-        let prefix: Vec<u8> = parts.flat_map(|part| [name::bytes(part.as_ref()), b"/"].concat()).collect();
-        Some(files.range(prefix.clone()..).next().is_some_and(|file| file.starts_with(&prefix)))
     }
 }

@@ -1,8 +1,10 @@
 //! A git work tree, and the small questions about it.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use hookset_effects::resolve;
 
@@ -19,6 +21,13 @@ pub struct Checkout {
     /// The folder that all work trees of the repository share.
     pub common_dir: PathBuf,
 }
+
+/// What git has said that each work tree tracks, so that it is asked once however many paths a hook looks at.
+#[derive(Debug, Default)]
+pub struct TrackedFiles(Mutex<BTreeMap<PathBuf, Option<Listing>>>);
+
+/// Each file with a final `/`, so that it is found as a folder's contents are.
+type Listing = BTreeSet<Vec<u8>>;
 
 impl Checkout {
     /// The nearest work tree at or above `folder`.
@@ -38,7 +47,8 @@ impl Checkout {
         })
     }
 
-    pub(crate) fn main_top(&self) -> Option<PathBuf> {
+    /// The top of the main work tree, if this one is linked to it.
+    pub fn main_top(&self) -> Option<PathBuf> {
         self.common_dir
             .parent()
             .filter(|_| self.is_linked() && self.common_dir.ends_with(".git"))
@@ -69,6 +79,31 @@ impl Checkout {
     /// Whether git tracks `path`, which is absolute. If git does not answer, it does not.
     pub fn tracks(&self, path: &Path) -> bool {
         self.says_yes(&["--literal-pathspecs", "ls-files", "--error-unmatch"], path)
+    }
+
+    /// Whether git tracks `path` or a file below it. `None` if git does not answer.
+    pub fn tracks_below(&self, path: &Path, known: &TrackedFiles) -> Option<bool> {
+        self.tracks_any_below(path, known, |_| true)
+    }
+
+    /// The same for the files that `counts`, which gets the way from `path` to each, such as `src/a.c`.
+    pub fn tracks_any_below(
+        &self,
+        path: &Path,
+        known: &TrackedFiles,
+        counts: impl Fn(&str) -> bool,
+    ) -> Option<bool> {
+        let list = || {
+            let listed = Git::at(&self.top).answer(["ls-files", "-z"], b"").ok()?;
+            let files = listed.split(|byte| *byte == 0).filter(|file| !file.is_empty());
+            Some(files.map(|file| [file, b"/"].concat()).collect())
+        };
+        let parts = path.strip_prefix(&self.top).ok()?.iter();
+        let prefix: Vec<u8> = parts.flat_map(|part| [part.as_encoded_bytes(), b"/"].concat()).collect();
+        let mut lists = known.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let files = lists.entry(self.top.clone()).or_insert_with(list).as_ref()?;
+        let mut below = files.range(prefix.clone()..).map_while(|file| file.strip_prefix(&*prefix));
+        Some(below.any(|way| counts(String::from_utf8_lossy(way).trim_end_matches('/'))))
     }
 
     /// It is asked beside the path, which may lie in a submodule.

@@ -61,7 +61,7 @@ pub mod turn;
 pub use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 pub use atomic::write_atomically;
 pub use call::Call;
-pub use checkout::Checkout;
+pub use checkout::{Checkout, TrackedFiles};
 pub use cli::Invocation;
 #[doc(inline)]
 pub use client::transcript;
