@@ -21,6 +21,8 @@ pub struct Verdict {
     pub level: Level,
     /// For the agent or the user to read. It holds no secret.
     pub reason: String,
+    /// The names of the rules that are broken at that level.
+    pub rules: Vec<String>,
     /// Whether a project that is not trusted tried to weaken a rule that the call breaks.
     pub distrusted: bool,
 }
@@ -59,9 +61,16 @@ impl Verdict {
         findings.dedup_by(|later, earlier| later.harm == earlier.harm);
         match findings.first() {
             Some(first) => {
-                Self { level: first.level, reason: hide(scene, &reason::<G>(&findings)), distrusted }
+                let mut rules = Vec::new();
+                for finding in findings.iter().filter(|finding| finding.level == first.level) {
+                    let rule = finding.rule.to_json().as_str().unwrap_or_default().to_owned();
+                    if !rules.contains(&rule) {
+                        rules.push(rule);
+                    }
+                }
+                Self { level: first.level, reason: hide(scene, &reason::<G>(&findings)), rules, distrusted }
             }
-            None => Self { level: Level::Off, reason: String::new(), distrusted },
+            None => Self { level: Level::Off, reason: String::new(), rules: Vec::new(), distrusted },
         }
     }
 }

@@ -8,7 +8,7 @@ use hookset::effects::{self, Effects, Place};
 use hookset::events::{PreSkillShellCommand, PreToolUse};
 use hookset::{Call, Event, Hook, Invocation, Reply, Result, can, options};
 
-use hookset_secrets::is_secret_name;
+use hookset_secrets::{Redactor, is_secret_name};
 
 use crate::levels::Level;
 use crate::policy::Guard;
@@ -42,11 +42,15 @@ impl Verdict {
         call: &Call,
         ask: fn(String) -> Reply<E>,
     ) -> Reply<E> {
-        let reply = match self.level {
+        let mut reply = match self.level {
             Level::Off => Reply::pass(),
             Level::Ask => ask(self.reason),
             Level::Deny => Reply::block(self.reason),
         };
+        if !self.rules.is_empty() {
+            let redactor = Redactor::read_only(call.project());
+            reply = reply.citing(call, self.rules, |text| redactor.text(text).into_owned());
+        }
         let notice =
             || call.untrusted_notice(G::NAME, &format!("a weaker level in the `rules` of {}", options::FILE));
         match self.distrusted.then(notice).flatten() {

@@ -13,7 +13,7 @@ use crate::hook::Fallback;
 use crate::options::{self, Flag, Options};
 use crate::payload::{PAYLOAD_LIMIT, Unreadable};
 use crate::reply::{Deferred, Parts};
-use crate::{Call, Hook, Output, Scope, text};
+use crate::{Call, Hook, Output, Scope, objections, text};
 
 impl<O: Options> Hook<O> {
     /// Runs the program: the hook on the payload from stdin, or whatever the arguments ask for.
@@ -46,9 +46,11 @@ impl<O: Options> Hook<O> {
             Ok(call) => call,
             Err(error) => return failed(self.identity.name, &error),
         };
-        self.reply(&call, &[], self.fallback.as_ref(), |_| Ok(())).unwrap_or_else(|error| {
-            fall_back(self.identity.name, self.fallback.as_ref().zip(Some(&call)), &error)
-        })
+        let reply = self.reply(&call, &[], self.fallback.as_ref(), |_| Ok(()));
+        match reply.or_else(|error| fall_back(self.fallback.as_ref(), &call, &error).ok_or(error)) {
+            Ok(parts) => client::running().render(&call.hook_event_name, parts),
+            Err(error) => failed(self.identity.name, &error),
+        }
     }
 
     fn is_off(&self) -> bool {
@@ -65,8 +67,8 @@ impl<O: Options> Hook<O> {
         }
         let call = Call::parse(read_stdin()?, self.main_event())?;
         let call = failure.call.get_or_init(|| call);
-        let output = self.reply(call, flags, failure.fallback.as_ref(), print)?;
-        Ok(emit(self.identity.name, &output))
+        let parts = self.reply(call, flags, failure.fallback.as_ref(), print)?;
+        Ok(emit(self.identity.name, &conclude(self.identity.name, call, parts)))
     }
 
     fn reply(
@@ -75,7 +77,7 @@ impl<O: Options> Hook<O> {
         flags: &[Flag],
         fallback: Option<&Fallback>,
         announce: Announce,
-    ) -> Result<Output> {
+    ) -> Result<Parts> {
         ensure!(call.payload().len() <= PAYLOAD_LIMIT, "the payload is larger than the limit of 64 MiB");
         let mut options = LazyOptions {
             name: self.identity.name,
@@ -102,8 +104,13 @@ impl<O: Options> Hook<O> {
             (Some(error), Some(fallback)) => parts.merge(fallback(call, &cause(&error))),
             (Some(error), None) => parts.add_message(&format!("{}: {}", self.identity.name, cause(&error))),
         }
-        Ok(client::running().render(&call.hook_event_name, parts))
+        Ok(parts)
     }
+}
+
+fn conclude(name: &str, call: &Call, reply: Parts) -> Output {
+    objections::leave(name, call, &reply);
+    client::running().render(&call.hook_event_name, reply)
 }
 
 /// Tells the client at once that the reply comes later.
@@ -177,17 +184,13 @@ struct Failure {
 
 impl Failure {
     fn output(&self, error: &Error) -> Output {
-        fall_back(self.name, self.fallback.as_ref().zip(self.call.get()), error)
+        let protect = |call| Some(conclude(self.name, call, fall_back(self.fallback.as_ref(), call, error)?));
+        self.call.get().and_then(protect).unwrap_or_else(|| failed(self.name, error))
     }
 }
 
-fn fall_back(name: &str, protection: Option<(&Fallback, &Call)>, error: &Error) -> Output {
-    match protection {
-        Some((fallback, call)) if !error.is::<Unreadable>() => {
-            client::running().render(&call.hook_event_name, fallback(call, &cause(error)))
-        }
-        _ => failed(name, error),
-    }
+fn fall_back(fallback: Option<&Fallback>, call: &Call, error: &Error) -> Option<Parts> {
+    fallback.filter(|_| !error.is::<Unreadable>()).map(|fallback| fallback(call, &cause(error)))
 }
 
 fn failed(name: &str, error: &Error) -> Output {

@@ -13,6 +13,8 @@ pub(super) struct Answers<'a> {
     redactor: OnceCell<Redactor>,
     pub(super) denials: Vec<String>,
     questions: Vec<String>,
+    /// The names of the rules that have acted, with what each did.
+    acted: Vec<(String, Action)>,
     pub(super) contexts: Vec<String>,
     /// A script's explicit approval.
     pub(super) approval: Option<String>,
@@ -33,6 +35,7 @@ impl<'a> Answers<'a> {
             redactor: OnceCell::new(),
             denials: Vec::new(),
             questions: Vec::new(),
+            acted: Vec::new(),
             contexts: Vec::new(),
             approval: None,
             end: None,
@@ -60,6 +63,7 @@ impl<'a> Answers<'a> {
         let text = text.map(str::trim_end).filter(|text| !text.is_empty());
         let text = text.or(rule.message.as_deref().filter(|_| action == rule.action));
         let signed = |text: &str| format!("hook-rules: {text} (rule: {name})");
+        self.acted.push((name.clone(), action));
         match action {
             Action::Deny => {
                 self.denials
@@ -98,6 +102,12 @@ impl<'a> Answers<'a> {
     pub(super) fn into_reply(mut self) -> Reply<AnyEvent> {
         let denied = !self.denials.is_empty();
         let mut reply = self.decision();
+        if reply.blocked().or(reply.asked()).is_some() {
+            let decisive = if denied { Action::Deny } else { Action::Ask };
+            let rules = self.acted.iter().filter(|(_, action)| *action == decisive);
+            let rules = rules.map(|(name, _)| name.clone()).collect();
+            reply = reply.citing(self.call, rules, |text| self.redact(text));
+        }
         // At a stop, context would make the agent go on, which is what `deny` is for.
         let stopping = matches!(self.call.hook_event_name.as_str(), "Stop" | "SubagentStop");
         if self.can(Ability::Context) && (!stopping || denied) {

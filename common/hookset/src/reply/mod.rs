@@ -16,7 +16,7 @@ pub mod permission;
 
 pub use abilities::Ability;
 pub use parts::Output;
-pub(crate) use parts::{Decision, Deferred, Extra, Parts};
+pub(crate) use parts::{Citation, Decision, Deferred, Extra, Parts};
 
 /// What a reply can do on which event. Each trait's implementors are the events that take it.
 pub mod can {

@@ -89,6 +89,14 @@ pub(crate) enum Extra {
     },
 }
 
+/// What a decision rests on, in words that may be stored.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Citation {
+    pub rules: Vec<String>,
+    pub summary: String,
+    pub reason: String,
+}
+
 /// A reply without its event's type.
 #[derive(Debug, Default)]
 pub(crate) struct Parts {
@@ -108,6 +116,8 @@ pub(crate) struct Parts {
     pub used: Vec<Ability>,
     /// For announcers, not for the client.
     pub failure: Option<String>,
+    /// For a logger, not for the client.
+    pub citation: Option<Citation>,
 }
 
 impl Parts {
@@ -141,6 +151,9 @@ impl Parts {
 
     /// Adds a later handler's reply: the stricter decision wins, and texts add up.
     pub(crate) fn merge(&mut self, mut later: Self) {
+        if later.decision > self.decision || (later.decision == self.decision && self.citation.is_none()) {
+            self.citation = later.citation;
+        }
         if later.decision > self.decision {
             (self.decision, self.reason) = (later.decision, later.reason);
         } else if later.decision == self.decision && !later.reason.is_empty() {
