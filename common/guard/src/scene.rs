@@ -3,7 +3,8 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use hookset::effects::{Effects, Place, Run};
-use hookset::{Project, text};
+use hookset::{Call, Project, text};
+use hookset_history::Work;
 
 /// How long the disk and git may be asked about one call.
 pub(crate) const PATIENCE: Duration = Duration::from_secs(10);
@@ -16,6 +17,8 @@ pub struct Scene<'a> {
     pub project: &'a Project,
     /// The agent's folder and environment.
     pub place: &'a Place,
+    pub(crate) call: Option<&'a Call>,
+    work: OnceCell<Option<Work>>,
     home: OnceCell<Option<PathBuf>>,
     deadline: Cell<Option<Instant>>,
 }
@@ -23,7 +26,31 @@ pub struct Scene<'a> {
 impl<'a> Scene<'a> {
     /// The scene of a call with these effects.
     pub fn new(effects: &'a Effects, project: &'a Project, place: &'a Place) -> Self {
-        Self { effects, project, place, home: OnceCell::new(), deadline: Cell::new(None) }
+        let (work, home) = (OnceCell::new(), OnceCell::new());
+        Self { effects, project, place, call: None, work, home, deadline: Cell::new(None) }
+    }
+
+    /// The same within the session of `call`, so that its history counts.
+    #[must_use]
+    pub fn during(self, call: &'a Call) -> Self {
+        Self { call: Some(call), ..self }
+    }
+
+    /// The scene of other effects in the same call.
+    pub fn with<'b>(&'b self, effects: &'b Effects) -> Scene<'b> {
+        Scene { call: self.call, ..Scene::new(effects, self.project, self.place) }
+    }
+
+    /// What this session has done. `None` without hook-undo: then nothing is the agent's own.
+    ///
+    /// It opens the history, so ask only once the verdict depends on it.
+    pub fn work(&self) -> Option<&Work> {
+        self.work.get_or_init(|| Work::of(self.call?)).as_ref()
+    }
+
+    /// Whether `path` and all below it is [this turn's own work](Work::is_own).
+    pub fn is_own(&self, path: &Path) -> bool {
+        self.work().is_some_and(|work| work.is_own(path))
     }
 
     /// The items of a list of effects, for as long as there is time. The verdict asks about the rest.

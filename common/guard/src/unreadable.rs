@@ -20,6 +20,6 @@ pub(crate) fn in_pieces<G: Guard>(guard: &G, scene: &Scene) -> Vec<Finding<G::Ru
         advice: "Correct its syntax, so that it can be checked.".into(),
         ..finding
     };
-    let judge = |effects: Effects| guard.judge(&Scene::new(&effects, scene.project, scene.place));
+    let judge = |effects: Effects| guard.judge(&scene.with(&effects));
     scene.each(effects::salvaged(scene.effects, scene.place)).flat_map(judge).map(doubted).collect()
 }

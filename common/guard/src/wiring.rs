@@ -32,7 +32,8 @@ fn judge<G: Guard, E: Event + can::Block>(
     effects: &Effects,
     ask: fn(String) -> Reply<E>,
 ) -> Reply<E> {
-    Verdict::on(guard, &Scene::new(effects, call.project(), &Place::new(&call.cwd))).reply::<G, E>(call, ask)
+    Verdict::on(guard, &Scene::new(effects, call.project(), &Place::new(&call.cwd)).during(call))
+        .reply::<G, E>(call, ask)
 }
 
 impl Verdict {

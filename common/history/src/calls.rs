@@ -61,7 +61,7 @@ impl History {
         let (after, turns) = (self.ledger.record, &mut self.ledger.turn);
         let session = self.ledger.sessions.entry(id.into()).or_insert_with(|| {
             *turns += 1;
-            Session { turn: *turns, after, turn_after: after, ..Session::default() }
+            Session { turn: *turns, turn_after: after, turn_began: disk::now(), ..Session::default() }
         });
         session.used = seconds();
         session
@@ -71,7 +71,7 @@ impl History {
         self.ledger.turn += 1;
         let (turn, after) = (self.ledger.turn, self.ledger.record);
         let session = self.session(id);
-        (session.turn, session.turn_after) = (turn, after);
+        (session.turn, session.turn_after, session.turn_began) = (turn, after, disk::now());
     }
 
     /// A session starts: takes a look at `reach`, with more time than a call allows.
@@ -99,11 +99,12 @@ impl History {
     fn opened(&mut self, NewCall { mut header, prompt, mut reach }: NewCall) -> OpenCall {
         let session = self.session(&header.session);
         session.top.clone_from(&header.top);
-        // A new prompt that no event announced begins a turn all the same.
-        if let Some(prompt) = prompt.filter(|prompt| header.agent.is_empty() && *prompt != session.prompt)
-            && !std::mem::replace(&mut session.prompt, prompt).is_empty()
-        {
-            self.next_turn(&header.session);
+        if let Some(prompt) = prompt.filter(|_| header.agent.is_empty()) {
+            let is_new = session.is_new_prompt(&prompt);
+            session.prompt = prompt;
+            if is_new {
+                self.next_turn(&header.session);
+            }
         }
         header.turn = self.session(&header.session).turn;
 
@@ -263,12 +264,16 @@ impl History {
             }));
         }
         self.write_record(&record)?;
+        if record.header.by != By::Outside {
+            // Without it the work only counts as somebody else's.
+            _ = self.add_to_trail(&record);
+        }
         Ok(record.header.step.map(|_| record))
     }
 
     pub(crate) fn new_record(&mut self, header: Header, differences: Vec<Difference>, began: i64) -> Record {
         self.ledger.record += 1;
-        let header = Header { step: None, time: seconds(), ..header };
+        let header = Header { step: None, time: seconds(), seen: disk::now(), ..header };
         let mut record = Record { number: self.ledger.record, header, changes: traced(differences, began) };
         if !record.header.call.is_empty() || record.header.by != By::Outside {
             refs::explain(&mut record, &self.store.objects);

@@ -38,14 +38,22 @@ pub(crate) struct Session {
     pub turn: u64,
     /// The id of the prompt that is being answered.
     pub prompt: String,
-    /// The last record before the session, and before its turn.
-    pub after: u64,
+    /// The last record before its turn.
     pub turn_after: u64,
+    /// In nanoseconds since 1970.
+    pub turn_began: i64,
     pub used: i64,
     #[serde(with = "name::one")]
     pub top: PathBuf,
     /// What its agent is still to be told.
     pub untold: String,
+}
+
+impl Session {
+    /// Whether a call for the prompt `id` begins a turn that no event has announced.
+    pub(crate) fn is_new_prompt(&self, id: &str) -> bool {
+        !self.prompt.is_empty() && self.prompt != id
+    }
 }
 
 #[derive(Deserialize, Serialize)]

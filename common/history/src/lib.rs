@@ -7,6 +7,7 @@
 //! | To | Use |
 //! |---|---|
 //! | find a project's history, and read it with no lock | [`Store`] |
+//! | ask what is an agent's own work | [`Work`] |
 //! | tell of calls, turns and sessions | [`History::begin`], [`History::end`] and their siblings |
 //! | take steps back | [`History::plan_revert`], [`History::plan_restore`], [`History::apply`] |
 //! | keep the store small | [`History::prune`], [`History::forget`] |
@@ -21,6 +22,7 @@
 //! | `lock` | Nothing. Whoever writes anything below holds it. |
 //! | `ledger` | JSON: counters, each session's turn, and the calls that have not ended |
 //! | `records/N` | A [`Header`] as one line of JSON, then a line for each [`Change`]. `N` counts up. |
+//! | `trails/X` | For one session, 8 bytes for each path that a record is about: the record's number, and a hash |
 //! | `index/N` | What the last look saw, folder by folder. The folder's path decides which of 64 files. |
 //! | `objects/X/ID` | Contents, or a link's target, as they are. `ID` is the 128-bit XXH3 of them. |
 //! | `objects/X/ID.link` | A hard link. `ID` is a hash of its size, time and samples of its contents. |
@@ -35,10 +37,9 @@
 //!
 //! # Whose work a path is
 //!
-//! [`Store::records_of_turn`] and [`Store::records_of_session`] read no more than they return. A path is the
-//! agent's own if its first change there made it, every change [is the session's own](Header::is_own), and
-//! [`State::is_at`] finds it as the last one left it. A [moved](Source::Moved) path has the owner of the path
-//! that it came from, and one from [elsewhere](Source::Elsewhere) is not the agent's.
+//! A path is the agent's own if a call of this turn made it, each later change begins as the one before it
+//! ended, and the disk is as the last one left it. A [moved](Source::Moved) path has the owner of the path that
+//! it came from, and one from [elsewhere](Source::Elsewhere) is not the agent's.
 #![warn(missing_docs)]
 
 mod apply;
@@ -60,6 +61,8 @@ mod repository;
 mod state;
 mod status;
 mod store;
+mod trail;
+mod work;
 
 pub use calls::{NewCall, Seen};
 pub use disk::Kind;
@@ -72,3 +75,4 @@ pub use repository::LostRef;
 pub use state::{Change, Hold, Source, State};
 pub use status::Status;
 pub use store::{History, Settings, Store, is_too_wide};
+pub use work::{Before, Work};

@@ -80,6 +80,11 @@ pub(crate) fn small_in(folder: &Path, root: &Path, skips: &dyn Fn(&Path) -> bool
     found
 }
 
+/// Whether a look passes `path` by.
+pub(crate) fn is_passed_by(path: &Path, is_folder: bool) -> bool {
+    Output::default().is(path, is_folder, true)
+}
+
 #[derive(Default)]
 pub(crate) struct Output {
     tracked: TrackedFiles,

@@ -106,6 +106,7 @@ impl History {
         let oldest = seconds().saturating_sub(self.age_limit());
         self.drop_lapsed();
         self.ledger.sessions.retain(|_, session| session.used >= oldest.min(seconds() - DAY));
+        self.sweep_trails();
 
         let mut kept = HashSet::new();
         let mut present = 0;

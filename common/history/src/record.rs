@@ -33,6 +33,8 @@ pub struct Header {
     pub step: Option<u64>,
     /// When it was seen, in seconds since 1970.
     pub time: i64,
+    /// The same in nanoseconds.
+    pub seen: i64,
     /// Who did it.
     pub by: By,
     /// Another session's call was running too, or the look before the call was not complete.
@@ -62,13 +64,6 @@ pub struct Header {
     pub lost_refs: Vec<LostRef>,
     /// The steps that this one took back in full.
     pub reverts: Vec<u64>,
-}
-
-impl Header {
-    /// Whether the changes are surely the work of a call of this session.
-    pub fn is_own(&self, session: &str) -> bool {
-        self.by == By::Call && !self.is_shared && self.session == session
-    }
 }
 
 /// The changes that one look gave to one owner.

@@ -182,23 +182,10 @@ impl Store {
         self.record_numbers().into_iter().filter_map(|number| self.record(number)).collect()
     }
 
-    /// Everyone's records since the session began, oldest first.
-    pub fn records_of_session(&self, session: &str) -> impl Iterator<Item = Record> {
-        self.records_after(session, |session| session.after)
-    }
-
     /// Everyone's records since the last prompt of the session's user, oldest first.
     pub fn records_of_turn(&self, session: &str) -> impl Iterator<Item = Record> {
-        self.records_after(session, |session| session.turn_after)
-    }
-
-    fn records_after(
-        &self,
-        session: &str,
-        after: fn(&crate::ledger::Session) -> u64,
-    ) -> impl Iterator<Item = Record> {
         let ledger = Ledger::read(&self.folder).unwrap_or_default();
-        let after = ledger.sessions.get(session).map_or(ledger.record, after);
+        let after = ledger.sessions.get(session).map_or(ledger.record, |session| session.turn_after);
         (after + 1..=ledger.record).filter_map(|number| self.record(number))
     }
 

@@ -1,0 +1,299 @@
+//! What is an agent's own work.
+
+use std::cell::{OnceCell, RefCell};
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+use std::rc::Rc;
+
+use hookset::{Call, paths, text};
+use xxhash_rust::xxh3::xxh3_128;
+
+use crate::disk::{self, Meta, TICK};
+use crate::ledger::{Ledger, Session};
+use crate::trail::{Key, Trail};
+use crate::{By, Change, Hold, Kind, Record, Source, State, Store, repository};
+
+/// What a path held before the agent changed it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Before {
+    /// Nothing was there.
+    Absent,
+    /// A file's contents or a link's target, and which of the two it was.
+    Held(State, Vec<u8>),
+}
+
+/// What one session has done, for a guard to read. It takes no lock and changes nothing.
+///
+/// Paths are absolute, with no symlink among the folders above them. Every answer is checked against the
+/// disk, so none waits for a look.
+pub struct Work {
+    store: Store,
+    id: String,
+    session: Session,
+    /// The calls that have not ended.
+    open: Vec<String>,
+    trail: OnceCell<Trail>,
+    /// This turn's part of the trail, in order.
+    turn: OnceCell<Vec<(Key, u64)>>,
+    records: RefCell<BTreeMap<u64, Option<Rc<Record>>>>,
+}
+
+/// Later than every record.
+const NOW: u64 = u64::MAX;
+
+impl Work {
+    /// The work of the session that makes `call`. `None` if hook-undo has not seen that session.
+    pub fn of(call: &Call) -> Option<Self> {
+        let store = Store::of(call.project());
+        let mut ledger = Ledger::read(&store.folder)?;
+        let mut session = ledger.sessions.remove(&call.session_id)?;
+        // hook-undo runs beside us, and may not yet have noticed that this call answers a new prompt.
+        if call.agent_id.is_none() && call.prompt_id.as_ref().is_some_and(|id| session.is_new_prompt(id)) {
+            session.turn_after = NOW;
+        }
+        let open = ledger.calls.into_iter().map(|call| call.header.call).collect();
+        let (id, trail, turn) = (call.session_id.clone(), OnceCell::new(), OnceCell::new());
+        Some(Self { store, id, session, open, trail, turn, records: RefCell::default() })
+    }
+
+    /// Whether `path` and all below it was made in this turn, is as the agent left it, and has a copy in history.
+    /// Build output in such a folder counts with it.
+    pub fn is_own(&self, path: &Path) -> bool {
+        let unknown = || path.ancestors().take_while(|part| self.numbers(Key::path(part)).is_empty());
+        let Some(folder) = unknown().last().and_then(Path::parent) else { return self.holds_only_own(path) };
+        let left = self.changing(folder, NOW).last().and_then(|last| last.change(folder)?.after);
+        left.is_some() && self.was_made(folder, left, NOW) && unknown().any(|part| self.is_by_product(part))
+    }
+
+    /// What `path` held before the agent's latest changes of it in this turn. It is as the agent left it, and
+    /// nobody else changed it in between. `None` if that is not so, or if the agent has not changed it.
+    ///
+    /// If the answer is what git has, then taking the file back loses only the agent's work.
+    pub fn before(&self, path: &Path) -> Option<Before> {
+        let records = self.changing(path, NOW);
+        let last = records.last()?;
+        let is_as_left = match last.change(path)?.after {
+            Some(state) => state.hold != Hold::Missed && is_still(&state, path, last),
+            None => matches!(Meta::of(path), Ok(None)),
+        };
+        self.start_of(path, &records).filter(|_| is_as_left)
+    }
+
+    /// As [`before`](Self::before), for `contents` that the agent gave `path` at some time in this turn and
+    /// that may now lie in a stash or a commit. No contents stand for a delete. `None` if it never gave it these.
+    pub fn before_giving(&self, path: &Path, contents: Option<&[u8]>) -> Option<Before> {
+        let (records, id) = (self.changing(path, NOW), contents.map(xxh3_128));
+        let gives =
+            |record: &Rc<Record>| record.change(path).is_some_and(|it| it.after.map(|it| it.id) == id);
+        self.start_of(path, &records[..=records.iter().position(gives)?])
+    }
+
+    /// Whether the agent made the branch or tag `name` (`refs/heads/fix`) in this turn, and it is as the agent left
+    /// it. `repository` is the git folder that all worktrees share.
+    pub fn made_ref(&self, repository: &Path, name: &str) -> bool {
+        // An old ref that is packed gets a new file when it moves.
+        let is_packed = || {
+            let packed = text::read(&repository.join("packed-refs")).ok().flatten().unwrap_or_default();
+            packed.lines().any(|line| line.split_once(' ').is_some_and(|(_, packed)| packed == name))
+        };
+        let file = name.split('/').fold(repository.to_owned(), |path, part| path.join(part));
+        self.before(&file) == Some(Before::Absent) && !is_packed()
+    }
+
+    /// Whether a call of this turn made the commit or stash with this full `id`. What is in it may be anybody's.
+    pub fn made_commit(&self, repository: &Path, id: &str) -> bool {
+        id.split_at_checked(2).is_some_and(|(folder, file)| {
+            let object = repository.join("objects").join(folder).join(file);
+            self.changing(&object, NOW).first().is_some_and(|first| {
+                self.is_ours(first, &object) && first.change(&object).is_some_and(|it| it.before.is_none())
+            })
+        })
+    }
+
+    /// Whether a call of this session, in any turn, wrote or changed the file `path`.
+    pub fn wrote(&self, path: &Path) -> bool {
+        let key = Key::path(path);
+        let mut numbers = self.trail().entries().filter(|entry| entry.0 == key);
+        numbers.any(|(_, number)| {
+            self.record(number).is_some_and(|record| {
+                record.header.session == self.id && record.change(path).is_some_and(|it| it.after.is_some())
+            })
+        })
+    }
+
+    fn trail(&self) -> &Trail {
+        self.trail.get_or_init(|| Trail::read(&self.store, &self.id))
+    }
+
+    fn numbers(&self, key: Key) -> &[(Key, u64)] {
+        let turn = self.turn.get_or_init(|| {
+            let mut turn: Vec<_> =
+                self.trail().entries().filter(|it| it.1 > self.session.turn_after).collect();
+            turn.sort_unstable();
+            turn.dedup();
+            turn
+        });
+        let from = &turn[turn.partition_point(|entry| entry.0 < key)..];
+        &from[..from.partition_point(|entry| entry.0 == key)]
+    }
+
+    fn record(&self, number: u64) -> Option<Rc<Record>> {
+        self.records
+            .borrow_mut()
+            .entry(number)
+            .or_insert_with(|| self.store.record(number).map(Rc::new))
+            .clone()
+    }
+
+    /// The session's records of this turn that change `path`, before the record `until`. Where somebody else
+    /// changed it, one does not begin as the last ended.
+    fn changing(&self, path: &Path, until: u64) -> Vec<Rc<Record>> {
+        let numbers = self.numbers(Key::path(path)).iter().take_while(|entry| entry.1 < until);
+        numbers.filter_map(|entry| self.record(entry.1)).filter(|it| it.change(path).is_some()).collect()
+    }
+
+    /// Whether this turn's calls did what `record` tells of `path`.
+    fn is_ours(&self, record: &Record, path: &Path) -> bool {
+        let header = &record.header;
+        let is_sure = match header.by {
+            By::Call => true,
+            // A server runs for hours while the user works, and gets the blame for that.
+            By::Background => {
+                let is_named = |part: &Path| {
+                    let name = part.file_name().and_then(|name| name.to_str());
+                    let mut words =
+                        header.summary.split(|c: char| c.is_whitespace() || "/'\"=>;&".contains(c));
+                    words.any(|word| Some(word) == name)
+                };
+                let mut parts = path.ancestors().take_while(|part| !header.top.starts_with(part));
+                !self.open.contains(&header.call) || parts.any(is_named)
+            }
+            By::Outside | By::Unfinished | By::Undo => false,
+        };
+        is_sure && !header.is_shared && header.session == self.id && header.turn == self.session.turn
+    }
+
+    /// Whether what `change` left is new work, and not somebody's file or stash that it only brought there.
+    fn is_written(&self, record: &Record, change: &Change) -> bool {
+        let is_made = |it: &Change| self.was_made(&it.path, it.before, record.number);
+        let is_from_own_stash = || {
+            let mut stashes = record.header.lost_refs.iter().filter(|lost| lost.is_stash());
+            stashes.all(|stash| self.made_commit(&stash.repository, &stash.target))
+        };
+        self.is_ours(record, &change.path)
+            && match &change.source {
+                Source::Here => true,
+                Source::Moved(from) => record.change(from).is_some_and(is_made),
+                Source::Elsewhere => false,
+            }
+            && (repository::is_internal(&change.path) || is_from_own_stash())
+    }
+
+    /// The agent's unbroken run of changes at the end of `records`, latest first.
+    fn run<'a>(
+        &self,
+        path: &Path,
+        records: &'a [Rc<Record>],
+    ) -> impl Iterator<Item = (&'a Record, &'a Change)> {
+        let mut next = None;
+        let changes = records.iter().rev().filter_map(move |record| Some((&**record, record.change(path)?)));
+        changes.take_while(move |(record, change)| {
+            next.replace(change.before).is_none_or(|next| next == change.after)
+                && self.is_written(record, change)
+        })
+    }
+
+    fn start_of(&self, path: &Path, records: &[Rc<Record>]) -> Option<Before> {
+        let run: Vec<_> = self.run(path, records).collect();
+        match run.last()?.1.before {
+            None => Some(Before::Absent),
+            // In a file that was there before, the user's save is likelier than a background command's.
+            Some(_) if run.iter().any(|(record, _)| record.header.by != By::Call) => None,
+            Some(state) => Some(Before::Held(state, self.store.contents(&state)?)),
+        }
+    }
+
+    /// Whether the agent had made `path`, and left it in `state`, by the time of the record `until`.
+    fn was_made(&self, path: &Path, state: Option<State>, until: u64) -> bool {
+        let records = self.changing(path, until);
+        records.last().and_then(|last| last.change(path)).is_some_and(|last| last.after == state)
+            && self.run(path, &records).any(|(_, change)| change.before.is_none())
+    }
+
+    fn holds_only_own(&self, path: &Path) -> bool {
+        let Ok(Some(meta)) = Meta::of(path) else { return false };
+        let records = self.changing(path, NOW);
+        let left = records.last().and_then(|last| Some((last, last.change(path)?.after?)));
+        if meta.kind != Kind::Folder {
+            return left.is_some_and(|(last, state)| {
+                state.hold != Hold::Missed
+                    && is_still(&state, path, last)
+                    && self.was_made(path, Some(state), NOW)
+                    && !self.is_last_copy(path, &state)
+            });
+        }
+        let is_own = |path: &Path| {
+            let is_known = !self.numbers(Key::path(path)).is_empty();
+            is_housekeeping(path)
+                || if is_known { self.holds_only_own(path) } else { self.is_by_product(path) }
+        };
+        let Ok(mut entries) = fs::read_dir(path).map(Iterator::peekable) else { return false };
+        // Somebody's empty folder is not the agent's, but is no reason to keep the agent's files in it.
+        (entries.peek().is_some() || left.is_some_and(|(_, state)| self.was_made(path, Some(state), NOW)))
+            && entries.all(|entry| entry.is_ok_and(|entry| is_own(&entry.path())))
+    }
+
+    /// Whether `path`, of which no record tells, is build output that this turn has made, or an empty folder.
+    fn is_by_product(&self, path: &Path) -> bool {
+        let Ok(meta) = path.symlink_metadata() else { return false };
+        let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+        let is_new =
+            meta.created().is_ok_and(|born| disk::nanoseconds(born) >= self.session.turn_began - TICK);
+        let is_passed_by = || crate::output::is_passed_by(path, meta.is_dir());
+        meta.is_dir()
+            && (paths::is_tool_folder(name) || fs::read_dir(path).is_ok_and(|mut it| it.next().is_none()))
+            || is_new && is_passed_by()
+    }
+
+    /// Whether `path` holds the contents of somebody's file that the agent has deleted: a move in two steps.
+    fn is_last_copy(&self, path: &Path, state: &State) -> bool {
+        let mut records = self.numbers(Key::gone(state.id)).iter().filter_map(|entry| self.record(entry.1));
+        records.any(|record| {
+            let lives_on = |gone: &Change| {
+                let is_from = |it: &&Change| matches!(&it.source, Source::Moved(from) if *from == gone.path);
+                gone.path != path && gone.path.exists()
+                    || record
+                        .changes
+                        .iter()
+                        .find(is_from)
+                        .is_some_and(|it| it.path != path && it.path.exists())
+            };
+            record.changes.iter().any(|gone| {
+                gone.after.is_none()
+                    && gone.before.is_some_and(|before| before.id == state.id)
+                    && !lives_on(gone)
+                    && !self.was_made(&gone.path, gone.before, record.number)
+            })
+        })
+    }
+}
+
+/// Git rewrites its index, logs and packs even when it is only asked. Its refs tell whose a repository is.
+fn is_housekeeping(path: &Path) -> bool {
+    let holds_work = |(repository, inside): (&Path, &Path)| {
+        inside == Path::new("refs") || inside == Path::new("info") || repository::names_work(repository, path)
+    };
+    repository::is_internal(path) && !repository::around(path).is_some_and(holds_work)
+}
+
+/// Whether `path` is still in the `state` in which `record` saw it. Only a file that may have changed is read.
+fn is_still(state: &State, path: &Path, record: &Record) -> bool {
+    let is_untouched = |meta: Meta| {
+        cfg!(unix)
+            && (meta.kind, meta.size, meta.mode) == (state.kind, state.size, state.mode)
+            && meta.unsettled_for(record.header.seen).is_none()
+            && meta.changed < record.header.seen
+    };
+    Meta::of(path).ok().flatten().is_some_and(is_untouched) || state.is_at(path)
+}
