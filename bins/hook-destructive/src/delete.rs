@@ -79,10 +79,14 @@ impl Deletion<'_> {
         if harmless { None } else { self.loss(path) }
     }
 
-    /// Whether `folder` holds no file but those that the call has moved out of it by then.
+    /// Whether `folder` holds no file but those that the call is sure to have moved out of it by then.
     fn is_emptied(&self, folder: &Path) -> bool {
+        let effects = self.zones.effects;
+        let has_worked = |by: &Option<usize>| {
+            by.zip(effects.run(self.delete.by)).is_some_and(|(mover, run)| effects.has_worked(mover, run))
+        };
         let is_gone = |entry: fs::DirEntry| {
-            self.moved.get(&*entry.path()).is_some_and(|by| *by < self.delete.by)
+            self.moved.get(&*entry.path()).is_some_and(has_worked)
                 || (entry.file_type().is_ok_and(|kind| kind.is_dir()) && self.is_emptied(&entry.path()))
         };
         fs::read_dir(folder).is_ok_and(|mut entries| entries.all(|entry| entry.is_ok_and(is_gone)))

@@ -14,8 +14,8 @@ use crate::paths;
 #[derive(Default)]
 pub(super) struct Disk {
     written: BTreeMap<PathBuf, Written>,
-    /// What was moved, by where it went.
-    moved: BTreeMap<PathBuf, Target>,
+    /// What was moved, by where it went, and the run that moves it on from there.
+    moved: BTreeMap<PathBuf, (Target, Option<usize>)>,
     /// What each new symlink points at.
     links: BTreeMap<PathBuf, PathBuf>,
     temporaries: usize,
@@ -99,6 +99,17 @@ impl Machine<'_> {
         !self.disk.written.is_empty()
             && (path.ancestors().any(|above| self.disk.written.contains_key(above) && missing(above))
                 || (inside(&self.disk.written, path).next().is_some() && missing(path)))
+    }
+
+    /// Whether it [has](Self::has_made), and by `mkdir` or something that is known to have worked.
+    pub(crate) fn has_surely_made(&mut self, path: &Path) -> bool {
+        let makes = |write: &Write| {
+            (path.starts_with(&write.target.path) || write.target.path.starts_with(path))
+                && (write.kind == WriteKind::Folder || self.has_worked(write.by))
+        };
+        let looked_at = self.has_made(path).then(|| self.effects.writes.iter().rev().position(makes));
+        self.spend(64 * looked_at.map_or(0, |found| found.unwrap_or(self.effects.writes.len())));
+        looked_at.flatten().is_some()
     }
 
     pub(crate) fn read(&mut self, word: &Word) -> Word {
@@ -232,7 +243,10 @@ impl Machine<'_> {
         let emptied =
             target.wildcard.as_ref().filter(|wildcard| wildcard.everything).and(target.path.parent());
         let lost = inside(&self.disk.moved, emptied.unwrap_or(&target.path));
-        let lost: Vec<Target> = lost.filter(|_| kind == DeleteKind::Remove && recursive).cloned().collect();
+        let lost = lost.filter(|(_, onward)| {
+            kind == DeleteKind::Remove && recursive && !(onward.is_some() && self.has_worked(*onward))
+        });
+        let lost: Vec<Target> = lost.map(|(first, _)| first.clone()).collect();
         self.spend_on_record(lost.len() * size_of::<Delete>());
         let by = self.at.by;
         self.effects.deletes.extend([target].into_iter().chain(lost).map(|target| Delete {
@@ -251,11 +265,13 @@ impl Machine<'_> {
 
     pub(crate) fn note_move(&mut self, from: &Word, to: &Word) {
         let (from, to) = (self.target(from), self.target(to));
-        if !self.has_made(&from.path) {
-            self.disk.moved.remove(&from.path);
-            self.disk.moved.insert(to.path, from);
-        } else if let Some(first) = self.disk.moved.remove(&from.path).filter(|first| first.path != to.path) {
-            self.disk.moved.insert(to.path, first);
+        let earlier = self.disk.moved.get_mut(&from.path).map(|(first, onward)| {
+            *onward = self.at.by;
+            first.clone()
+        });
+        let first = if self.has_made(&from.path) { earlier } else { Some(from) };
+        if let Some(first) = first.filter(|first| first.path != to.path) {
+            self.disk.moved.insert(to.path, (first, None));
         }
     }
 

@@ -9,6 +9,7 @@ mod glob;
 mod shell_state;
 mod streams;
 mod variables;
+mod ways;
 
 use std::ops::Range;
 use std::path::Path;
@@ -17,11 +18,12 @@ use std::rc::Rc;
 pub(crate) use files::Reading;
 pub(crate) use flow::End;
 use flow::NodeKind;
-pub(crate) use shell_state::{Endings, FIRST_PIPE, Frame, Function, ShellState, add_folders};
+pub(crate) use shell_state::{FIRST_PIPE, Frame, Function, ShellState};
 pub(crate) use streams::{Input, Sink};
+pub(crate) use ways::{Endings, Way, add_ways};
 
 use crate::Place;
-use crate::model::{Effects, Limit, Origin, PartKind, Run, Unknown, UnknownKind, Variable, Word};
+use crate::model::{Effects, Limit, Origin, PartKind, Run, Unknown, UnknownKind, Variable, Word, Worked};
 
 /// What one call may unfold into: the cost of a step or a word, and the sum of costs and bytes.
 const STEP: usize = 1 << 10;
@@ -36,6 +38,8 @@ pub(crate) struct Machine<'a> {
     pub at: Context,
     pub variables: variables::Variables,
     pub shell: ShellState,
+    /// What has worked if the process that was played last has.
+    pub if_passed: Worked,
     graph: flow::Graph,
     disk: files::Disk,
     captures: Vec<Word>,
@@ -56,6 +60,7 @@ pub(crate) struct Context {
     pub by: Option<usize>,
     /// See [`Run::fallback_for`].
     pub failed: Range<usize>,
+    pub worked: Worked,
     pub input: Option<Rc<Input>>,
     /// By descriptor, from 0 to 9.
     pub outputs: [Sink; 10],
@@ -72,6 +77,7 @@ impl<'a> Machine<'a> {
             at: Context { cwd, ..Context::default() },
             variables: variables::Variables::default(),
             shell: ShellState::default(),
+            if_passed: None,
             graph: flow::Graph::default(),
             disk: files::Disk::default(),
             captures: Vec::new(),
@@ -101,10 +107,6 @@ impl<'a> Machine<'a> {
             self.unknown(UnknownKind::Limit(limit), "");
             self.stopped = true;
         }
-    }
-
-    pub(crate) fn here(&self) -> Vec<Folder> {
-        vec![self.at.cwd.clone()]
     }
 
     pub(crate) fn depth(&self) -> usize {
@@ -162,7 +164,8 @@ impl<'a> Machine<'a> {
             words.map(|word| word.size() + size_of::<Word>()).sum::<usize>()
                 + input.as_ref().map_or(0, String::len),
         );
-        let parent = self.at.by.replace(self.effects.runs.len());
+        let run = self.effects.runs.len();
+        let parent = self.at.by.replace(run);
         self.effects.runs.push(Run {
             program: program.to_owned(),
             args: args.to_vec(),
@@ -173,9 +176,13 @@ impl<'a> Machine<'a> {
             input,
             fed_by,
             fallback_for: self.at.failed.clone(),
+            given: self.at.worked,
             ..Run::default()
         });
+        self.if_passed = self.at.worked;
         self.deeper(act);
+        self.effects.note_success(run, self.if_passed);
+        self.if_passed = Some(run);
         self.at.by = parent;
     }
 

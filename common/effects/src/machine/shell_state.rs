@@ -5,12 +5,10 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::variables::Saved;
-use super::{Folder, Sink};
+use super::{Endings, Folder, Sink};
 use crate::model::Word;
 use crate::syntax::{Script, Statement};
 
-/// Past this many folders that the shell may be in, the rest count as one unknown.
-const MOST_FOLDERS: usize = 4;
 /// The descriptors of `<(…)` and `>(…)` are numbered from here.
 pub(crate) const FIRST_PIPE: usize = 63;
 
@@ -19,6 +17,10 @@ pub(crate) struct ShellState {
     pub options: Options,
     /// Left by a builtin that changes the folder or is sure of its status.
     pub endings: Option<Endings>,
+    /// The ways by which `exit`, `return`, and `break` or `continue` were reached.
+    pub exits: Endings,
+    pub returns: Endings,
+    pub breaks: Endings,
     pub functions: BTreeMap<String, Function>,
     /// The functions and aliases being played, innermost last.
     pub calls: Vec<Frame>,
@@ -41,6 +43,10 @@ pub(crate) struct ShellState {
 pub(crate) struct Options {
     /// `set -e`
     pub exit_on_error: bool,
+    /// Something tests the status of what is being played, so `set -e` does not hold.
+    pub tested: bool,
+    /// `set -o pipefail`
+    pub pipe_fail: bool,
     /// `set -a`
     pub export_all: bool,
     /// `set -x`
@@ -61,39 +67,6 @@ pub(crate) struct Function {
 pub(crate) struct Frame {
     pub name: String,
     pub locals: Vec<Saved>,
-}
-
-/// The folders that the shell may be in after a command, by its status. With none for a status, the
-/// command cannot end that way.
-#[derive(Clone, Default)]
-pub(crate) struct Endings {
-    pub passed: Vec<Folder>,
-    pub failed: Vec<Folder>,
-}
-
-pub(crate) fn add_folders(folders: &mut Vec<Folder>, more: Vec<Folder>) {
-    for folder in more {
-        let folder = folder.filter(|_| folders.len() < MOST_FOLDERS || folders.contains(&None));
-        if !folders.contains(&folder) && folders.len() <= MOST_FOLDERS {
-            folders.push(folder);
-        }
-    }
-}
-
-impl Endings {
-    pub(crate) fn either(folders: Vec<Folder>) -> Endings {
-        Endings { passed: folders.clone(), failed: folders }
-    }
-
-    pub(crate) fn add(&mut self, other: Endings) {
-        add_folders(&mut self.passed, other.passed);
-        add_folders(&mut self.failed, other.failed);
-    }
-
-    pub(crate) fn folders(mut self) -> Vec<Folder> {
-        add_folders(&mut self.passed, self.failed);
-        self.passed
-    }
 }
 
 impl ShellState {

@@ -6,6 +6,7 @@ mod filter;
 mod run;
 mod target;
 mod word;
+mod worked;
 
 pub use args::{Args, Flag};
 pub(crate) use args::{Dashes, Syntax};
@@ -15,6 +16,7 @@ pub use run::Run;
 pub use target::{Location, Target, Wildcard};
 pub use word::Word;
 pub(crate) use word::{Origin, PartKind, range_in};
+pub(crate) use worked::{Success, Worked};
 
 /// All that one tool call may do. Every branch counts, whether or not it would be taken.
 ///

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::OnceLock;
 
-use super::{Args, Flag, Flow, Target, Word};
+use super::{Args, Flag, Flow, Success, Target, Word, Worked};
 
 /// A program or shell builtin is run.
 ///
@@ -52,6 +52,9 @@ pub struct Run {
     pub output: Flow,
     /// Its output is fetched from the network. With `output.executed`, a download is run as a program.
     pub download: bool,
+    /// What has worked when it starts, and if it ends well. See [`Effects::has_worked`](super::Effects::has_worked).
+    pub(crate) given: Worked,
+    pub(crate) success: Success,
     /// How many of `args` are options before a subcommand.
     pub(crate) globals: usize,
     /// Set from the program's row in the table or, if it has none, when first needed.

@@ -39,14 +39,16 @@ pub(super) fn shell(m: &mut Machine, call: &CommandLine) {
             if let Some(name) = rest.first() {
                 name_script(m, name);
             }
-            crate::shell::run_code(m, code, rest.get(1..).unwrap_or_default());
+            if m.executing(code) {
+                crate::shell::play_with(m, code, call.words, rest.get(1..).unwrap_or_default());
+            }
         }
         _ => {
             let input = Word::from("-");
             let (file, arguments) =
                 operands.split_first().filter(|_| !call.args.has("-s")).unwrap_or((&input, operands));
             match program_in(m, file) {
-                Some(code) => crate::shell::play(m, &code, arguments),
+                Some(code) => crate::shell::play_with(m, &code, call.words, arguments),
                 None => unknown_program(m, arguments),
             }
         }

@@ -6,7 +6,11 @@ use super::table::{CommandLine, Row, bare_name};
 use super::{git, interpreters};
 use crate::machine::{End, Machine};
 use crate::model::{Args, Syntax, UnknownKind, Word};
+use crate::pattern::among;
 use crate::shell::{builtins, run_code};
+
+/// The kinds that fail if the program which they start does.
+const RELAYING: &str = "wrap sh commands runner trailing dotenv xargs";
 
 impl Machine<'_> {
     /// Run the program that the first word names.
@@ -71,9 +75,15 @@ fn play(m: &mut Machine, program: &str, row: Row, words: &[Word], inherited: &Sy
         }
     };
     // So `mkdir x && cd x` leaves no doubt about the folder.
-    if matches!(row.kind, "mkdir" | "touch" | "remove" | "echo") {
+    if matches!(row.kind, "mkdir" | "touch" | "remove" | "echo") && program != "git" {
         builtins::decide(m, true);
     }
+    let play = |m: &mut Machine, call: &CommandLine| {
+        play(m, call);
+        if !among(row.kind, RELAYING) {
+            m.if_passed = m.at.worked;
+        }
+    };
     if !call.args.has_options() {
         return play(m, &call);
     }

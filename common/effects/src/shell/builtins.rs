@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::commands::{declare_words, make_local};
 use super::{eval, parse};
 use crate::Args;
-use crate::machine::{End, Endings, Function, Machine};
+use crate::machine::{End, Endings, Function, Machine, Way};
 use crate::model::Word;
 use crate::syntax::Command;
 
@@ -13,7 +13,7 @@ pub(crate) fn play(m: &mut Machine, name: &str, words: &[Word]) {
     let args = Args::leading(words, "");
     match name {
         "cd" | "pushd" | "popd" => change_folder(m, name, args.rest().first()),
-        "exit" | "return" | "break" => m.shell.endings = Some(Endings::default()),
+        "exit" | "return" | "break" => leave(m, name, args.operand(0)),
         "true" | ":" => decide(m, true),
         "test" | "[" | "[[" => test(m, words),
         "set" | "shopt" => set(m, name, words),
@@ -39,7 +39,10 @@ pub(crate) fn play(m: &mut Machine, name: &str, words: &[Word]) {
             let code = args.rest().first().map(|file| m.program_text(file)).unwrap_or_default();
             m.arrive(code.origin, End::Loaded);
             if !code.starts_unknown() {
+                let outer = std::mem::take(&mut m.shell.returns);
                 eval(m, &code);
+                let returns = std::mem::replace(&mut m.shell.returns, outer);
+                m.shell.endings.iter_mut().for_each(|endings| endings.add(returns.clone(), &m.effects));
             }
         }
         "trap" => m.shell.traps.extend(args.rest().first().filter(|code| *code != "-").cloned()),
@@ -52,6 +55,21 @@ pub(crate) fn play(m: &mut Machine, name: &str, words: &[Word]) {
 pub(crate) fn decide(m: &mut Machine, passes: bool) {
     let (passed, failed) = if passes { (m.here(), Vec::new()) } else { (Vec::new(), m.here()) };
     m.shell.endings = Some(Endings { passed, failed });
+}
+
+fn leave(m: &mut Machine, builtin: &str, status: Option<&str>) {
+    let mut endings = Endings::either(if m.shell.options.unreached { Vec::new() } else { m.here() });
+    let fails = status.map_or(!m.at.failed.is_empty(), |status| status.parse::<u8>().is_ok_and(|n| n > 0));
+    if fails {
+        endings.passed.clear();
+    }
+    let left = match builtin {
+        "exit" => &mut m.shell.exits,
+        "return" => &mut m.shell.returns,
+        _ => &mut m.shell.breaks,
+    };
+    left.add(endings, &m.effects);
+    m.shell.endings = Some(Endings::default());
 }
 
 fn change_folder(m: &mut Machine, builtin: &str, operand: Option<&Word>) {
@@ -69,9 +87,9 @@ fn change_folder(m: &mut Machine, builtin: &str, operand: Option<&Word>) {
     }
     m.set("OLDPWD", vec![here]);
     let folder = m.folder(&word);
-    let may_fail = folder.as_ref().is_some_and(|path| !path.is_dir() && !m.has_made(path));
-    m.shell.endings =
-        Some(Endings { passed: vec![folder], failed: if may_fail { m.here() } else { Vec::new() } });
+    let may_fail = folder.as_ref().is_some_and(|path| !path.is_dir() && !m.has_surely_made(path));
+    let passed = vec![Way { folder, worked: m.at.worked }];
+    m.shell.endings = Some(Endings { passed, failed: if may_fail { m.here() } else { Vec::new() } });
 }
 
 fn test(m: &mut Machine, words: &[Word]) {
@@ -93,6 +111,14 @@ fn set(m: &mut Machine, builtin: &str, words: &[Word]) {
     if words.is_empty() {
         return dump(m);
     }
+    let arguments = set_options(m, words);
+    if !arguments.is_empty() {
+        m.set("@", arguments.to_vec());
+    }
+}
+
+/// Take the options that `words` begin with, and give the rest.
+pub(super) fn set_options<'w>(m: &mut Machine, words: &'w [Word]) -> &'w [Word] {
     let mut words = words.iter();
     while let Some(word) = words.as_slice().first().filter(|word| word.starts_with(['-', '+'])) {
         words.next();
@@ -103,17 +129,16 @@ fn set(m: &mut Machine, builtin: &str, words: &[Word]) {
         let options = &mut m.shell.options;
         for (letter, name, option) in [
             ('e', "errexit", &mut options.exit_on_error),
+            (' ', "pipefail", &mut options.pipe_fail),
             ('a', "allexport", &mut options.export_all),
             ('x', "xtrace", &mut options.trace),
         ] {
-            if word.contains(letter) || named == name {
+            if (word.contains(letter) && !word.starts_with("--")) || named == name {
                 *option = word.starts_with('-');
             }
         }
     }
-    if words.len() > 0 {
-        m.set("@", words.cloned().collect());
-    }
+    words.as_slice()
 }
 
 /// Print the whole environment.

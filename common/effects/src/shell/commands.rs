@@ -9,17 +9,19 @@ use crate::syntax::{Assignment, Redirect, Simple};
 
 pub(super) fn play_simple(m: &mut Machine, simple: &Simple, redirects: &[Redirect]) -> Endings {
     let mut endings = Endings::default();
-    let (start, readers) = (m.at.cwd.clone(), m.shell.readers.len());
+    let (start, readers) = (m.here(), m.shell.readers.len());
     m.for_each_choice(&mut |m| {
-        m.at.cwd = start.clone();
+        m.go(&start[0]);
+        m.if_passed = m.at.worked;
         let words = expand_all(m, &simple.words);
         m.traced(&words);
         let keeps = matches!(&words[..], [only] if only == "exec");
         let mut play = |m: &mut Machine| play_command(m, simple, &words);
-        endings.add(match keeps {
+        let more = match keeps {
             true => redirected_for_good(m, redirects),
             false => redirected(m, redirects, !words.is_empty(), &mut play),
-        });
+        };
+        endings.add(more, &m.effects);
     });
     feed_readers(m, readers);
     endings
@@ -35,7 +37,7 @@ fn play_command(m: &mut Machine, simple: &Simple, words: &[Word]) -> Endings {
             let text = m.input();
             m.print(text);
         }
-        return Endings::either(m.here());
+        return m.after_process();
     };
     let saved: Vec<_> = simple.assignments.iter().map(|one| m.variables.saved(&one.name)).collect();
     let mut env = Vec::new();
@@ -44,6 +46,7 @@ fn play_command(m: &mut Machine, simple: &Simple, words: &[Word]) -> Endings {
         m.variables.export(&assignment.name);
     }
     m.shell.endings = None;
+    let run = m.effects.runs.len();
     if !simple.declared.is_empty() {
         let names = simple.declared.iter().map(|one| Word::from(one.name.as_str()));
         let arguments: Vec<Word> = arguments.iter().cloned().chain(names).collect();
@@ -52,7 +55,13 @@ fn play_command(m: &mut Machine, simple: &Simple, words: &[Word]) -> Endings {
         m.start_with(words, env);
     }
     saved.into_iter().for_each(|variable| m.variables.restore(variable));
-    m.shell.endings.take().unwrap_or_else(|| Endings::either(m.here()))
+    let mut endings = m.shell.endings.take().unwrap_or_else(|| m.after_process());
+    // What settles its own endings does so before its success can be noted.
+    if m.effects.runs.len() == run + 1 && m.if_passed == Some(run) && !m.shell.functions.contains_key(&**name)
+    {
+        endings.passed.iter_mut().for_each(|way| way.worked = Some(run));
+    }
+    endings
 }
 
 fn declare(m: &mut Machine, builtin: &Word, arguments: &[Word], declared: &[Assignment]) {
@@ -125,13 +134,12 @@ pub(super) fn call_function(m: &mut Machine, name: &str, arguments: &[Word]) -> 
     let body = function.body.clone();
     m.shell.calls.push(Frame { name: name.to_owned(), locals: vec![m.variables.saved("@")] });
     m.set("@", arguments.to_vec());
-    let start = m.here();
-    let endings = m.deeper(|m| play_statement(m, &body));
+    let outer = std::mem::take(&mut m.shell.returns);
+    let mut endings = m.deeper(|m| play_statement(m, &body));
+    endings.add(std::mem::replace(&mut m.shell.returns, outer), &m.effects);
     for variable in m.shell.calls.pop().into_iter().flat_map(|call| call.locals).rev() {
         m.variables.restore(variable);
     }
-    // A `return` leaves no folder behind, yet the caller goes on.
-    let folders = Some(endings.folders()).filter(|folders| !folders.is_empty());
-    m.shell.endings = Some(Endings::either(folders.unwrap_or(start)));
+    m.shell.endings = Some(endings);
     true
 }

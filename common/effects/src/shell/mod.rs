@@ -14,23 +14,32 @@ mod words;
 
 use std::collections::BTreeMap;
 
-use crate::machine::{Function, Machine};
+use crate::machine::{Endings, Function, Machine};
 use crate::model::{Limit, PartKind, UnknownKind, Word};
 use crate::syntax::{self, Script, Statement};
 use commands::call_function;
-use statements::play_script;
+use statements::{play_script, process};
 
 /// Play `code` in a shell of its own, with these arguments.
 pub(crate) fn play(m: &mut Machine, code: &Word, arguments: &[Word]) {
+    play_with(m, code, &[], arguments);
+}
+
+/// The same, in a shell that is started with `options` such as those of `set`.
+pub(crate) fn play_with(m: &mut Machine, code: &Word, options: &[Word], arguments: &[Word]) {
     let functions = m.shell.functions.clone();
     let traps = std::mem::take(&mut m.shell.traps);
     m.spend(functions.len() * size_of::<Statement>());
-    m.child(|m| {
+    process(m, |m| {
         m.at.level += 1;
-        m.shell.options.exit_on_error = false;
+        let own = &mut m.shell.options;
+        (own.exit_on_error, own.tested, own.pipe_fail) = (false, false, false);
+        builtins::set_options(m, options);
         m.set("@", arguments.to_vec());
         eval(m, code);
-        finish(m, &functions);
+        let endings = m.shell.endings.take().unwrap_or_default();
+        finish(m, &endings, &functions);
+        endings
     });
     (m.shell.functions, m.shell.traps) = (functions, traps);
 }
@@ -68,14 +77,18 @@ fn parse(m: &mut Machine, code: &Word) -> Option<Script> {
 
 fn spring_traps(m: &mut Machine) {
     while let Some(trap) = m.shell.traps.pop() {
-        m.child(|m| eval(m, &trap));
+        m.child(|m| {
+            // It springs whatever has failed.
+            m.at.worked = None;
+            eval(m, &trap);
+        });
     }
 }
 
 /// Play the traps, and the functions that this shell defined and never called.
-fn finish(m: &mut Machine, inherited: &BTreeMap<String, Function>) {
-    if let Some(folder) = m.shell.endings.take().and_then(|endings| endings.folders().into_iter().next()) {
-        m.at.cwd = folder;
+fn finish(m: &mut Machine, endings: &Endings, inherited: &BTreeMap<String, Function>) {
+    if let Some(way) = endings.passed.iter().chain(&endings.failed).next() {
+        m.at.cwd = way.folder.clone();
     }
     spring_traps(m);
     let own = m.shell.functions.keys().filter(|name| !inherited.contains_key(*name));

@@ -91,7 +91,7 @@ fn new_pipe(m: &mut Machine, sink: Sink) -> Word {
 
 /// `<(…)`
 pub(super) fn read_from(m: &mut Machine, script: &Script) -> Word {
-    let text = m.capture(|m| subshell(m, script));
+    let text = m.capture(|m| _ = subshell(m, script));
     let name = new_pipe(m, Sink::Nowhere);
     m.offer(&name, text);
     name

@@ -7,7 +7,7 @@ use super::commands::play_simple;
 use super::redirects::redirected;
 use super::spring_traps;
 use super::words::{expand_all, expand_one, expand_pattern};
-use crate::machine::{Endings, Folder, Function, Input, Machine, add_folders};
+use crate::machine::{Endings, Function, Input, Machine, Way, add_ways};
 use crate::model::Word;
 use crate::pattern::glob_matches;
 use crate::syntax::{Command, Expansion, Link, Part, Script, Statement, Text};
@@ -19,27 +19,26 @@ pub(super) fn play_script(m: &mut Machine, script: &[Statement]) -> Endings {
     m.deeper(|m| {
         let mut endings = Endings::either(m.here());
         for statement in script {
-            let strict = m.shell.options.exit_on_error && !endings.passed.is_empty();
-            let from = if strict { endings.passed } else { endings.folders() };
+            let from = endings.ways(&m.effects);
             endings = from_each(m, &from, &mut |m| play_statement(m, statement));
         }
         endings
     })
 }
 
-/// Play `act` from each folder. With none it is never reached, but is still looked at.
-fn from_each(m: &mut Machine, folders: &[Folder], act: &mut dyn FnMut(&mut Machine) -> Endings) -> Endings {
+/// Play `act` by each way. With none it is never reached, but is still looked at.
+fn from_each(m: &mut Machine, ways: &[Way], act: &mut dyn FnMut(&mut Machine) -> Endings) -> Endings {
     let mut endings = Endings::default();
-    if folders.is_empty() {
+    if ways.is_empty() {
         let before = (m.shell.options.unreached, m.at.cwd.clone());
         m.shell.options.unreached = true;
         act(m);
         (m.shell.options.unreached, m.at.cwd) = before;
         return endings;
     }
-    m.branches(folders.len(), true, &mut |m, index| {
-        m.at.cwd = folders[index].clone();
-        endings.add(act(m));
+    m.branches(ways.len(), true, &mut |m, index| {
+        m.go(&ways[index]);
+        endings.add(act(m), &m.effects);
     });
     endings
 }
@@ -53,11 +52,40 @@ pub(super) fn play_statement(m: &mut Machine, statement: &Statement) -> Endings 
         compound => redirected(m, &statement.redirects, false, &mut |m| play_compound(m, compound)),
     };
     if statement.background {
-        m.child(act);
+        process(m, act);
         return Endings::either(m.here());
     }
-    let endings = act(m);
-    if statement.negated { Endings { passed: endings.failed, failed: endings.passed } } else { endings }
+    let Endings { passed, mut failed } = testing(m, statement.negated, act);
+    if statement.negated {
+        return Endings { passed: failed, failed: passed };
+    }
+    let has_own_status =
+        matches!(statement.command, Command::Simple(_) | Command::Pipeline(_) | Command::Subshell(_));
+    if m.shell.options.exit_on_error && !m.shell.options.tested && has_own_status && !passed.is_empty() {
+        failed.clear();
+    }
+    Endings { passed, failed }
+}
+
+/// Play `act`, whose status is `tested` or not.
+fn testing<T>(m: &mut Machine, tested: bool, act: impl FnOnce(&mut Machine) -> T) -> T {
+    let outer = m.shell.options.tested;
+    m.shell.options.tested |= tested;
+    let result = act(m);
+    m.shell.options.tested = outer;
+    result
+}
+
+/// Play `act` in a process of its own, which is all that an `exit` there ends.
+pub(super) fn process(m: &mut Machine, act: impl FnOnce(&mut Machine) -> Endings) -> Endings {
+    let outer = [&mut m.shell.exits, &mut m.shell.returns, &mut m.shell.breaks].map(std::mem::take);
+    let mut passed = m.child(act).passed;
+    for (own, outer) in [&mut m.shell.exits, &mut m.shell.returns, &mut m.shell.breaks].into_iter().zip(outer)
+    {
+        passed.extend(std::mem::replace(own, outer).passed);
+    }
+    m.passes_by(&passed);
+    m.after_process()
 }
 
 fn play_compound(m: &mut Machine, command: &Command) -> Endings {
@@ -69,8 +97,8 @@ fn play_compound(m: &mut Machine, command: &Command) -> Endings {
         Command::For { name, words, body } => return for_loop(m, name, words.as_deref(), body),
         Command::While { condition, body } => return while_loop(m, condition, body),
         Command::Case { word, arms } => return case(m, word, arms),
-        Command::Pipeline(stages) => pipeline(m, stages),
-        Command::Subshell(body) => subshell(m, body),
+        Command::Pipeline(stages) => return pipeline(m, stages),
+        Command::Subshell(body) => return subshell(m, body),
         Command::Function { name, body } => {
             m.effects.fork_bomb |= forks(name, body, false);
             m.shell
@@ -81,28 +109,28 @@ fn play_compound(m: &mut Machine, command: &Command) -> Endings {
     Endings::either(m.here())
 }
 
-pub(super) fn subshell(m: &mut Machine, body: &Script) {
+pub(super) fn subshell(m: &mut Machine, body: &Script) -> Endings {
     let outer = std::mem::take(&mut m.shell.traps);
-    m.child(|m| {
-        play_script(m, body);
+    let endings = process(m, |m| {
+        let endings = play_script(m, body);
         spring_traps(m);
+        endings
     });
     m.shell.traps = outer;
+    endings
 }
 
-fn pipeline(m: &mut Machine, stages: &[Statement]) {
-    let Some((last, earlier)) = stages.split_last() else { return };
-    let mut input = m.at.input.clone();
-    for stage in earlier {
-        input = Input::of(m.capture(|m| {
-            m.at.input = input;
-            play_statement(m, stage);
-        }));
-    }
-    m.child(|m| {
-        m.at.input = input;
-        play_statement(m, last);
-    });
+fn pipeline(m: &mut Machine, stages: &[Statement]) -> Endings {
+    let Some((last, earlier)) = stages.split_last() else { return Endings::default() };
+    process(m, |m| {
+        for stage in earlier {
+            m.at.input = Input::of(m.capture(|m| _ = process(m, |m| play_statement(m, stage))));
+            if m.shell.options.pipe_fail {
+                m.at.worked = m.if_passed;
+            }
+        }
+        play_statement(m, last)
+    })
 }
 
 /// Play `act` as what follows if the command with the runs `failed` fails, if there is one.
@@ -121,7 +149,8 @@ fn after_failure(
 fn chain(m: &mut Machine, links: &[(Link, Statement)]) -> Endings {
     let Some(((_, first), rest)) = links.split_first() else { return Endings::default() };
     let mut latest = m.effects.runs.len();
-    let mut endings = play_statement(m, first);
+    let mut endings = testing(m, true, |m| play_statement(m, first));
+    let mut left = rest.len();
     // Within a stretch of `&&`, each link can count on those before it.
     for stretch in rest.chunk_by(|_, (link, _)| *link == Link::And) {
         let sure = stretch[0].0 == Link::And && endings.failed.is_empty();
@@ -134,9 +163,11 @@ fn chain(m: &mut Machine, links: &[(Link, Statement)]) -> Endings {
                 });
                 let before = latest..m.effects.runs.len();
                 latest = before.end;
-                endings.add(after_failure(m, (*link != Link::And).then_some(before), |m| {
-                    from_each(m, &from, &mut |m| play_statement(m, statement))
-                }));
+                left -= 1;
+                let more = after_failure(m, (*link != Link::And).then_some(before), |m| {
+                    from_each(m, &from, &mut |m| testing(m, left > 0, |m| play_statement(m, statement)))
+                });
+                endings.add(more, &m.effects);
             }
         });
     }
@@ -149,7 +180,7 @@ fn conditional(m: &mut Machine, branches: &[(Script, Script)], otherwise: &Scrip
     let mut failed = None;
     for (condition, body) in branches {
         let start = m.effects.runs.len();
-        let tested = from_each(m, &undecided, &mut |m| play_script(m, condition));
+        let tested = from_each(m, &undecided, &mut |m| testing(m, true, |m| play_script(m, condition)));
         let runs = Some(start..m.effects.runs.len());
         let negated = condition.last().is_some_and(|last| last.negated);
         ways.push((tested.passed, body, if negated { runs.clone() } else { failed.clone() }));
@@ -159,18 +190,24 @@ fn conditional(m: &mut Machine, branches: &[(Script, Script)], otherwise: &Scrip
     ways.push((undecided, otherwise, failed));
     let mut endings = Endings::default();
     m.branches(ways.len(), true, &mut |m, index| {
-        let (folders, body, failed) = &ways[index];
-        endings
-            .add(after_failure(m, failed.clone(), |m| from_each(m, folders, &mut |m| play_script(m, body))));
+        let (from, body, failed) = &ways[index];
+        let more = after_failure(m, failed.clone(), |m| from_each(m, from, &mut |m| play_script(m, body)));
+        endings.add(more, &m.effects);
     });
     endings
 }
 
-/// Play one round of a loop, and go on from wherever it may end.
-fn round(m: &mut Machine, folders: &mut Vec<Folder>, body: &Script) {
-    let after = from_each(m, folders, &mut |m| play_script(m, body)).folders();
+/// Play one round of a loop, which is `sure` to be run or not, and go on from wherever it may end.
+fn round(m: &mut Machine, ways: &mut Vec<Way>, body: &Script, sure: bool) {
+    let outer = std::mem::take(&mut m.shell.breaks);
+    let mut endings = from_each(m, ways, &mut |m| play_script(m, body));
+    endings.add(std::mem::replace(&mut m.shell.breaks, outer), &m.effects);
+    let mut after = endings.ways(&m.effects);
+    for before in ways.iter().filter(|_| !sure) {
+        after.iter_mut().for_each(|way| way.worked = m.effects.known_both_ways(way.worked, before.worked));
+    }
     if !after.is_empty() {
-        *folders = after;
+        *ways = after;
     }
 }
 
@@ -186,27 +223,28 @@ fn for_loop(m: &mut Machine, name: &str, words: Option<&[Text]>, body: &Script) 
         values.truncate(MOST_COUNTED_ROUNDS);
         values.push(m.opaque(None));
     }
-    let mut folders = m.here();
+    let mut ways = m.here();
     m.shell.loops.push(name.to_owned());
     for value in values {
+        let sure = value.is_known();
         m.set(name, vec![value]);
-        round(m, &mut folders, body);
+        round(m, &mut ways, body, sure);
     }
     m.shell.loops.pop();
-    Endings::either(folders)
+    Endings::either(ways)
 }
 
 /// Once, or once for each line that the condition reads.
 fn while_loop(m: &mut Machine, condition: &Script, body: &Script) -> Endings {
     let left = |m: &Machine| m.at.input.as_ref().map_or(0, |input| input.left());
-    let mut folders = m.here();
+    let mut ways = m.here();
     loop {
         let before = left(m);
-        round(m, &mut folders, condition);
+        testing(m, true, |m| round(m, &mut ways, condition, true));
         let reads = left(m) < before;
-        round(m, &mut folders, body);
+        round(m, &mut ways, body, false);
         if !reads || left(m) == 0 {
-            return Endings::either(folders);
+            return Endings::either(ways);
         }
     }
 }
@@ -233,11 +271,12 @@ fn case(m: &mut Machine, word: &Text, arms: &[(Vec<Text>, Script)]) -> Endings {
         possible.truncate(1);
     }
     let start = m.here();
-    let mut folders = start.clone();
+    let mut ways = start.clone();
     m.branches(possible.len(), false, &mut |m, index| {
-        add_folders(&mut folders, from_each(m, &start, &mut |m| play_script(m, possible[index].1)).folders());
+        let more = from_each(m, &start, &mut |m| play_script(m, possible[index].1)).ways(&m.effects);
+        add_ways(&mut ways, more, &m.effects);
     });
-    Endings::either(folders)
+    Endings::either(ways)
 }
 
 /// Whether `statement` is sure to start `name` in a process of its own.

@@ -198,7 +198,11 @@ fn substitute(m: &mut Machine, expansion: &Expansion, quoted: bool, fields: &mut
     let value = match expansion {
         Expansion::Parameter(parameter) => return expand_parameter(m, parameter, quoted, fields),
         Expansion::Command(script) => {
-            let mut text = m.capture(|m| subshell(m, script));
+            let mut text = m.capture(|m| {
+                // Bash does not hand `set -e` down to here.
+                m.shell.options.exit_on_error = false;
+                subshell(m, script);
+            });
             text.text.truncate(text.trim_end_matches('\n').len());
             text
         }

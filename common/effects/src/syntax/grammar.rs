@@ -155,12 +155,14 @@ impl<'a> Lowering<'a> {
                 Command::Simple(self.simple(&simple.assignments, words))
             }
             ast::Command::Builtin(builtin) => {
-                let name = match builtin {
-                    ast::BuiltinCommand::Break(_) | ast::BuiltinCommand::Continue(_) => "break",
-                    ast::BuiltinCommand::Return(_) => "return",
-                    ast::BuiltinCommand::Exit(_) => "exit",
+                let (name, status) = match builtin {
+                    ast::BuiltinCommand::Break(_) | ast::BuiltinCommand::Continue(_) => ("break", &None),
+                    ast::BuiltinCommand::Return(command) => ("return", &command.code),
+                    ast::BuiltinCommand::Exit(command) => ("exit", &command.code),
                 };
-                Command::Simple(self.simple(&[], named(name)))
+                let words =
+                    named(name).into_iter().chain(status.iter().map(|word| self.word(word))).collect();
+                Command::Simple(self.simple(&[], words))
             }
             ast::Command::Decl(clause) => {
                 let mut simple = self.simple(&clause.assignments, named(&clause.variant));

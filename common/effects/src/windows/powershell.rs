@@ -107,10 +107,19 @@ impl<'a> Reader<'a> {
     /// Statements, up to and past the bracket that closes them.
     fn block(&mut self, m: &mut Machine) {
         m.deeper(|m| {
+            let start = m.at.worked;
             while !self.rest.is_empty() && m.step(0) && !self.eat(")") && !self.eat("}") {
+                m.if_passed = m.at.worked;
                 self.statement(m);
-                let _ = self.eat(";") || self.eat("\n") || self.eat("&&") || self.eat("||");
+                let stops = m.assigned(&key("ErrorActionPreference"));
+                let stops =
+                    stops.is_some_and(|action| action.iter().any(|it| it.eq_ignore_ascii_case("stop")));
+                // That preference holds for cmdlets alone.
+                let stops = stops && m.effects.run(m.if_passed).is_some_and(|run| run.program.contains('-'));
+                m.at.worked = if self.eat("&&") || stops { m.if_passed } else { start };
+                let _ = self.eat(";") || self.eat("\n") || self.eat("||");
             }
+            m.at.worked = start;
         });
     }
 

@@ -1,4 +1,4 @@
-//! No command in these tests is ever run, except for the `printf` lines of `real_bash`.
+//! No command in these tests is ever run, except for the harmless ones that are compared with a real shell.
 
 mod cases;
 mod facts;
@@ -8,4 +8,5 @@ mod limits;
 mod parsed;
 mod properties;
 mod real_bash;
+mod worked;
 mod world;

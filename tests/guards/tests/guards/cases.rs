@@ -2,8 +2,10 @@
 //!
 //! `expect` is what `guard` answers: `allow`, or `ask` or `deny` with the `rule` that it names first.
 //! The other guard is silent, unless `also` gives its level and rule.
+//!
+//! `CASES='mv |rsync'` runs only those whose id or input holds one of these texts.
 
-use std::{fs, thread};
+use std::{env, fs, thread};
 
 use hookset_testkit::{Payload, Value, payload};
 
@@ -73,8 +75,13 @@ impl Case {
 
 #[test]
 fn every_case_gets_its_guard_rule_and_level_and_nothing_on_disk_changes() {
-    let (world, cases) = (World::new(), all());
+    let (world, mut cases) = (World::new(), all());
     assert!(cases.len() >= 500);
+    if let Ok(wanted) = env::var("CASES") {
+        cases.retain(|case| {
+            wanted.split('|').any(|text| format!("{} {}", case.id, case.input).contains(text))
+        });
+    }
     let disk = || {
         let files = world.files(world.root()).into_iter();
         files.map(|file| (fs::metadata(&file).unwrap().modified().unwrap(), file)).collect::<Vec<_>>()
