@@ -2,13 +2,11 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::Project;
-
 /// Writes all of a file or none of it, whether the process is killed or the disk is full.
 ///
 /// A symlink stays one, the file keeps its mode and owner, and a missing folder is made.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let real = Project::resolve(path);
+    let real = hookset_effects::resolve(path);
     let (folder, old) = (real.parent().unwrap_or(&real), fs::metadata(&real).ok());
     fs::create_dir_all(folder)?;
     let mut builder = tempfile::Builder::new();

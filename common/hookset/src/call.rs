@@ -19,6 +19,8 @@ pub struct Call(Arc<Common>);
 /// The fields that every event has. One that the payload lacks is empty.
 #[derive(Debug)]
 pub struct Common {
+    /// The client that sent the call.
+    pub client: Client,
     /// The event's name. In a payload without one, it is the hook's main event.
     pub hook_event_name: String,
     /// The session. Subagents share it, compaction keeps it, and `/clear` changes it.
@@ -72,9 +74,11 @@ impl Deref for Call {
 impl Call {
     /// Reads a payload. One without `hook_event_name` counts as `default_event`.
     pub fn parse(json: String, default_event: &str) -> Result<Self> {
-        let payload = client::running().payload(json)?;
+        let (client, mut payload) = (client::running(), Payload::parse(json)?);
+        client.dialect().translate(&mut payload)?;
         let cwd = payload.get::<PathBuf>("cwd")?.filter(|cwd| cwd != Path::new(""));
         Ok(Self(Arc::new(Common {
+            client,
             hook_event_name: payload.get("hook_event_name")?.unwrap_or_else(|| default_event.into()),
             session_id: payload.get("session_id")?.unwrap_or_default(),
             transcript_path: payload.get("transcript_path")?.unwrap_or_default(),
@@ -94,6 +98,10 @@ impl Call {
     /// The whole payload as JSON text.
     pub fn payload(&self) -> &str {
         self.payload.text()
+    }
+
+    pub(crate) fn fields(&self) -> &Payload {
+        &self.payload
     }
 
     /// Any top-level field of the payload, also one that the event's type lacks. `null` counts as missing.

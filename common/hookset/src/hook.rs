@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 
 use crate::cli::{Command, Invocation};
-use crate::client::{self, Client, EventFacts};
+use crate::client::{self, EventFacts};
 use crate::events::{self, AnyEvent, Event};
 use crate::manifest::{Description, Entry};
 use crate::options::Options;
@@ -41,6 +41,8 @@ pub(crate) struct Identity {
     pub version: &'static str,
     pub about: &'static str,
     pub example: Option<&'static str>,
+    pub takes_patches: bool,
+    pub rewrites_output: bool,
 }
 
 pub(crate) struct Handler<O> {
@@ -121,7 +123,7 @@ impl<O: Options> Hook<O> {
                 return Ok(None);
             }
             let parts = handler(E::from_call(call)?, options)?.parts;
-            client::fit(&call.hook_event_name, parts).map(Some)
+            client::fit(call, parts).map(Some)
         };
         self.handlers.push(Handler {
             tools: None,
@@ -168,6 +170,20 @@ impl<O: Options> Hook<O> {
         self.handlers.last_mut().expect("a handler must come first")
     }
 
+    /// Has a patch come as one call of the tool `apply_patch`, whose `command` is the patch: for a hook that goes by
+    /// [effects](crate::effects). Otherwise handlers get one `Write` or `Edit` for each file of it.
+    pub fn takes_patches(mut self) -> Self {
+        self.identity.takes_patches = true;
+        self
+    }
+
+    /// Says that the hook is there to [change what tools return](Reply::update_output). A call that failed then
+    /// comes as `PostToolUse` too, if the client lets its output be changed.
+    pub fn rewrites_output(mut self) -> Self {
+        self.identity.rewrites_output = true;
+        self
+    }
+
     /// Does nothing, and reads no payload, unless `condition` holds.
     pub fn only_if(mut self, condition: impl Fn() -> bool + 'static) -> Self {
         self.condition = Some(Box::new(condition));
@@ -182,7 +198,7 @@ impl<O: Options> Hook<O> {
             let reason = format!("{name}: this could not be checked: {cause}.");
             let event = &call.hook_event_name;
             let asks_leave = EventFacts::named(event).is_some_and(EventFacts::asks_leave);
-            let question = asks_leave.then(|| client::fit(event, Reply::<AnyEvent>::ask(&reason).parts).ok());
+            let question = asks_leave.then(|| client::fit(call, Reply::<AnyEvent>::ask(&reason).parts).ok());
             question.flatten().unwrap_or_else(|| Reply::<AnyEvent>::pass().tell_user(reason).parts)
         }));
         self
@@ -197,8 +213,9 @@ impl<O: Options> Hook<O> {
         }
         self.fallback = self.fallback.map(|otherwise| -> Fallback {
             Box::new(move |call, cause| match events::fits::<E>(call) {
-                Ok(true) => client::fit(&call.hook_event_name, fallback(call, cause).parts)
-                    .unwrap_or_else(|_| otherwise(call, cause)),
+                Ok(true) => {
+                    client::fit(call, fallback(call, cause).parts).unwrap_or_else(|_| otherwise(call, cause))
+                }
                 _ => otherwise(call, cause),
             })
         });
@@ -254,7 +271,7 @@ impl<O> Handler<O> {
     fn for_client(&self, entry: &Entry) -> Entry {
         // On any other event, a matcher is compared with something that is no tool.
         let classes = self.tools.filter(|_| EventFacts::named(entry.event).is_none_or(EventFacts::has_tool));
-        let matcher = classes.map(|classes| client::running().matcher(entry.event, classes));
+        let matcher = classes.map(|classes| client::matcher(entry.event, classes));
         Entry { matcher: matcher.or_else(|| entry.matcher.clone()), ..entry.clone() }
     }
 }

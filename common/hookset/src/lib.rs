@@ -58,6 +58,7 @@ pub mod summary;
 pub mod text;
 mod tool_class;
 pub mod tools;
+pub mod trust;
 pub mod turn;
 
 pub use anyhow::{Context, Error, Result, anyhow, bail, ensure};

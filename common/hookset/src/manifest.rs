@@ -45,6 +45,10 @@ pub struct Description {
     pub commands: Vec<ProjectCommand>,
     /// What is wrong with its options or files, each as `FILE:LINE: cause`.
     pub problems: Vec<String>,
+    /// The names that it takes after `--client`. If there are none, it does not know `--user-wide` either.
+    pub clients: Vec<String>,
+    /// What it cannot do in the client that `--client` names, in sentences without a full stop.
+    pub losses: Vec<String>,
     /// Its section in `hookset.json`.
     pub section: String,
     /// The JSON schema of that section.

@@ -1,7 +1,9 @@
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
-use crate::{Checkout, client, text};
+use crate::client::Client;
+use crate::{Checkout, client, text, trust};
 
 /// The folder that the agent works on, wherever it has gone with `cd`.
 ///
@@ -11,7 +13,7 @@ use crate::{Checkout, client, text};
 pub struct Project {
     root: PathBuf,
     checkout: Option<Checkout>,
-    trusted: bool,
+    trusted: OnceLock<bool>,
 }
 
 impl Project {
@@ -39,8 +41,7 @@ impl Project {
     /// The project whose root is `root`.
     pub fn at(root: &Path) -> Self {
         let root = Self::resolve(root);
-        let trusted = env::var_os(client::TRUST_VARIABLE).is_none_or(|value| value == "1");
-        Self { checkout: Checkout::around(&root), root, trusted }
+        Self { checkout: Checkout::around(&root), root, trusted: OnceLock::new() }
     }
 
     fn in_work_tree_around(&self, path: &Path) -> Option<Self> {
@@ -49,7 +50,7 @@ impl Project {
             std::iter::successors(Checkout::around(path), |inner| Checkout::around(inner.top.parent()?));
         let worktree = around.find(|checkout| checkout.common_dir == own.common_dir)?;
         let root = worktree.top.join(self.root.strip_prefix(&own.top).ok()?).components().collect();
-        Some(Self { root, checkout: Some(worktree), trusted: self.trusted })
+        Some(Self { root, checkout: Some(worktree), trusted: self.trusted.clone() })
     }
 
     /// The project's folder: absolute, with symlinks resolved.
@@ -125,9 +126,40 @@ impl Project {
         text::portable(path.strip_prefix(&self.root).unwrap_or(path))
     }
 
-    /// Whether what the project supplies may be run, or may loosen a rule: `HOOKSET_TRUST` is 1 or unset.
+    /// Whether what the project supplies may be run, or may loosen a rule: it is [listed](Self::is_listed), or
+    /// the hook was started by an entry of the project's own.
+    ///
+    /// `HOOKSET_TRUST=0` leaves only the list. In Claude Code, `HOOKSET_TRUST=1` trusts any project.
     pub fn is_trusted(&self) -> bool {
-        self.trusted
+        *self.trusted.get_or_init(|| {
+            let is_granted = match env::var_os(client::TRUST_VARIABLE) {
+                Some(value) if value != "1" => false,
+                Some(_) if client::running() == Client::Claude => true,
+                _ => !client::is_user_wide(),
+            };
+            is_granted || self.is_listed()
+        })
+    }
+
+    /// Whether the user has put it on the [list of trusted projects](crate::trust).
+    pub fn is_listed(&self) -> bool {
+        let listed = trust::list().unwrap_or_default();
+        let top = self.checkout.as_ref().map_or(&self.root, |checkout| &checkout.top);
+        let mut own = self.root.ancestors().take_while(|folder| folder.starts_with(top));
+        // A folder can claim to be a worktree of any repository, but only a real one is known there.
+        let is_known = |checkout: &&Checkout| {
+            let back = text::read(&checkout.git_dir.join("gitdir")).ok().flatten();
+            checkout.git_dir.starts_with(&checkout.common_dir)
+                && back.is_some_and(|back| {
+                    Self::resolve(&checkout.git_dir.join(back.trim())) == top.join(".git")
+                })
+        };
+        let main = || self.checkout.as_ref().filter(is_known).and_then(Checkout::main_top);
+        own.any(|folder| {
+            let in_main = || Some(main()?.join(folder.strip_prefix(top).ok()?));
+            listed.contains(folder)
+                || !listed.is_empty() && in_main().is_some_and(|main| listed.contains(&main))
+        })
     }
 
     /// `path` made absolute, with `..` and symlinks resolved, also where its end does not exist yet.

@@ -8,7 +8,7 @@ use std::{mem, panic};
 use anyhow::{Context, Error, Result, anyhow, ensure};
 
 use crate::cli::{self, Request};
-use crate::client::{self, Client};
+use crate::client;
 use crate::hook::Fallback;
 use crate::options::{self, Flag, Options};
 use crate::payload::{PAYLOAD_LIMIT, Unreadable};
@@ -48,7 +48,7 @@ impl<O: Options> Hook<O> {
         };
         let reply = self.reply(&call, &[], self.fallback.as_ref(), |_| Ok(()));
         match reply.or_else(|error| fall_back(self.fallback.as_ref(), &call, &error).ok_or(error)) {
-            Ok(parts) => client::running().render(&call.hook_event_name, parts),
+            Ok(parts) => call.client.dialect().render(call.fields(), &call.hook_event_name, parts),
             Err(error) => failed(self.identity.name, &error),
         }
     }
@@ -110,7 +110,7 @@ impl<O: Options> Hook<O> {
 
 fn conclude(name: &str, call: &Call, reply: Parts) -> Output {
     objections::leave(name, call, &reply);
-    client::running().render(&call.hook_event_name, reply)
+    call.client.dialect().render(call.fields(), &call.hook_event_name, reply)
 }
 
 /// Tells the client at once that the reply comes later.
@@ -121,7 +121,7 @@ fn finish_deferred(parts: &mut Parts, announce: Announce) -> Result<()> {
     let Some(timeout) = deferred.iter().map(|deferred| deferred.timeout).max() else { return Ok(()) };
     // The client ignores a late decision, so a reply that has one waits for the work instead.
     if parts.is_empty() {
-        announce(&client::running().announce_late_reply(timeout))?;
+        announce(&client::running().dialect().announce_late_reply(timeout))?;
     }
     for wait in deferred.into_iter().map(Deferred::start).collect::<Vec<_>>() {
         parts.add_late(wait()?);

@@ -2,7 +2,7 @@
 
 use std::ops::BitOr;
 
-use crate::client::{self, Client};
+use crate::client;
 
 /// What a tool is for. Join several with `|`.
 ///
@@ -46,7 +46,7 @@ impl ToolClass {
 
     /// The class of the tool called `name`. Many, such as those that keep a task list, have none.
     pub fn of(name: &str) -> Option<Self> {
-        client::running().class_of(name)
+        client::class_of(name)
     }
 }
 

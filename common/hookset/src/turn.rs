@@ -27,7 +27,7 @@ use std::{fs, process, thread};
 
 use serde::{Deserialize, Serialize};
 
-use crate::client::{self, Client};
+use crate::client;
 use crate::events::{AnyEvent, BackgroundTask, Event, Stop};
 use crate::options::Options;
 use crate::reply::{Decision, Parts};
@@ -185,7 +185,7 @@ pub fn is_news(call: &Call, announcer: &str) -> bool {
 /// Whether a [terminal sequence](Reply::terminal_sequence) reaches a terminal. It does not from
 /// `claude -p`, an editor's panel or the desktop app, though these may inherit a terminal's variables.
 pub fn has_terminal() -> bool {
-    client::running().has_terminal()
+    client::running().dialect().has_terminal()
 }
 
 /// What came of `stop`, once every gate has answered or died. After `patience` it returns

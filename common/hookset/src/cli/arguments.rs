@@ -5,7 +5,7 @@ use lexopt::{Arg, Parser, ValueExt};
 
 use super::Command;
 use crate::options::{Flag, Options, Shape, Spec};
-use crate::{Hook, text};
+use crate::{Hook, client, text};
 
 pub(crate) enum Request<'a, O> {
     Hook,
@@ -31,6 +31,18 @@ fn read<O: Options>(hook: &Hook<O>, mut parser: Parser) -> Result<(Request<'_, O
             Arg::Short('V') | Arg::Long("version") => request = Request::Version,
             Arg::Long("manifest") => request = Request::Manifest,
             Arg::Long("describe") => request = Request::Describe,
+            Arg::Long("user-wide") => client::set_user_wide(),
+            // After a command's name it may be that command's own flag.
+            Arg::Long("client") if command.is_none_or(|own: &Command<O>| !has_client(&(own.specs)())) => {
+                let name = parser.value()?.string()?;
+                match name.parse() {
+                    Ok(client) => client::set_running(client),
+                    Err(error) => {
+                        let own = O::specs().into_iter().find(|spec| spec.key == "client").ok_or(error)?;
+                        hook_flags.push((own.key, own.shape.read_flag(&name).context("--client")?));
+                    }
+                }
+            }
             Arg::Long(flag) => {
                 let flag = flag.to_owned();
                 if let Some(own) = read_flag(
@@ -73,6 +85,10 @@ fn read<O: Options>(hook: &Hook<O>, mut parser: Parser) -> Result<(Request<'_, O
         None => ensure!(words.is_empty(), "unknown command `{}`", words.join(" ")),
     }
     Ok((request, hook_flags))
+}
+
+fn has_client(specs: &[Spec]) -> bool {
+    specs.iter().any(|spec| spec.key == "client")
 }
 
 fn read_flag(specs: &[Spec], flag: &str, parser: &mut Parser) -> Result<Option<Flag>> {

@@ -5,8 +5,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 
-use crate::client::{self, Client};
-use crate::manifest::{self, Description};
+use crate::client::{self, Client, Wish};
+use crate::manifest::{self, Description, Entry};
 use crate::options::{self, Flag, Loaded, Options, Spec};
 use crate::{Hook, Project, text};
 
@@ -97,12 +97,7 @@ fn write_answer<O: Options>(
         Request::Help(Some(command)) => help::of_command(name, command),
         Request::Version => format!("{name} {}", hook.identity.version),
         Request::Manifest => {
-            let mut entries = manifest::merged(hook.entries());
-            if let Some(amend) = hook.amend_manifest {
-                let (project, loaded) = load_here(hook, flags)?;
-                amend(&project, &loaded.options, &mut entries)?;
-            }
-            client::running().settings(name, &entries)?
+            client::running().dialect().hooks_file(&wish(hook, &entries(hook, flags)?, protects))?
         }
         Request::Describe => serde_json::to_string_pretty(&describe(hook, flags, protects)?)?,
         Request::Command { command, flags: own, operands } => {
@@ -117,6 +112,26 @@ fn write_answer<O: Options>(
     Ok(ExitCode::SUCCESS)
 }
 
+fn entries<O: Options>(hook: &Hook<O>, flags: &[Flag]) -> Result<Vec<Entry>> {
+    let mut entries = manifest::merged(hook.entries());
+    if let Some(amend) = hook.amend_manifest {
+        let (project, loaded) = load_here(hook, flags)?;
+        amend(&project, &loaded.options, &mut entries)?;
+    }
+    Ok(entries)
+}
+
+fn wish<'a, O>(hook: &Hook<O>, entries: &'a [Entry], protects: bool) -> Wish<'a> {
+    Wish {
+        client: client::running(),
+        program: hook.identity.name,
+        entries,
+        is_user_wide: client::is_user_wide(),
+        protects,
+        rewrites_output: hook.identity.rewrites_output,
+    }
+}
+
 fn load_here<O: Options>(hook: &Hook<O>, flags: &[Flag]) -> Result<(Project, Loaded<O>)> {
     let project = Project::find(&std::env::current_dir().context("the working folder")?);
     let mut loaded = options::load(&project, hook.section());
@@ -126,6 +141,13 @@ fn load_here<O: Options>(hook: &Hook<O>, flags: &[Flag]) -> Result<(Project, Loa
 
 fn describe<O: Options>(hook: &Hook<O>, flags: &[Flag], protects: bool) -> Result<Description> {
     let (project, loaded) = load_here(hook, flags)?;
+    // Whatever keeps the entries from being made is among the problems.
+    let losses = match client::running() {
+        Client::Claude => Vec::new(),
+        other => {
+            wish(hook, &entries(hook, flags).unwrap_or_default(), protects).losses(other.dialect().events())
+        }
+    };
     let mut description = Description {
         name: hook.identity.name.into(),
         version: hook.identity.version.into(),
@@ -139,6 +161,8 @@ fn describe<O: Options>(hook: &Hook<O>, flags: &[Flag], protects: bool) -> Resul
         findings: Vec::new(),
         commands: Vec::new(),
         problems: loaded.problems,
+        clients: Client::ALL.map(|client| client.name().into()).into(),
+        losses,
         section: hook.section().into(),
         schema: options::schema(&O::specs()),
     };

@@ -2,15 +2,15 @@
 
 use anyhow::{Result, bail};
 
-use super::{Client, EventFacts};
-use crate::Ability;
+use super::EventFacts;
 use crate::reply::{Decision, Extra, Parts};
+use crate::{Ability, Call};
 
 /// `reply` as the client can take it on `event`. A question that cannot be put, and an output that cannot be
 /// replaced, become a block. Anything else that would be ignored is an error, at which a hook that
 /// [protects](crate::Hook::protects) fails closed.
-pub(crate) fn fit(event: &str, reply: Parts) -> Result<Parts> {
-    fit_to(|ability| super::running().can(event, ability), event, reply)
+pub(crate) fn fit(call: &Call, reply: Parts) -> Result<Parts> {
+    fit_to(|ability| call.can(ability), &call.hook_event_name, reply)
 }
 
 fn fit_to(can: impl Fn(Ability) -> bool, event: &str, mut reply: Parts) -> Result<Parts> {

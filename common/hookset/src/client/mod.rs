@@ -1,96 +1,88 @@
-//! The client that runs the hooks: its events, its tools and its files. So far that is Claude Code.
+//! The clients that run hooks: their events, their tools and their files.
+//!
+//! On our side of this module, events, tools and fields have Claude Code's names, whichever [`Client`] calls.
 
 use std::path::PathBuf;
-use std::time::Duration;
-
-use anyhow::Result;
-use serde_json::Value;
 
 mod claude_code;
+mod codex;
+mod copilot;
+mod cursor;
+mod dialect;
 mod fit;
+mod gemini;
+mod known;
+mod opencode;
+mod wiring;
 
 pub use claude_code::facts::{
     CONTEXT_LIMIT, EventFacts, ToolFacts, VERSION, is_retired_tool, tool_aliases, tool_names,
 };
 pub use claude_code::files::{
     BASH_VARIABLE, FOLDER, PLUGIN_VARIABLE, PROJECT_VARIABLE, SESSION_FILES, SETTINGS_NAMES, SettingsLayer,
-    is_named_like_settings, managed_settings_folder,
+    config_folder, is_named_like_settings, managed_settings_folder, settings_files,
 };
 pub use claude_code::markers::Refusal;
+pub use claude_code::tools::action;
+pub(crate) use claude_code::tools::{class_of, matcher};
 pub use claude_code::transcript;
 pub(crate) use fit::fit;
+pub use known::{Client, USER_WIDE_FLAG, running};
+pub(crate) use known::{is_user_wide, set_running, set_user_wide};
+pub(crate) use wiring::Wish;
 
-use crate::effects::Action;
 pub use crate::events::EVENTS;
-use crate::manifest::Entry;
-use crate::payload::Payload;
-use crate::reply::Parts;
 pub use crate::tools::TOOLS;
-use crate::{Ability, Output, Project, ToolClass, ToolClasses};
+use dialect::Dialect;
 
-/// The variable that says whether a project is trusted. See [`Project::is_trusted`].
+/// The variable that says whether a project is trusted. See [`Project::is_trusted`](crate::Project::is_trusted).
 pub const TRUST_VARIABLE: &str = "HOOKSET_TRUST";
 
-/// All that differs between clients. On our side of it, events and fields have Claude Code's names.
-pub(crate) trait Client {
-    /// What it has sent, as one of our payloads.
-    fn payload(&self, sent: String) -> Result<Payload>;
+impl Client {
+    pub(crate) fn dialect(self) -> &'static dyn Dialect {
+        match self {
+            Self::Claude => &claude_code::ClaudeCode,
+            Self::Codex => &codex::Codex,
+            Self::Gemini => &gemini::Gemini,
+            Self::Copilot => &copilot::Copilot,
+            Self::OpenCode => &opencode::OpenCode,
+            Self::Cursor => &cursor::Cursor,
+        }
+    }
 
-    /// The class of the tool with this name, if it has one.
-    fn class_of(&self, tool: &str) -> Option<ToolClass>;
-
-    /// What a call of that tool does, if it touches files or runs a command.
-    fn action<'a>(&self, tool: &'a str, input: &'a Value) -> Option<Action<'a>>;
-
-    /// Whether it obeys a reply that does this on `event`. Only [`fit`] asks.
-    fn can(&self, event: &str, ability: Ability) -> bool;
-
-    /// A reply that [fits](fit), in its form.
-    fn render(&self, event: &str, reply: Parts) -> Output;
-
-    /// What to print at once, so that it goes on and takes the reply later.
-    fn announce_late_reply(&self, timeout: Duration) -> String;
-
-    /// Whether a reply's terminal sequence reaches a terminal.
-    fn has_terminal(&self) -> bool;
-
-    /// The matcher of an entry that takes these classes of tools on `event`.
-    fn matcher(&self, event: &str, classes: ToolClasses) -> String;
-
-    /// A whole settings file that has it start `command` as `entries` say.
-    fn settings(&self, command: &str, entries: &[Entry]) -> Result<String>;
-
-    /// See [`settings_files`].
-    fn settings_files(&self, launch: &Project) -> Vec<(SettingsLayer, PathBuf)>;
-
-    /// See [`config_folder`].
-    fn config_folder(&self) -> Option<PathBuf>;
-
-    /// See [`launch_folder`].
-    fn launch_folder(&self) -> Option<PathBuf>;
+    /// Its own names for one of our events. There is none if it lacks the event.
+    pub fn event_names(self, event: &str) -> Vec<&'static str> {
+        match self {
+            Self::Claude => EventFacts::named(event).map(|facts| facts.name).into_iter().collect(),
+            _ => self.dialect().event(event).into_iter().flat_map(|row| row.theirs.split(' ')).collect(),
+        }
+    }
 }
 
-/// The client that this process serves.
-pub(crate) fn running() -> &'static impl Client {
-    &claude_code::ClaudeCode
-}
+impl crate::Call {
+    /// Whether the client that sent this call obeys a reply that does that. `can(Ability::Ask)` tells whether
+    /// a question would be put to the user; where it would not, [`Reply::ask`](crate::Reply::ask) blocks.
+    pub fn can(&self, ability: crate::Ability) -> bool {
+        self.client.dialect().can(self.fields(), &self.hook_event_name, ability)
+    }
 
-/// What a call of the tool `tool_name` does, if it touches files or runs a command.
-pub fn action<'a>(tool_name: &'a str, input: &'a Value) -> Option<Action<'a>> {
-    running().action(tool_name, input)
-}
+    /// What tells this try of a tool call from a repeat of it, and is the same for every hook that is asked
+    /// about it: the call's id, or the time in a client that gives none.
+    pub fn attempt(&self) -> Option<String> {
+        let given = ["timestamp", "tool_use_id"].into_iter().find_map(|key| self.raw_field(key));
+        given.map(|json| json.trim_matches('"').to_owned()).filter(|id| !id.is_empty())
+    }
 
-/// The settings files of a client that was launched in `launch`, weakest first. They need not exist.
-pub fn settings_files(launch: &Project) -> Vec<(SettingsLayer, PathBuf)> {
-    running().settings_files(launch)
-}
-
-/// The client's config folder: `CLAUDE_CONFIG_DIR`, or `.claude` in the home folder.
-pub fn config_folder() -> Option<PathBuf> {
-    running().config_folder()
+    /// After a tool call: whether the client tells a failure from a success. If not, `PostToolUse` only says
+    /// that the call has finished.
+    pub fn tells_outcome(&self) -> bool {
+        self.raw_field(dialect::OUTCOME_UNKNOWN).is_none()
+    }
 }
 
 /// The folder that the client was launched in, if it has started this process and says so.
 pub fn launch_folder() -> Option<PathBuf> {
-    running().launch_folder()
+    // The others would only pass on what they have inherited.
+    let says = !matches!(running(), Client::Codex | Client::OpenCode);
+    known::folder_in(PROJECT_VARIABLE).filter(|_| says)
 }

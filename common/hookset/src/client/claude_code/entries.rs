@@ -32,7 +32,7 @@ enum Kind<'a> {
     // With `args`, even none, the client starts the program without a shell.
     Command {
         command: &'a str,
-        args: [&'a str; 0],
+        args: &'a [&'a str],
     },
     // Without the second field a refusal ends the turn, and the model cannot try another way.
     #[serde(rename_all = "camelCase")]
@@ -47,12 +47,12 @@ fn in_order<S: Serializer>(events: &[(&str, Vec<Group>)], serializer: S) -> Resu
 }
 
 /// A whole settings file that wires `command` by `entries`.
-pub(super) fn settings(command: &str, entries: &[Entry]) -> Result<String> {
+pub(super) fn settings(command: &str, args: &[&str], entries: &[Entry]) -> Result<String> {
     let mut hooks: Vec<(&str, Vec<Group>)> = Vec::new();
     for entry in entries {
         let kind = match &entry.prompt {
             Some(prompt) => Kind::Prompt { prompt, continue_on_block: true },
-            None => Kind::Command { command, args: [] },
+            None => Kind::Command { command, args },
         };
         let group =
             Group { matcher: entry.matcher.as_deref(), hooks: [Handler { kind, timeout: entry.timeout }] };

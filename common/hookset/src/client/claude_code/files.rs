@@ -4,6 +4,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use crate::Project;
+use crate::client::known::Client;
 
 /// Claude Code's folder, in a project and in the home folder. hookset keeps its own files there too.
 pub const FOLDER: &str = ".claude";
@@ -53,9 +54,11 @@ impl SettingsLayer {
     }
 }
 
+/// The settings files of a Claude Code that was launched in `launch`, weakest first. They need not exist.
+///
 /// In a subfolder or a linked worktree it also loads the main checkout's local settings, but not
 /// the shared ones.
-pub(super) fn settings_files(launch: &Project) -> Vec<(SettingsLayer, PathBuf)> {
+pub fn settings_files(launch: &Project) -> Vec<(SettingsLayer, PathBuf)> {
     use SettingsLayer::{Local, Managed, User};
     let root = launch.root();
     let top = launch.checkout().map(|checkout| Project::at(&checkout.top));
@@ -83,10 +86,7 @@ pub fn is_named_like_settings(path: &Path) -> bool {
         || path.parent().is_some_and(|folder| folder.ends_with("managed-settings.d"))
 }
 
-pub(super) fn config_folder() -> Option<PathBuf> {
-    folder_in("CLAUDE_CONFIG_DIR").or_else(|| Some(env::home_dir()?.join(FOLDER)))
-}
-
-pub(super) fn folder_in(variable: &str) -> Option<PathBuf> {
-    env::var_os(variable).filter(|folder| !folder.is_empty()).map(PathBuf::from)
+/// Claude Code's config folder: `CLAUDE_CONFIG_DIR`, or `.claude` in the home folder.
+pub fn config_folder() -> Option<PathBuf> {
+    Client::Claude.user_folder()
 }

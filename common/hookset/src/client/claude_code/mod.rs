@@ -1,50 +1,44 @@
 //! Claude Code.
 
 use std::env;
-use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::Result;
-use serde_json::Value;
 
 mod entries;
 pub(super) mod facts;
 pub(super) mod files;
 pub(super) mod markers;
-mod reply;
-mod tools;
+pub(super) mod reply;
+pub(super) mod tools;
 pub mod transcript;
 mod withheld;
 
-use super::{Client, EventFacts, SettingsLayer};
-use crate::effects::Action;
-use crate::manifest::Entry;
+use super::dialect::{Dialect, EventRow, ToolRow};
+use super::wiring::Wish;
+use crate::Ability;
 use crate::payload::Payload;
-use crate::reply::Parts;
-use crate::{Ability, Output, Project, ToolClass, ToolClasses};
+use facts::EventFacts;
 
 pub(super) struct ClaudeCode;
 
-impl Client for ClaudeCode {
-    fn payload(&self, sent: String) -> Result<Payload> {
-        Payload::parse(sent)
+/// Its names are ours, so it has no tables.
+impl Dialect for ClaudeCode {
+    fn events(&self) -> &'static [EventRow] {
+        &[]
     }
 
-    fn class_of(&self, tool: &str) -> Option<ToolClass> {
-        tools::class_of(tool)
+    fn tools(&self) -> &'static [ToolRow] {
+        &[]
     }
 
-    fn action<'a>(&self, tool: &'a str, input: &'a Value) -> Option<Action<'a>> {
-        tools::action(tool, input)
+    fn mcp_pattern(&self) -> &'static str {
+        "mcp__.*"
     }
 
-    fn can(&self, event: &str, ability: Ability) -> bool {
+    fn can(&self, _: &Payload, event: &str, ability: Ability) -> bool {
         // Of an event that is newer than this crate, the hook's author knows more.
         EventFacts::named(event).is_none_or(|facts| facts.can(ability))
-    }
-
-    fn render(&self, event: &str, reply: Parts) -> Output {
-        reply::render(event, reply)
     }
 
     fn announce_late_reply(&self, timeout: Duration) -> String {
@@ -55,23 +49,7 @@ impl Client for ClaudeCode {
         env::var_os("CLAUDE_CODE_ENTRYPOINT").is_none_or(|entry| entry == "cli")
     }
 
-    fn matcher(&self, event: &str, classes: ToolClasses) -> String {
-        tools::matcher(event, classes)
-    }
-
-    fn settings(&self, command: &str, entries: &[Entry]) -> Result<String> {
-        entries::settings(command, entries)
-    }
-
-    fn settings_files(&self, launch: &Project) -> Vec<(SettingsLayer, PathBuf)> {
-        files::settings_files(launch)
-    }
-
-    fn config_folder(&self) -> Option<PathBuf> {
-        files::config_folder()
-    }
-
-    fn launch_folder(&self) -> Option<PathBuf> {
-        files::folder_in(files::PROJECT_VARIABLE)
+    fn hooks_file(&self, wish: &Wish) -> Result<String> {
+        entries::settings(wish.program, &wish.args(), wish.entries)
     }
 }

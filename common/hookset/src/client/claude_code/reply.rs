@@ -75,7 +75,7 @@ impl Fields {
     }
 }
 
-pub(super) fn render(event: &str, reply: Parts) -> Output {
+pub(crate) fn render(event: &str, reply: Parts) -> Output {
     let mut output = Output::default();
     if reply.is_empty() {
         return output;

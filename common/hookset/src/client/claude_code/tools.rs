@@ -21,14 +21,14 @@ fn names(class: ToolClass) -> &'static str {
     }
 }
 
-pub(super) fn class_of(tool: &str) -> Option<ToolClass> {
+pub(crate) fn class_of(tool: &str) -> Option<ToolClass> {
     if tool.starts_with(MCP_PREFIX) {
         return Some(ToolClass::Mcp);
     }
     ToolClass::ALL.into_iter().find(|class| among(tool, names(*class)))
 }
 
-pub(super) fn matcher(event: &str, classes: ToolClasses) -> String {
+pub(crate) fn matcher(event: &str, classes: ToolClasses) -> String {
     // A Monitor call is over as soon as its command has started, so it has nothing to tell afterwards.
     let is_worth_a_start = |name: &&str| *name != "Monitor" || !event.starts_with("PostToolUse");
     let own = classes.iter().flat_map(|class| names(class).split_ascii_whitespace());
@@ -40,7 +40,8 @@ pub(super) fn matcher(event: &str, classes: ToolClasses) -> String {
     }
 }
 
-pub(super) fn action<'a>(tool: &'a str, input: &'a Value) -> Option<Action<'a>> {
+/// What a call of the tool `tool` does, if it touches files or runs a command.
+pub fn action<'a>(tool: &'a str, input: &'a Value) -> Option<Action<'a>> {
     let text = |key: &str| input.get(key).and_then(Value::as_str).unwrap_or_default();
     Some(match tool {
         "Bash" | "Monitor" => Action::Shell { command: text("command"), own_shell: tool == "Bash" },

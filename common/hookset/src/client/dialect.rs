@@ -1,0 +1,95 @@
+//! What each client has to say about itself: tables where clients are alike, and code where they are not.
+
+use std::time::Duration;
+
+use anyhow::Result;
+use serde_json::{Value, json};
+
+use super::wiring::{self, Wired, Wish};
+use crate::payload::Payload;
+use crate::reply::Parts;
+use crate::{Ability, Output};
+
+/// A field of a translated payload: the client does not say whether the call succeeded.
+pub(super) const OUTCOME_UNKNOWN: &str = "outcome_unknown";
+
+/// One of our events in a client.
+pub(crate) struct EventRow {
+    pub ours: &'static str,
+    /// The client's events that can stand for it, with spaces between them.
+    pub theirs: &'static str,
+    /// What a reply can do there.
+    pub can: &'static [Ability],
+}
+
+pub(super) const fn event(ours: &'static str, theirs: &'static str, can: &'static [Ability]) -> EventRow {
+    EventRow { ours, theirs, can }
+}
+
+/// One of a client's tools.
+pub(crate) struct ToolRow {
+    /// Its names there, with spaces between them.
+    pub theirs: &'static str,
+    /// Its name here, and then any others by which a matcher selects it.
+    pub ours: &'static str,
+    /// The keys of its input that we call otherwise, each as `theirs=ours`.
+    pub keys: &'static str,
+}
+
+pub(super) const fn tool(theirs: &'static str, ours: &'static str, keys: &'static str) -> ToolRow {
+    ToolRow { theirs, ours, keys }
+}
+
+/// All that differs between clients.
+pub(crate) trait Dialect {
+    fn events(&self) -> &'static [EventRow];
+
+    fn tools(&self) -> &'static [ToolRow];
+
+    /// A regex for its names of MCP tools.
+    fn mcp_pattern(&self) -> &'static str;
+
+    /// Turns what it has sent into one of our payloads.
+    fn translate(&self, _payload: &mut Payload) -> Result<()> {
+        Ok(())
+    }
+
+    /// Whether it obeys a reply to this translated payload that does that.
+    fn can(&self, _payload: &Payload, event: &str, ability: Ability) -> bool {
+        self.event(event).is_some_and(|row| row.can.contains(&ability))
+    }
+
+    /// A reply that [fits](super::fit), in its form.
+    fn render(&self, _payload: &Payload, event: &str, reply: Parts) -> Output {
+        super::claude_code::reply::render(event, reply)
+    }
+
+    /// What to print at once, so that it goes on and takes the reply later. With nothing, it waits.
+    fn announce_late_reply(&self, _timeout: Duration) -> String {
+        String::new()
+    }
+
+    /// Whether a reply's terminal sequence reaches a terminal.
+    fn has_terminal(&self) -> bool {
+        false
+    }
+
+    /// A whole hooks file that starts the hook as it wishes.
+    fn hooks_file(&self, wish: &Wish) -> Result<String> {
+        let group = |entry: &Wired| {
+            let handler =
+                json!({"type": "command", "command": wish.command_line(), "timeout": entry.timeout});
+            json!({"matcher": entry.matcher, "hooks": [handler]})
+        };
+        wiring::file(Value::Null, &self.wired(wish), group)
+    }
+
+    /// The entries that the hook needs, one for each of the client's events.
+    fn wired(&self, wish: &Wish) -> Vec<Wired> {
+        wiring::wired(self.events(), self.tools(), self.mcp_pattern(), wish)
+    }
+
+    fn event(&self, ours: &str) -> Option<&'static EventRow> {
+        self.events().iter().find(|row| row.ours == ours)
+    }
+}
