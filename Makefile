@@ -1,6 +1,7 @@
 BINARIES := $(notdir $(wildcard bins/*))
 TARGET_DIR := $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
 SETUP := tests/real/setup.sh
+PLUGIN := bins/hookctl/src/plugin/hookset.js
 TOOLS = $(shell $(SETUP) where)
 
 # Building all targets makes every binary with the features of the test build, so that no test needs to
@@ -26,13 +27,16 @@ test-real: ## Install the real client, dunst, formatters and more, and run the t
 	$(SETUP) real
 	$(CARGO_TEST) --tests -- --ignored
 
-lint: ## Check formatting, clippy, rustdoc, shell scripts and workflows
+lint: ## Check formatting, clippy, rustdoc, shell scripts, workflows and the OpenCode plugin
 	$(SETUP) lint
 	cargo fmt --all --check
 	cargo clippy --locked --workspace --all-targets -- -D warnings
 	RUSTDOCFLAGS='-D warnings' cargo doc --locked --workspace --no-deps
 	git ls-files -z '*.sh' '*.bash' .ci/run | xargs -0 shellcheck
 	"$(TOOLS)/bin/actionlint"
+	"$(TOOLS)/js-checks/.bin/biome" ci --error-on-warnings --indent-style space --line-width 120 $(PLUGIN)
+	"$(TOOLS)/js-checks/.bin/tsc" --noEmit --allowJs --checkJs --strict --target esnext --module preserve \
+		--typeRoots "$(TOOLS)/js-checks/@types" --types node $(PLUGIN)
 
 check-types: ## Name what is new in the client's published types: the pinned ones, or those in the folder CLIENT_TYPES
 	$(SETUP) real

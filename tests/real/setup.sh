@@ -10,6 +10,9 @@ set -eu
 CLIENT=2.1.358
 CLIENT_TYPES=0.3.358
 ACTIONLINT=1.7
+BIOME=2.6.12
+TYPESCRIPT=7.0.2
+NODE_TYPES=26.6.6
 # The release that `rust-version` names, so that checking the platforms checks that too.
 RUST=1.94.0
 CC_SAFETY_NET=2.4.5
@@ -78,6 +81,9 @@ lint() {
     debian shellcheck
     once "actionlint-$ACTIONLINT" from_conda "actionlint=$ACTIONLINT"
     link "$folder/bin/actionlint" bin/actionlint
+
+    once "js-checks-$BIOME-$TYPESCRIPT-$NODE_TYPES" from_npm "@biomejs/biome@$BIOME" "typescript@$TYPESCRIPT" "@types/node@$NODE_TYPES"
+    link "$folder/node_modules" js-checks
 }
 
 # A compiler that comes with the standard libraries of macOS and Windows.

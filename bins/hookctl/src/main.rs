@@ -11,6 +11,8 @@ mod family;
 mod fixture;
 mod lint;
 mod model;
+#[allow(dead_code)]
+mod plugin;
 mod pretty;
 mod report;
 mod ui;

@@ -1,0 +1,315 @@
+// Starts hookset's hooks in OpenCode 1 and 2. `hookctl` writes this file, and keeps only the entries when it does.
+
+import { execFile } from "node:child_process";
+import { parse } from "node:path";
+
+/** @type {Entry[]} */
+const entries = [];
+
+/**
+ * @typedef {{event: string, matcher?: string, command: string, args: string[], timeout?: number,
+ *   protects?: boolean, failsClosed?: boolean}} Entry
+ * @typedef {{refusal?: string, context?: string, message?: string, input?: object, output?: string}} Reply
+ * @typedef {{tool_name: string, tool_input: object, tool_use_id: string, is_replay?: boolean}} Call
+ * @typedef {{type: string, text?: string}} Block
+ * @typedef {{directory: string, parent(session: string): Promise<string | undefined>, tell(text: string): void}} Host
+ */
+
+/** The programs that each event has started. The user's copy of this file shares it with the project's. */
+const shared = /** @type {{hooksetStarted?: WeakMap<object, Set<string>>}} */ (globalThis);
+shared.hooksetStarted ??= new WeakMap();
+const started = shared.hooksetStarted;
+
+/** @param {(string | undefined)[]} texts */
+const joined = (...texts) => texts.filter(Boolean).join("\n\n");
+
+/** @param {Block[]} blocks */
+const textOf = (blocks) => joined(...blocks.map((block) => block.text));
+
+/** @type {(entry: Entry, cwd: string, payload: string) => Promise<Reply>} */
+function start({ command, args, timeout = 600, failsClosed }, cwd, payload) {
+  return new Promise((resolve) => {
+    const options = { cwd, timeout: timeout * 1000, maxBuffer: Infinity, windowsHide: true };
+    const child = execFile(command, args, options, (error, stdout, stderr) => {
+      try {
+        if (error) throw error;
+        resolve(JSON.parse(stdout || "{}"));
+      } catch (cause) {
+        const message = stderr.trim() || `${command} gave no answer: ${cause}`;
+        resolve(error?.code === 2 || failsClosed ? { refusal: message } : { message });
+      }
+    });
+    // A hook need not read its input.
+    child.stdin?.on("error", () => {}).end(payload);
+  });
+}
+
+/**
+ * The hooks' side of each event, which is the same in both versions. An `occasion` is the object that OpenCode hands
+ * to every plugin for that event.
+ * @param {Host} host
+ */
+function hooks(host) {
+  /** @type {Map<string, string>} The main session of each session. */
+  const roots = new Map();
+  /** @type {Map<string, string | undefined>} What the hooks have for the model, by session or by call. */
+  const contexts = new Map();
+  /** @type {Set<string>} The sessions whose last stop was refused. */
+  const sentBack = new Set();
+
+  /** @type {(session: string) => Promise<string>} */
+  async function rootOf(session) {
+    const known = roots.get(session);
+    if (known) return known;
+    const parent = await host.parent(session);
+    const root = parent ? await rootOf(parent) : session;
+    roots.set(session, root);
+    return root;
+  }
+
+  /** @type {(occasion: object, event: string, session: string, fields: Record<string, unknown>) => Promise<Reply>} */
+  async function fire(occasion, event, session, fields) {
+    const root = await rootOf(session);
+    const seen = started.get(occasion) ?? new Set();
+    started.set(occasion, seen);
+    const subject = fields.tool_name ?? fields.source ?? fields.notification_type;
+    const due = entries.filter(({ matcher, command, args, ...entry }) => {
+      if (fields.is_replay && !entry.protects) return false;
+      const key = JSON.stringify([event, session, parse(command).name, args]);
+      const fits = entry.event === event && (!matcher || !subject || new RegExp(`^(?:${matcher})$`).test(`${subject}`));
+      return fits && !seen.has(key) && seen.add(key);
+    });
+    const agent_id = root === session ? undefined : session;
+    const payload = JSON.stringify({
+      hook_event_name: event,
+      session_id: root,
+      agent_id,
+      cwd: host.directory,
+      ...fields,
+    });
+    const replies = await Promise.all(due.map((entry) => start(entry, host.directory, payload)));
+    /** @param {"refusal" | "context" | "message"} key */
+    const all = (key) => joined(...replies.map((reply) => reply[key]));
+    if (all("message")) host.tell(all("message"));
+    return Object.assign({}, ...replies, { refusal: all("refusal"), context: all("context") });
+  }
+
+  return {
+    fire,
+
+    /** @param {string} session */
+    opening: (session) => contexts.get(session),
+
+    /** Resolves to what the model is to read beside the prompt.
+     * @type {(occasion: object, session: string, prompt: string) => Promise<string | undefined>} */
+    async prompt(occasion, session, prompt) {
+      if ((await rootOf(session)) !== session) return;
+      if (!contexts.has(session)) {
+        contexts.set(session, (await fire(occasion, "SessionStart", session, { source: "startup" })).context);
+      }
+      sentBack.delete(session);
+      const { refusal, context } = await fire(occasion, "UserPromptSubmit", session, { prompt });
+      if (!refusal) return context;
+      host.tell(refusal);
+      throw new Error(refusal);
+    },
+
+    /** @type {(occasion: object, session: string, call: Call) => Promise<void>} */
+    async before(occasion, session, call) {
+      const { refusal, context, input } = await fire(occasion, "PreToolUse", session, call);
+      if (refusal) throw new Error(joined(refusal, context));
+      if (context) contexts.set(call.tool_use_id, context);
+      if (!input) return;
+      // OpenCode 1 runs the object that it has made, whatever takes its place.
+      for (const key of Object.keys(call.tool_input)) Reflect.deleteProperty(call.tool_input, key);
+      Object.assign(call.tool_input, input);
+    },
+
+    /** Resolves to the text that the model is to get, and whether that withholds any of the tool's own.
+     * @type {(occasion: object, session: string, call: Call, ended: {output: string, exit?: unknown, failed?: boolean})
+     *   => Promise<{text: string, replaced: boolean}>} */
+    async after(occasion, session, call, ended) {
+      const { refusal, context, output } = await fire(occasion, "PostToolUse", session, { ...call, ended });
+      const text = joined(refusal || (output ?? ended.output), contexts.get(call.tool_use_id), context);
+      contexts.delete(call.tool_use_id);
+      return { text, replaced: Boolean(refusal) || output !== undefined };
+    },
+
+    /** Resolves to the reason why the agent must go on.
+     * @type {(occasion: object, session: string) => Promise<string | undefined>} */
+    async stop(occasion, session) {
+      if ((await rootOf(session)) !== session) return;
+      const { refusal } = await fire(occasion, "Stop", session, { stop_hook_active: sentBack.has(session) });
+      if (refusal) sentBack.add(session);
+      return refusal;
+    },
+
+    async end() {
+      const sessions = [...new Set(roots.values())];
+      await Promise.all(sessions.map((session) => fire(shared, "SessionEnd", session, { reason: "other" })));
+    },
+  };
+}
+
+/**
+ * OpenCode 1.
+ * @typedef {{tool: string, sessionID: string, callID: string}} Tool1
+ * @typedef {Block & {metadata?: {hookset?: true}, [key: string]: unknown}} Part1
+ * @typedef {{type: string, state?: {status: string, input: object, error: string}} & Tool1} ToolPart1
+ * @typedef {{id: string, agent: string, model: object}} Message1
+ * @param {{directory: string, client: {
+ *   session: {get(request: object): Promise<{data?: {parentID?: string}}>, prompt(request: object): Promise<unknown>},
+ *   tui: {showToast(request: object): Promise<unknown>}}}} context
+ */
+async function server({ directory, client }) {
+  const on = hooks({
+    directory,
+    parent: async (id) => (await client.session.get({ path: { id } })).data?.parentID,
+    tell(message) {
+      if (!process.stderr.isTTY) console.error(message);
+      client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {});
+    },
+  });
+  /** @type {(call: Tool1, input: object) => Call} */
+  const callOf = ({ tool, callID }, input) => ({ tool_name: tool, tool_input: input, tool_use_id: callID });
+  /** @type {Map<string, Message1>} The prompt that each session is answering, until its turn ends. */
+  const turns = new Map();
+  /** @type {Map<string, boolean>} Whether each call that has not ended was let through. */
+  const begun = new Map();
+  /** @type {Map<string, string | undefined>} What takes the place of each failed call's error. */
+  const errors = new Map();
+  /** @type {Set<Promise<void>>} */
+  const stops = new Set();
+
+  /** @type {(occasion: object, id: string, turn: Message1) => Promise<void>} */
+  async function stop(occasion, id, { agent, model }) {
+    const text = await on.stop(occasion, id);
+    const parts = [{ type: "text", text, metadata: { hookset: true } }];
+    if (text) await client.session.prompt({ path: { id }, body: { agent, model, parts } });
+  }
+
+  return {
+    /** @type {(input: {sessionID: string}, output: {message: Message1, parts: Part1[]}) => Promise<void>} */
+    async "chat.message"({ sessionID }, output) {
+      const { message, parts } = output;
+      turns.set(sessionID, message);
+      if (parts.some((part) => part.metadata?.hookset)) return;
+      const text = await on.prompt(output, sessionID, textOf(parts));
+      const id = `${parts.at(-1)?.id}h`;
+      if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
+    },
+
+    /** @type {(input: {sessionID?: string}, output: {system: string[]}) => Promise<void>} */
+    async "experimental.chat.system.transform"({ sessionID = "" }, { system }) {
+      const text = on.opening(sessionID);
+      if (text) system.push(text);
+    },
+
+    /** @type {(input: Tool1, output: {args: object}) => Promise<void>} */
+    async "tool.execute.before"(input, output) {
+      begun.set(input.callID, false);
+      await on.before(output, input.sessionID, callOf(input, output.args));
+      begun.set(input.callID, true);
+    },
+
+    /** An MCP tool has `content`, and any other `output`.
+     * @type {(input: Tool1 & {args: object}, result: {output?: string, content?: (Block & {resource?: Block})[],
+     *   metadata?: {exit?: number}}) => Promise<void>} */
+    async "tool.execute.after"(input, result) {
+      begun.delete(input.callID);
+      const blocks = result.content?.map((block) => ({ ...block, ...block.resource })) ?? [];
+      const ended = { output: result.output ?? textOf(blocks), exit: result.metadata?.exit };
+      const { text } = await on.after(result, input.sessionID, callOf(input, input.args), ended);
+      if (text === ended.output) return;
+      if (!result.content) result.output = text;
+      else result.content = [{ type: "text", text }, ...result.content.filter((_, at) => !blocks[at].text)];
+    },
+
+    /** A failed call shows only here, in the history that is read anew for each request.
+     * @type {(input: object, output: {messages: {parts: ToolPart1[]}[]}) => Promise<void>} */
+    async "experimental.chat.messages.transform"(_, { messages }) {
+      for (const part of messages.flatMap((message) => message.parts)) {
+        const { state, callID } = part;
+        if (state?.status !== "error" || begun.get(callID) === false) continue;
+        if (!errors.has(callID)) {
+          const call = { ...callOf(part, state.input), is_replay: !begun.delete(callID) };
+          const { text } = await on.after(part, part.sessionID, call, { output: state.error, failed: true });
+          errors.set(callID, text === state.error ? undefined : text);
+        }
+        state.error = errors.get(callID) ?? state.error;
+      }
+    },
+
+    /** @param {{event: {type: string, properties: {sessionID: string, permission?: string}}}} input */
+    async event({ event: { type, properties } }) {
+      const { sessionID, permission } = properties;
+      if (type === "permission.asked") {
+        const message = `OpenCode needs your permission: ${permission}`;
+        await on.fire(properties, "Notification", sessionID, { notification_type: "permission_prompt", message });
+      }
+      if (type === "session.compacted") await on.fire(properties, "PostCompact", sessionID, {});
+      // A turn that has failed, or that the user has interrupted, is not sent back.
+      const turn = turns.get(sessionID);
+      if (type === "session.error" || type === "session.idle") turns.delete(sessionID);
+      if (type !== "session.idle" || !turn) return;
+      const stopping = stop(properties, sessionID, turn).finally(() => stops.delete(stopping));
+      stops.add(stopping);
+    },
+
+    /** `opencode run` exits at the first stop, unless this waits. */
+    async dispose() {
+      while (stops.size > 0) await Promise.allSettled(stops);
+      await on.end();
+    },
+  };
+}
+
+/**
+ * OpenCode 2.
+ * @typedef {{tool: string, sessionID: string, id: string, input: object}} Tool2
+ * @typedef {{output?: unknown, content?: string | Block[], metadata?: {exit?: number}}} Result2
+ * @typedef {{prompt: {sessionID: string, prompt: {text: string}}, context: {sessionID: string, system: Block[]},
+ *   "experimental.idle": {sessionID: string}, "execute.before": Tool2,
+ *   "execute.after": Tool2 & {result?: Result2, error?: {message: string}}}} Events2
+ * @typedef {<Name extends keyof Events2>(name: Name, handler: (event: Events2[Name]) => unknown) => Promise<unknown>} Hook2
+ * @param {{location: {directory: string}, tool: {hook: Hook2}, session: {hook: Hook2,
+ *   get(request: object): Promise<{parentID?: string}>, synthetic(request: object): Promise<unknown>}}} context
+ */
+async function setup({ location, session, tool }) {
+  const on = hooks({
+    directory: location.directory,
+    parent: async (sessionID) => (await session.get({ sessionID })).parentID,
+    tell: console.error,
+  });
+  /** @type {(event: Tool2) => Call} */
+  const callOf = ({ tool, input, id }) => ({ tool_name: tool, tool_input: input, tool_use_id: id });
+
+  await session.hook("prompt", async (event) => {
+    event.prompt.text = joined(event.prompt.text, await on.prompt(event, event.sessionID, event.prompt.text));
+  });
+  await session.hook("context", ({ sessionID, system }) => {
+    const text = on.opening(sessionID);
+    if (text) system.push({ type: "text", text });
+  });
+  await tool.hook("execute.before", (event) => on.before(event, event.sessionID, callOf(event)));
+  await tool.hook("execute.after", async (event) => {
+    const { result = {}, error } = event;
+    const { content = JSON.stringify(result.output) ?? "" } = result;
+    const blocks = typeof content === "string" ? [{ type: "text", text: content }] : content;
+    const output = error?.message ?? textOf(blocks);
+    const ended = { output, exit: result.metadata?.exit, failed: Boolean(error) };
+    const { text, replaced } = await on.after(event, event.sessionID, callOf(event), ended);
+    if (text === output) return;
+    if (error) error.message = text;
+    result.content = [{ type: "text", text }, ...blocks.filter((block) => !block.text)];
+    // What a script gets that has called the tool.
+    if (replaced) result.output = text;
+  });
+  await session.hook("experimental.idle", async (event) => {
+    const text = await on.stop(event, event.sessionID);
+    if (text) await session.synthetic({ sessionID: event.sessionID, text });
+  });
+  return on.end;
+}
+
+export default { id: "hookset", server, setup };
