@@ -37,7 +37,7 @@ pub mod token;
 mod tools;
 
 pub use binaries::{binary, cargo_build, workspace_root};
-pub use client::{Session, Turn, turn};
+pub use client::{Kind, Session, Turn, turn};
 pub use outcome::Outcome;
 pub use payload::Payload;
 pub use run::{Run, Running, at_once, eventually};

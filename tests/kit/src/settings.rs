@@ -45,11 +45,16 @@ impl Layer {
 impl Sandbox {
     /// Adds to a settings file: objects merge and lists add up. For exact bytes, use [`Sandbox::write`].
     pub fn settings(&self, layer: Layer, settings: Value) -> &Self {
-        let present = fs::read(self.path(layer.path()));
+        self.add_json(layer.path(), settings)
+    }
+
+    /// Adds to any JSON file, as [`Sandbox::settings`] does.
+    pub fn add_json(&self, path: &str, settings: Value) -> &Self {
+        let present = fs::read(self.path(path));
         let mut merged =
             present.map_or(json!({}), |bytes| serde_json::from_slice(&bytes).expect("valid settings"));
         merge(&mut merged, settings);
-        self.write(layer.path(), format!("{merged:#}\n"));
+        self.write(path, format!("{merged:#}\n"));
         self
     }
 

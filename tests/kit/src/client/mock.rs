@@ -1,4 +1,4 @@
-//! The Messages API, played from a script.
+//! The model, played from a script.
 
 use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
@@ -10,12 +10,14 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use tiny_http::{Header, Response, Server};
 
+use super::api::{Api, unique};
 use super::request::holds;
 use super::turn::{self, Part, Turn};
-use super::{Asker, Request};
+use super::{Asker, Kind, Request, calls};
 
 /// The turns that are still to come, and the requests so far.
 pub(super) struct Script {
+    kind: Kind,
     cwd: PathBuf,
     main: VecDeque<Turn>,
     subagents: Vec<(String, VecDeque<Turn>)>,
@@ -26,16 +28,20 @@ pub(super) struct Script {
 
 impl Script {
     pub(super) fn new(
+        kind: Kind,
         cwd: PathBuf,
         turns: impl IntoIterator<Item = Turn>,
         answers: Vec<(String, String)>,
     ) -> Self {
-        Self { cwd, main: turns.into_iter().collect(), subagents: Vec::new(), answers, requests: Vec::new() }
+        let main = turns.into_iter().collect();
+        Self { kind, cwd, main, subagents: Vec::new(), answers, requests: Vec::new() }
     }
 
-    fn next(&mut self, body: Value, arrived: Instant) -> (Request, Turn) {
-        let subagent = self.subagents.iter_mut().find(|(prompt, _)| holds(&body["messages"][0], prompt));
-        let (asker, turn) = if body["tools"].as_array().is_none_or(Vec::is_empty) {
+    fn next(&mut self, api: Api, body: Value, arrived: Instant) -> (Request, Turn) {
+        let messages = api.messages(&body);
+        let opening = messages.iter().find(|message| message["role"] != "system").unwrap_or(&Value::Null);
+        let subagent = self.subagents.iter_mut().find(|(prompt, _)| holds(opening, prompt));
+        let (asker, turn) = if api != Api::Responses && body["tools"].as_array().is_none_or(Vec::is_empty) {
             let answer = self.answers.iter().find(|(marker, _)| holds(&body, marker));
             (
                 Asker::Client,
@@ -46,7 +52,7 @@ impl Script {
         } else {
             (Asker::Main, self.main.pop_front())
         };
-        let request = Request { asker, body, arrived };
+        let request = Request { asker, body, arrived, messages };
         self.requests.push(request.clone());
         (request, turn.unwrap_or_else(|| turn::text("Done.")))
     }
@@ -98,28 +104,19 @@ fn listen(_socket: &Path) -> Server {
 
 fn answer(mut http: tiny_http::Request, script: &Mutex<Script>) {
     let arrived = Instant::now();
-    if http.url().split('?').next() != Some("/v1/messages") {
+    let Some(api) = Api::at(http.url()) else {
         http.respond(Response::empty(404)).ok();
         return;
-    }
+    };
     let mut bytes = Vec::new();
     if http.as_reader().read_to_end(&mut bytes).is_err() {
         return; // The client has cancelled the request.
     }
     let body = serde_json::from_slice(&bytes).expect("the client sends JSON");
-    let (request, turn) = script.lock().unwrap().next(body, arrived);
+    let (request, turn) = script.lock().unwrap().next(api, body, arrived);
     let blocks = blocks(turn, &request, script);
 
-    let stop_reason =
-        if blocks.iter().any(|block| block["type"] == "tool_use") { "tool_use" } else { "end_turn" };
-    let message = json!({
-        "id": unique("msg"), "type": "message", "role": "assistant", "model": request.body["model"],
-        "content": blocks, "stop_reason": stop_reason, "usage": {"input_tokens": 10, "output_tokens": 10},
-    });
-    let (kind, text) = match request.body["stream"] == true {
-        true => ("text/event-stream", stream(message)),
-        false => ("application/json", message.to_string()),
-    };
+    let (kind, text) = api.answer(&request.body, blocks);
     let header = Header::from_bytes("content-type", kind).expect("a valid header");
     http.respond(Response::from_string(text).with_header(header)).ok();
 }
@@ -136,6 +133,7 @@ fn blocks(turn: Turn, request: &Request, script: &Mutex<Script>) -> Vec<Value> {
                 {
                     *path = script.lock().unwrap().cwd.join(&*path).to_string_lossy().into_owned();
                 }
+                let (tool, input) = calls::translate(script.lock().unwrap().kind, &tool, input);
                 content
                     .push(json!({"type": "tool_use", "id": unique("toolu"), "name": tool, "input": input}));
             }
@@ -144,35 +142,4 @@ fn blocks(turn: Turn, request: &Request, script: &Mutex<Script>) -> Vec<Value> {
         }
     }
     content
-}
-
-/// An id that does not come again when a later run resumes the session.
-fn unique(prefix: &str) -> String {
-    format!("{prefix}_{:024x}", fastrand::u128(..1 << 96))
-}
-
-/// A message as server-sent events.
-fn stream(mut message: Value) -> String {
-    let content = std::mem::replace(&mut message["content"], json!([]));
-    let stop_reason = message["stop_reason"].take();
-    let mut events = vec![json!({"type": "message_start", "message": message})];
-    for (index, mut block) in content.as_array().into_iter().flatten().cloned().enumerate() {
-        let delta = match block.get_mut("input") {
-            Some(input) => {
-                json!({"type": "input_json_delta", "partial_json": std::mem::replace(input, json!({})).to_string()})
-            }
-            None => json!({"type": "text_delta", "text": std::mem::replace(&mut block["text"], json!(""))}),
-        };
-        events.push(json!({"type": "content_block_start", "index": index, "content_block": block}));
-        events.push(json!({"type": "content_block_delta", "index": index, "delta": delta}));
-        events.push(json!({"type": "content_block_stop", "index": index}));
-    }
-    events.push(
-        json!({"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": message["usage"]}),
-    );
-    events.push(json!({"type": "message_stop"}));
-    events
-        .iter()
-        .map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap_or_default()))
-        .collect()
 }

@@ -21,12 +21,16 @@
 //!   the binaries that were [installed](Sandbox::install) or wired.
 //! - What the model does: [`turn`]. After its last turn it says `Done.` to every request.
 //! - What the model was sent, and what the hooks answered: [`Session`].
+//! - The same turns in Codex, Gemini CLI, Copilot CLI or OpenCode: [`Client::kind`].
 //! - Whether an entry fires, and with which payload: [`Sandbox::probe`].
 //!
 //! On Linux the client runs in a network namespace that has only loopback, if the user may create
 //! one. Give it a D-Bus or any other server by a socket's path, not by a port.
 
+mod api;
+mod calls;
 mod isolate;
+mod kind;
 mod mock;
 mod request;
 mod session;
@@ -35,21 +39,26 @@ pub mod turn;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
+pub use kind::Kind;
 pub use request::{Asker, Request, ToolResult};
 use serde_json::json;
 pub use session::{HookRun, Session};
 pub use turn::Turn;
 
-use crate::{Run, Sandbox, Terminal, binary, tool};
+use crate::{Run, Sandbox, Terminal, binary};
 use mock::{Mock, Script};
 
 const API_KEY: &str = "made-up";
+
+/// What `hookset-rig relay` replaces by the mock's address, in arguments and variables.
+const MOCK: &str = "{MOCK}";
 
 impl Sandbox {
     /// Prepares a run of the real client in the project. See [`client`](crate::client).
     pub fn client(&self) -> Client<'_> {
         Client {
             sandbox: self,
+            kind: Kind::Claude,
             prompt: "Go on.".into(),
             allowed: "Bash,Read,Edit,Write,Grep,Glob,NotebookEdit,Monitor,Agent,mcp__demo".into(),
             cwd: self.project().to_owned(),
@@ -65,6 +74,7 @@ impl Sandbox {
 #[must_use = "nothing happens until `run`"]
 pub struct Client<'a> {
     sandbox: &'a Sandbox,
+    kind: Kind,
     prompt: String,
     allowed: String,
     cwd: PathBuf,
@@ -75,6 +85,13 @@ pub struct Client<'a> {
 }
 
 impl<'a> Client<'a> {
+    /// Runs this client, with the MCP server `demo`. Commands, reads, writes, edits, searches and MCP calls become
+    /// calls of its own tools. Any but Claude Code takes only a prompt, a folder and variables, and reports no hooks.
+    pub fn kind(mut self, kind: Kind) -> Self {
+        self.kind = kind;
+        if kind == Kind::Claude { self.mcp() } else { self }
+    }
+
     /// What the user types. `/compact` and `/clear` need [`Client::resume`].
     pub fn prompt(mut self, prompt: &str) -> Self {
         self.prompt = prompt.into();
@@ -131,11 +148,14 @@ impl<'a> Client<'a> {
     /// Runs the client to its end, with the model taking these turns.
     pub fn run(self, turns: impl IntoIterator<Item = Turn>) -> Session {
         let (mock, client) = self.start(turns);
-        let outcome = client
-            .args(["--print", &self.prompt, "--output-format", "stream-json", "--verbose"])
-            .args(self.report_hooks.then_some("--include-hook-events"))
-            .output();
-        Session::new(mock.finish(), outcome)
+        let client = match self.kind {
+            Kind::Claude => client
+                .args(["--print", &self.prompt, "--output-format", "stream-json", "--verbose"])
+                .args(self.report_hooks.then_some("--include-hook-events")),
+            kind => kind.unattended(self.sandbox, client, &self.prompt),
+        };
+        let outcome = client.output();
+        Session::new(self.kind, mock.finish(), outcome)
     }
 
     /// Runs the interactive client for as long as `user` works its terminal, and returns what the model was sent.
@@ -156,19 +176,23 @@ impl<'a> Client<'a> {
     }
 
     fn start(&self, turns: impl IntoIterator<Item = Turn>) -> (Mock, Run<'a>) {
-        let mock = Mock::start(Script::new(self.cwd.clone(), turns, self.answers.clone()));
-        let client = isolate::loopback_only(self.sandbox, &binary("hookset-rig"))
+        let mock = Mock::start(Script::new(self.kind, self.cwd.clone(), turns, self.answers.clone()));
+        let mut client = isolate::loopback_only(self.sandbox, &binary("hookset-rig"))
             .arg("relay")
-            .args([mock.socket(), tool("claude")])
-            .args(["--allowedTools", &self.allowed])
-            .args(&self.args)
+            .args([mock.socket(), self.kind.program()])
             .cwd(&self.cwd)
             .env_remove("CLAUDE_PROJECT_DIR")
-            .env("SHELL", "/bin/bash")
-            .env("CLAUDE_CODE_TMPDIR", self.sandbox.temp())
-            .env("ANTHROPIC_API_KEY", API_KEY)
-            .env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
-            .env("CLAUDE_CODE_MAX_RETRIES", "0");
+            .env("SHELL", "/bin/bash");
+        if self.kind == Kind::Claude {
+            client = client
+                .args(["--allowedTools", &self.allowed])
+                .args(&self.args)
+                .env("ANTHROPIC_BASE_URL", MOCK)
+                .env("CLAUDE_CODE_TMPDIR", self.sandbox.temp())
+                .env("ANTHROPIC_API_KEY", API_KEY)
+                .env("CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "1")
+                .env("CLAUDE_CODE_MAX_RETRIES", "0");
+        }
         (mock, self.env.iter().fold(client, |client, (name, value)| client.env(name, value)))
     }
 }

@@ -24,6 +24,7 @@ pub struct Request {
     pub body: Value,
     /// When it arrived.
     pub arrived: Instant,
+    pub(super) messages: Vec<Value>,
 }
 
 /// What the model was told about one of its calls.
@@ -31,7 +32,7 @@ pub struct Request {
 pub struct ToolResult {
     /// The text of the result.
     pub text: String,
-    /// Whether the call failed or was refused.
+    /// Whether the call failed or was refused. Only Claude Code says so.
     pub is_error: bool,
 }
 
@@ -44,7 +45,7 @@ impl Request {
 
     /// The results of all calls so far, in the order of the calls.
     pub fn results(&self) -> Vec<ToolResult> {
-        let blocks = || self.messages().iter().filter_map(|message| message["content"].as_array()).flatten();
+        let blocks = || self.messages.iter().filter_map(|message| message["content"].as_array()).flatten();
         blocks()
             .filter(|block| block["type"] == "tool_use")
             .filter_map(|call| blocks().find(|block| block["tool_use_id"] == call["id"]))
@@ -57,12 +58,8 @@ impl Request {
 
     /// All that came since the model's last turn: the prompt, results, and feedback from hooks.
     pub fn news(&self) -> String {
-        let mut turns = self.messages().rsplit(|message| message["role"] == "assistant");
+        let mut turns = self.messages.rsplit(|message| message["role"] == "assistant");
         turns.next().into_iter().flatten().map(text_of).collect::<Vec<_>>().join("\n")
-    }
-
-    fn messages(&self) -> &[Value] {
-        self.body["messages"].as_array().map_or(&[], Vec::as_slice)
     }
 }
 

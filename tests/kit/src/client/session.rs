@@ -5,7 +5,7 @@ use std::fmt;
 use serde_json::Value;
 
 use super::request::holds;
-use super::{Asker, Request, ToolResult};
+use super::{Asker, Kind, Request, ToolResult};
 use crate::Outcome;
 
 /// A finished run of the client. It displays as an account of the run, so
@@ -31,10 +31,14 @@ pub struct HookRun {
 }
 
 impl Session {
-    pub(super) fn new(requests: Vec<Request>, outcome: Outcome) -> Self {
+    pub(super) fn new(kind: Kind, requests: Vec<Request>, outcome: Outcome) -> Self {
         let events: Vec<Value> =
             outcome.stdout.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
-        assert!(events.iter().any(|event| event["type"] == "result"), "the client did not finish: {outcome}");
+        let finished = match kind {
+            Kind::Claude => events.iter().any(|event| event["type"] == "result"),
+            _ => outcome.code == 0,
+        };
+        assert!(finished, "the client did not finish: {outcome}");
         Self { requests, events, outcome }
     }
 

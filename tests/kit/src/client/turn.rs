@@ -80,6 +80,11 @@ pub fn edit(path: impl AsRef<Path>, old: &str, new: &str) -> Turn {
     call("Edit", json!({"file_path": path.as_ref(), "old_string": old, "new_string": new}))
 }
 
+/// Searches a file or folder, and shows the lines that match.
+pub fn grep(pattern: &str, path: &str) -> Turn {
+    call("Grep", json!({"pattern": pattern, "path": path, "output_mode": "content"}))
+}
+
 /// Calls a tool of the server that [`Client::mcp`](super::Client::mcp) connects, as `mcp__demo__TOOL`.
 ///
 /// | Tool | Input | Result |

@@ -1,4 +1,5 @@
-//! Runs the client with a loopback port that leads to the mock's Unix socket.
+//! Runs the client with a loopback port that leads to the mock's Unix socket. Its address takes the place of
+//! `{MOCK}` in arguments and variables.
 
 use std::io::{self, IsTerminal};
 use std::net::{Shutdown, TcpListener, TcpStream};
@@ -17,7 +18,13 @@ pub(crate) fn run(socket: &str, client: &str, args: &[&str]) -> io::Result<ExitC
         }
     });
     let stdin = if io::stdin().is_terminal() { Stdio::inherit() } else { Stdio::null() };
-    let status = Command::new(client).args(args).env("ANTHROPIC_BASE_URL", url).stdin(stdin).status()?;
+    let filled = |text: &str| text.replace("{MOCK}", &url);
+    let variables = std::env::vars_os().filter_map(|(name, value)| Some((name, filled(value.to_str()?))));
+    let status = Command::new(client)
+        .args(args.iter().map(|arg| filled(arg)))
+        .envs(variables)
+        .stdin(stdin)
+        .status()?;
     Ok(status.code().map_or(ExitCode::FAILURE, |code| ExitCode::from(code as u8)))
 }
 
