@@ -6,9 +6,10 @@ use std::path::Path;
 use std::time::Instant;
 
 use hookset::{Call, Context, Result, State, fingerprint, formatted, text};
+use hookset_secrets::Redactor;
 
 use crate::before::Records;
-use crate::job::{Job, Secrets};
+use crate::job::Job;
 use crate::template;
 use crate::tool::{Done, OrDone, Runner, Tool};
 
@@ -17,7 +18,7 @@ impl Job<'_> {
         &self,
         call: &Call,
         records: &Records,
-        secrets: &Secrets,
+        redactor: &Redactor,
         always: bool,
         deadline: Instant,
     ) -> Result<Done> {
@@ -36,7 +37,8 @@ impl Job<'_> {
         let tidy = locked.as_mut().map_or(&mut unsaved, |locked| &mut locked.value);
 
         let now = text::read_bytes(&self.file)?.unwrap_or_default();
-        if now.is_empty() || secrets.are_in(call.project(), &self.file, &now) {
+        // When a file changes on disk, Claude Code may send the model the lines around the change, past every hook.
+        if now.is_empty() || redactor.holds_secret(&self.file, &now) {
             return Ok(Done::Nothing);
         }
         let runner = match self.runner(&now, deadline)? {

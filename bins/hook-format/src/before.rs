@@ -10,7 +10,7 @@ use hookset::git::Git;
 use hookset::{Call, Project, State, Value, text};
 use serde::{Deserialize, Serialize};
 
-use crate::job::{Job, Secrets};
+use crate::job::{self, Job};
 use crate::settings::{folder_of, name_of};
 use crate::{Options, written};
 
@@ -51,7 +51,7 @@ impl Before {
 /// Before a call, keeps the files that it may write and that have a formatter.
 pub(crate) fn keep(call: &Call, effects: &Effects, options: &Options) {
     let files = if options.always { Vec::new() } else { written::named(effects) };
-    let (mut kept, mut room, secrets) = (Kept::new(), MOST_BYTES, Secrets::with(&files));
+    let (mut kept, mut room, redactor) = (Kept::new(), MOST_BYTES, job::redactor(call.project(), &files));
     for job in files.iter().filter_map(|file| Job::plan(call.project(), file, options)) {
         if !job.is_allowed() {
             continue;
@@ -62,9 +62,7 @@ pub(crate) fn keep(call: &Call, effects: &Effects, options: &Options) {
         room = left;
         let before = match text::read_bytes(&job.file) {
             Ok(None) => Before::New,
-            Ok(Some(contents)) if !secrets.are_in(call.project(), &job.file, &contents) => {
-                Before::of(contents)
-            }
+            Ok(Some(contents)) if !redactor.holds_secret(&job.file, &contents) => Before::of(contents),
             _ => Before::Unknown,
         };
         kept.insert(job.file.to_string_lossy().into(), before);

@@ -1,10 +1,9 @@
 //! A file that is to be formatted, and what rules one out.
 
-use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
 use hookset::{Glob, Project, text};
-use hookset_secrets::{Redactor, SecretFiles};
+use hookset_secrets::Redactor;
 
 use crate::Options;
 use crate::detect::setup_for;
@@ -42,23 +41,8 @@ impl<'a> Job<'a> {
     }
 }
 
-/// The project's secrets, loaded once for all the files of a call.
-pub(crate) struct Secrets<'a> {
-    /// The search passes over folders such as `vendor`, but hook-redact knows the values of any file that a call names.
-    named: &'a [PathBuf],
-    loaded: OnceCell<(SecretFiles, Redactor)>,
-}
-
-impl<'a> Secrets<'a> {
-    pub(crate) fn with(named: &'a [PathBuf]) -> Self {
-        Self { named, loaded: OnceCell::new() }
-    }
-
-    /// When a file changes on disk, Claude Code may send the model the lines around the change, past every hook.
-    pub(crate) fn are_in(&self, project: &Project, file: &Path, contents: &[u8]) -> bool {
-        let (files, redactor) = self.loaded.get_or_init(|| {
-            (SecretFiles::load(project), Redactor::new(project).including(self.named.to_vec()))
-        });
-        files.kind(file).is_some() || !redactor.find(contents).is_empty()
-    }
+/// The search for secrets passes over folders such as `vendor`, but hook-redact knows the values of any file that
+/// a call names.
+pub(crate) fn redactor(project: &Project, named: &[PathBuf]) -> Redactor {
+    Redactor::new(project).including(named.iter().cloned())
 }

@@ -29,7 +29,7 @@ use hookset::options::Trusted;
 use hookset::{Answer, Event, Reply, can};
 
 use before::Records;
-use job::{Job, Secrets};
+use job::Job;
 
 hookset::options! {
     struct Options {
@@ -83,8 +83,9 @@ fn format<E: Event + can::Context>(
         return Ok(Reply::pass());
     }
     let deadline = Instant::now() + Duration::from_secs(options.timeout.min(u32::MAX.into()));
-    let (records, secrets) = (Records::take(call, effects, duration_ms), Secrets::with(&files));
+    let (records, redactor) =
+        (Records::take(call, effects, duration_ms), job::redactor(call.project(), &files));
     let results: Vec<_> =
-        jobs.map(|job| (job.run(call, &records, &secrets, options.always, deadline), job)).collect();
+        jobs.map(|job| (job.run(call, &records, &redactor, options.always, deadline), job)).collect();
     Ok(message::reply(call, &results))
 }

@@ -13,7 +13,7 @@ use std::time::{Duration, SystemTime};
 use hookset::effects::{Action, Effects};
 use hookset::events::{PostToolUse, PreToolUse, SessionStart};
 use hookset::{Call, Late, Reply, State, text};
-use hookset_secrets::{Redactor, SecretFiles};
+use hookset_secrets::Redactor;
 
 /// Longer than a session lasts.
 const AHEAD: Duration = Duration::from_secs(30 * 24 * 60 * 60);
@@ -34,7 +34,7 @@ pub(crate) fn after_call(call: &PostToolUse, redactor: &Redactor) {
                 _ = state.update(|seen| seen.remove(path));
             }
         }
-        Some(Action::Write(path) | Action::Edit(path)) if holds_secret(call, Path::new(path), redactor) => {
+        Some(Action::Write(path) | Action::Edit(path)) if holds_secret(Path::new(path), redactor) => {
             let (state, path) = (state(call), Path::new(path));
             // Only a file that is on record will get its true time back.
             let Ok(mut seen) = state.lock() else { return };
@@ -88,7 +88,7 @@ pub(crate) fn search_unwatched(call: &PreToolUse) -> Reply<PreToolUse> {
     let effects = if is_search { call.effects() } else { Effects::default() };
     let ([_], [read]) = (&effects.runs[..], &effects.reads[..]) else { return Reply::pass() };
     if command.rsplit(['"', '\'']).next().is_some_and(|end| end.contains(['<', '>', '#', '&', ';']))
-        || !holds_secret(call, &read.target.path, &Redactor::new(call.project()))
+        || !holds_secret(&read.target.path, &Redactor::new(call.project()))
     {
         return Reply::pass();
     }
@@ -97,10 +97,8 @@ pub(crate) fn search_unwatched(call: &PreToolUse) -> Reply<PreToolUse> {
     Reply::<PreToolUse>::pass().update_input(&input)
 }
 
-fn holds_secret(call: &Call, path: &Path, redactor: &Redactor) -> bool {
-    let Ok(Some(contents)) = text::read_bytes(path) else { return false };
-    // A secret file may get its first value from the user, after the agent has made it.
-    !redactor.find(&contents).is_empty() || SecretFiles::load(call.project()).kind(path).is_some()
+fn holds_secret(path: &Path, redactor: &Redactor) -> bool {
+    text::read_bytes(path).ok().flatten().is_some_and(|contents| redactor.holds_secret(path, &contents))
 }
 
 fn true_time(path: &Path) -> Option<SystemTime> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use hookset::effects::Change;
 use hookset::events::PreToolUse;
 use hookset::{Answer, Reply, Value, text};
-use hookset_secrets::{Found, Redactor, SecretFiles, placeholders};
+use hookset_secrets::{Found, Redactor, placeholders};
 
 use crate::{edited, named, shown};
 
@@ -25,7 +25,6 @@ pub(crate) fn check(call: PreToolUse) -> Answer<PreToolUse> {
         return Ok(edited::search_unwatched(&call));
     }
     let (project, targets) = (call.project(), targets(&call));
-    let files = SecretFiles::load(project);
     let redactor = Redactor::new(project).including(targets.iter().cloned());
     let shown = shown::so_far(&call);
     for path in &targets {
@@ -35,7 +34,7 @@ pub(crate) fn check(call: PreToolUse) -> Answer<PreToolUse> {
         let Some(&first) = new.first() else { continue };
         let held = Found::names(&redactor.find(present.as_bytes()));
         let stands_in = new.into_iter().find(|placeholder| shown.contains(*placeholder));
-        let (placeholder, place) = match (files.kind(path), stands_in) {
+        let (placeholder, place) = match (redactor.files().kind(path), stands_in) {
             _ if !held.is_empty() => (first, format!(", which holds the real value of {}", held.join(", "))),
             (Some(kind), _) => (first, format!(", which is {kind}")),
             (None, Some(placeholder)) if !is_prose(path) => (placeholder, String::new()),

@@ -77,8 +77,7 @@ impl Redactor {
     /// The same, knowing also the values of those of `paths` that are secret files or settings, wherever they lie.
     #[must_use]
     pub fn including(self, paths: impl IntoIterator<Item = PathBuf>) -> Self {
-        let named = paths.into_iter().filter(|path| self.files().may_give_values(path)).collect();
-        Self { named, files: self.files, ..Self::new(&self.project) }
+        Self { named: paths.into_iter().collect(), top: OnceLock::new(), all: OnceLock::new(), ..self }
     }
 
     /// `text` without secrets, for a log, a message, a notification or the model's context.
@@ -140,6 +139,11 @@ impl Redactor {
         if text.len() < SHORTEST { Vec::new() } else { self.scanner(text).find(text) }
     }
 
+    /// Whether the file at `path` holds a secret in its `contents`, or is a secret file, which may get one yet.
+    pub fn holds_secret(&self, path: &Path, contents: &[u8]) -> bool {
+        self.files().kind(path).is_some() || !self.find(contents).is_empty()
+    }
+
     /// Searches the whole checkout and reads its files, so that later calls need not. Says what it found.
     pub fn index(&self) -> Coverage {
         const MOST_TOLD: usize = 5;
@@ -192,13 +196,16 @@ impl Redactor {
         self.all.get_or_init(|| Scanner::new(self.sources().secrets(Depth::All), true))
     }
 
-    fn files(&self) -> &SecretFiles {
+    /// Which files are secret, by the options that it has read.
+    pub fn files(&self) -> &SecretFiles {
         self.files.get_or_init(|| SecretFiles::load(&self.project))
     }
 
     fn sources(&self) -> Sources<'_> {
-        let Self { ref project, ref named, read_only, patience, .. } = *self;
-        Sources { project, files: self.files(), named, read_only, patience }
+        let Self { ref project, read_only, patience, .. } = *self;
+        let files = self.files();
+        let named = self.named.iter().filter(|path| files.may_give_values(path)).cloned().collect();
+        Sources { project, files, named, read_only, patience }
     }
 }
 

@@ -27,7 +27,7 @@ pub(crate) struct Sources<'a> {
     pub(crate) project: &'a Project,
     pub(crate) files: &'a SecretFiles,
     /// Files that a call has named, wherever they lie.
-    pub(crate) named: &'a [PathBuf],
+    pub(crate) named: Vec<PathBuf>,
     pub(crate) read_only: bool,
     pub(crate) patience: Duration,
 }

@@ -49,7 +49,7 @@ pub(super) fn secret_paths<'a>(here: &Here, records: &'a [Record]) -> BTreeSet<&
 /// One that also knows the values which secret files held earlier. It reads them from the folder.
 pub(super) fn redactor(here: &Here, records: &[Record]) -> (Redactor, Option<TempDir>) {
     const MOST: usize = 200;
-    let files = SecretFiles::load(&here.project);
+    let redactor = Redactor::new(&here.project);
     let mut seen = BTreeSet::new();
     let versions = records.iter().rev().flat_map(Record::visible).flat_map(|change| {
         [change.before, change.after].into_iter().flatten().map(|state| (&change.path, state))
@@ -57,7 +57,7 @@ pub(super) fn redactor(here: &Here, records: &[Record]) -> (Redactor, Option<Tem
     let versions = versions.filter(|(path, state)| {
         state.kind == Kind::File
             && state.size < 1 << 20
-            && files.kind(path).is_some()
+            && redactor.files().kind(path).is_some()
             && seen.insert(state.id)
     });
     // Among the copies, pruning clears up after a kill.
@@ -69,5 +69,5 @@ pub(super) fn redactor(here: &Here, records: &[Record]) -> (Redactor, Option<Tem
         fs::write(&copy, here.store.contents(&state)?).ok().map(|()| copy)
     };
     let copies: Vec<_> = versions.take(MOST).enumerate().filter_map(copy).collect();
-    (Redactor::new(&here.project).including(copies), folder)
+    (redactor.including(copies), folder)
 }
