@@ -48,12 +48,14 @@ pub(crate) fn after_call(call: &PostToolUse, redactor: &Redactor) {
 }
 
 /// Gives the files their true times back.
-pub(crate) fn settle(call: &Call) {
-    settle_in(&state(call));
+pub(crate) fn settle(call: &Call) -> Seen {
+    settle_in(&state(call))
 }
 
-fn settle_in(state: &State<Seen>) {
-    state.load().keys().for_each(|path| set_ahead(path, false));
+fn settle_in(state: &State<Seen>) -> Seen {
+    let seen = state.load();
+    seen.keys().for_each(|path| set_ahead(path, false));
+    seen
 }
 
 /// A resumed session takes the files' times anew, as it starts.
@@ -74,10 +76,10 @@ pub(crate) fn on_resume(call: &SessionStart) -> Reply<SessionStart> {
 
 /// The file that the call would overwrite with no look at what others have changed. Claude Code would refuse
 /// that, had it noticed the change.
-pub(crate) fn unseen_change(call: &PreToolUse) -> Option<&Path> {
+pub(crate) fn unseen_change<'a>(call: &'a PreToolUse, seen: &Seen) -> Option<&'a Path> {
     let Action::Write(path) = call.action()? else { return None };
     let path = Path::new(path);
-    (*state(call).load().get(path)? != true_time(path)?).then_some(path)
+    (*seen.get(path)? != true_time(path)?).then_some(path)
 }
 
 /// Claude Code also watches the file of a lone `grep PATTERN FILE`, but not if the command has a redirection.

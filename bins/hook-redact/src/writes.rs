@@ -12,8 +12,8 @@ use crate::{edited, named, shown};
 
 pub(crate) fn check(call: PreToolUse) -> Answer<PreToolUse> {
     // A command in the same answer as the edit could move or copy the file with its false time.
-    edited::settle(&call);
-    if let Some(path) = edited::unseen_change(&call) {
+    let seen = edited::settle(&call);
+    if let Some(path) = edited::unseen_change(&call, &seen) {
         return Ok(Reply::block(format!(
             "hook-redact: {} has changed since you last saw it. Read it before you write it.",
             text::one_line(&call.project().name_of(path)),
