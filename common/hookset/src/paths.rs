@@ -10,10 +10,10 @@ use crate::effects::{Place, matches_any};
 /// The temp folders that a system has, whatever `TMPDIR` says.
 pub const SYSTEM_TEMP_FOLDERS: &str = "/tmp /var/tmp /dev/shm /private/tmp /private/var/tmp";
 
-/// Folders that a package manager, a compiler or a test runner has to itself.
+/// Folders that a package manager, a compiler or a test runner has to itself, besides those that are never source.
 const TOOL_FOLDERS: &str = "\
-    node_modules bower_components jspm_packages .pnpm-store .pnp .npm Pods elm-stuff target .stack-work \
-    dist-newstyle DerivedData .gradle .cxx .dart_tool .elixir_ls __pycache__ __pypackages__ .venv* venv .tox .nox \
+    bower_components jspm_packages .pnpm-store .pnp .npm Pods elm-stuff target .stack-work \
+    dist-newstyle DerivedData .gradle .cxx .dart_tool .elixir_ls __pypackages__ .venv* venv .tox .nox \
     .eggs .hypothesis .next .nuxt .turbo .cache .*[-_]cache";
 
 /// Other output. People and scripts put files there too.
@@ -64,9 +64,14 @@ pub fn temp_folders(place: &Place) -> impl Iterator<Item = PathBuf> + use<> {
     folders.map(|folder| Project::resolve(&folder)).filter(|folder| folder.parent().is_some())
 }
 
+/// Whether a folder of this name is a tool's beyond doubt. A project may have a `target` or a `venv` of its own.
+pub fn is_never_source(name: &str) -> bool {
+    matches!(name, "node_modules" | "__pycache__")
+}
+
 /// Whether a folder of this name holds only what a tool put there, as `node_modules` does. It is build output.
 pub fn is_tool_folder(name: &str) -> bool {
-    matches_any(name, TOOL_FOLDERS)
+    is_never_source(name) || matches_any(name, TOOL_FOLDERS)
 }
 
 /// Whether a folder of this name is build output: a build, a package manager or a test run makes it again.

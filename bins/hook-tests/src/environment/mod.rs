@@ -81,15 +81,10 @@ pub(crate) fn up_from<'a>(folder: &'a Path, project: &'a Project) -> impl Iterat
     folder.ancestors().take_while(move |at| *at == folder || at.starts_with(top(project)))
 }
 
-/// In a linked worktree, the top folder of the main checkout.
-fn main_top(project: &Project) -> Option<PathBuf> {
-    let depth = project.root().strip_prefix(top(project)).ok()?.components().count();
-    Some(project.main_root()?.ancestors().nth(depth)?.into())
-}
-
 /// The main checkout's `node_modules`, for a worktree that has none.
 fn borrowed_packages(folder: &Path, project: &Project) -> Option<PathBuf> {
-    let packages = main_top(project)?.join(folder.strip_prefix(top(project)).ok()?).join("node_modules");
+    let packages =
+        project.checkout()?.main_top()?.join(folder.strip_prefix(top(project)).ok()?).join("node_modules");
     // A workspace's links would lead the tests to the main checkout's code.
     let is_workspace = |at: &Path| {
         at.join("pnpm-workspace.yaml").exists()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use hookset::Project;
 
-use super::{main_top, up_from};
+use super::up_from;
 use crate::manifest;
 use crate::tree::top;
 
@@ -21,7 +21,7 @@ impl Virtualenv {
     /// The one in `folder` or above it. A linked worktree that has none takes the main checkout's.
     pub(crate) fn find(folder: &Path, project: &Project) -> Option<Self> {
         up_from(folder, project).find_map(Self::within).or_else(|| {
-            let (main, top) = (main_top(project)?, top(project));
+            let (main, top) = (project.checkout()?.main_top()?, top(project));
             let found = up_from(folder, project)
                 .find_map(|at| Self::within(&main.join(at.strip_prefix(top).ok()?)))?;
             let installed = found.editable().filter_map(|at| Some(top.join(at.strip_prefix(&main).ok()?)));

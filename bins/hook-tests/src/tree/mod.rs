@@ -36,9 +36,6 @@ const LINK: &str = "120000";
 /// The paths that differ between two trees, each with its earlier version.
 pub(crate) type Changes = BTreeMap<String, String>;
 
-/// What tools keep in a project, wherever it is not ignored.
-const BYSTANDERS: [&str; 2] = ["node_modules/", "__pycache__/"];
-
 /// A commit, and the files that differ from it. Paths start at the project's root.
 #[derive(Clone, Default, Deserialize, Serialize)]
 pub(crate) struct Tree {
@@ -206,11 +203,11 @@ impl Listing {
     }
 }
 
+/// Whether it is what tools keep in a project, ignored or not. Other output, such as `target`, may be source.
 fn is_bystander(path: &str) -> bool {
-    BYSTANDERS
-        .iter()
-        .chain(&hookset::client::SESSION_FILES)
-        .any(|name| path.match_indices(name).any(|(at, _)| at == 0 || path[..at].ends_with('/')))
+    let is_session_file = |name| path.match_indices(name).any(|(at, _)| at == 0 || path[..at].ends_with('/'));
+    path.rsplit('/').skip(1).any(hookset::paths::is_never_source)
+        || hookset::client::SESSION_FILES.into_iter().any(is_session_file)
 }
 
 fn version(file: &Path, by_content: bool) -> Result<String> {
