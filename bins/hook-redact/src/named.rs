@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hookset::paths::absolute;
+use hookset::paths::{absolute, possible_in, with_tilde};
 use hookset::{Value, text};
 
 pub(crate) fn in_input(cwd: &Path, input: &Value) -> Vec<PathBuf> {
@@ -15,7 +15,6 @@ pub(crate) fn in_input(cwd: &Path, input: &Value) -> Vec<PathBuf> {
 
 pub(crate) fn in_command(cwd: &Path, command: &str) -> Vec<PathBuf> {
     const LOOKED_AT: usize = 2048;
-    let words =
-        text::head(command, LOOKED_AT).split(|c: char| c.is_whitespace() || "\"'`<>=;|&()".contains(c));
-    words.filter(|word| word.contains(['.', '/'])).map(|word| absolute(word, cwd)).collect()
+    let words = possible_in(text::head(command, LOOKED_AT)).filter(|word| word.contains(['.', '/']));
+    words.map(|word| absolute(&*with_tilde(word), cwd)).collect()
 }

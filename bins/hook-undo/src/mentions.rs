@@ -16,13 +16,6 @@ const MOST_PATHS: usize = 50;
 const INSTALLED: &str =
     "/bin /sbin /usr /lib /lib64 /etc /private/etc /run /nix /System /Library /Applications";
 
-/// The pieces of a text that could be paths.
-pub(crate) fn words(text: &str) -> impl Iterator<Item = &str> {
-    let bare = text.split(|c: char| c.is_whitespace() || "\"'`=,;:()<>|&?[]\\".contains(c));
-    let quoted = text.split(['"', '\'']).filter(|piece| piece.contains(' ') && !piece.contains('\n'));
-    bare.chain(quoted).filter(|word| (1..1000).contains(&word.len()))
-}
-
 /// The paths outside `top` that exist, with symlinks resolved.
 pub(crate) fn outside(command: &str, runs: &[&Run], top: &Path) -> BTreeSet<PathBuf> {
     let mut found = BTreeSet::new();
@@ -42,10 +35,10 @@ pub(crate) fn outside(command: &str, runs: &[&Run], top: &Path) -> BTreeSet<Path
             path.metadata().ok().filter(|meta| meta.is_file() && meta.len() <= LONGEST_SCRIPT)?;
             text::read(&path).ok()?
         };
-        let scripts = recipes.chain(words(command).filter(is_script)).take(MOST_SCRIPTS);
+        let scripts = recipes.chain(paths::possible_in(command).filter(is_script)).take(MOST_SCRIPTS);
         let scripts: Vec<String> = scripts.filter_map(read).collect();
         let texts = [command].into_iter().chain(scripts.iter().map(String::as_str));
-        let spelt: BTreeSet<String> = texts.flat_map(words).filter_map(leading_out).collect();
+        let spelt: BTreeSet<String> = texts.flat_map(paths::possible_in).filter_map(leading_out).collect();
         let existing = spelt.iter().map(|word| paths::absolute(word, folder)).filter(|path| path.exists());
         let is_somebodys = |path: &PathBuf| {
             !path.starts_with(top)
@@ -61,12 +54,11 @@ pub(crate) fn outside(command: &str, runs: &[&Run], top: &Path) -> BTreeSet<Path
 fn leading_out(word: &str) -> Option<String> {
     // What follows `sqlite:` is a path only from its fourth slash on.
     let word = word.strip_prefix("///").filter(|rest| rest.starts_with(['.', '~', '$'])).unwrap_or(word);
-    let from_home = ["$HOME/", "${HOME}/"].iter().find_map(|start| word.strip_prefix(start));
     // Under Windows, two slashes would ask another machine.
     let is_url = word.starts_with("//") && !word.starts_with("///");
     let word = word
         .strip_prefix("//")
         .map_or(word, |rest| &word[word.len() - rest.trim_start_matches('/').len() - 1..]);
-    let leads_out = !is_url && ["/", "~/", "../"].iter().any(|start| word.starts_with(start));
-    from_home.map(|rest| format!("~/{rest}")).or(leads_out.then(|| word.into()))
+    let word = paths::with_tilde(word);
+    (!is_url && ["/", "~/", "../"].iter().any(|start| word.starts_with(start))).then(|| word.into())
 }

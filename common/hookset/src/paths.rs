@@ -1,5 +1,6 @@
 //! The home folder, temp folders and build output: what every hook must see alike.
 
+use std::borrow::Cow;
 use std::env;
 use std::path::{Path, PathBuf};
 
@@ -40,6 +41,22 @@ pub const OUTPUT_MARKERS: [&str; 3] = ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache
 /// `path` from `folder`, or from the home folder if it starts with `~`.
 pub fn absolute(path: impl AsRef<Path>, folder: &Path) -> PathBuf {
     expand_home(&path, env::home_dir()).unwrap_or_else(|| folder.join(path))
+}
+
+/// The pieces of a command or a script that could be paths, whatever is done to them.
+pub fn possible_in(text: &str) -> impl Iterator<Item = &str> {
+    // A name may hold these, but they also join paths to other things, as in `-v ./data:/data`.
+    const JOINTS: [char; 6] = [',', ':', '?', '[', ']', '\\'];
+    let words = text.split(|c: char| c.is_whitespace() || "\"'`=;()<>|&".contains(c));
+    let bare = words.flat_map(|word| word.split(JOINTS).chain(word.contains(JOINTS).then_some(word)));
+    let quoted = text.split(['"', '\'']).skip(1).filter(|piece| piece.contains(' ') && !piece.contains('\n'));
+    bare.chain(quoted).filter(|word| (1..1000).contains(&word.len()))
+}
+
+/// A shell's `word` with `~` in the place of a leading `$HOME`, as [`absolute`] takes it.
+pub fn with_tilde(word: &str) -> Cow<'_, str> {
+    let rest = ["$HOME/", "${HOME}/"].iter().find_map(|start| word.strip_prefix(start));
+    rest.map_or(word.into(), |rest| format!("~/{rest}").into())
 }
 
 /// `path` from `~`, if it lies in the home folder.

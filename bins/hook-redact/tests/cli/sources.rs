@@ -153,9 +153,17 @@ fn nearly_every_generated_value_counts_under_any_name() {
 #[test]
 fn a_file_that_the_call_names_counts_wherever_it_lies() {
     let sandbox = Sandbox::new();
-    sandbox.write("~/other/.env", format!("API_KEY={}", secret()));
-    let outcome = sandbox.run(HOOK).send(payload::bash("cat ~/other/.env").succeeded(&secret()));
-    assert!(outcome.stdout.contains("[redacted: API_KEY]"), "{outcome}");
+    for (file, command) in [
+        ("~/other/.env", "cat ~/other/.env"),
+        ("~/other/.env", r#"cat "$HOME/other/.env""#),
+        ("~/other/.env", "docker run -v ~/other/.env:/app/.env app"),
+        ("~/my app/.env", r#"cat "${HOME}/my app/.env""#),
+        ("~/a[1],b/.env", "cat ~/a[1],b/.env"),
+    ] {
+        sandbox.write(file, format!("API_KEY={}", secret()));
+        let outcome = sandbox.run(HOOK).send(payload::bash(command).succeeded(&secret()));
+        assert!(outcome.stdout.contains("[redacted: API_KEY]"), "{command}: {outcome}");
+    }
 }
 
 #[test]

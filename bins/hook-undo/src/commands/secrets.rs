@@ -10,7 +10,6 @@ use hookset_secrets::{Redactor, SecretFiles};
 use tempfile::TempDir;
 
 use super::Here;
-use crate::mentions;
 
 /// The secret files in history, also under the names that they were moved or copied to or from.
 pub(super) fn secret_paths<'a>(here: &Here, records: &'a [Record]) -> BTreeSet<&'a Path> {
@@ -26,7 +25,7 @@ pub(super) fn secret_paths<'a>(here: &Here, records: &'a [Record]) -> BTreeSet<&
     let all = changes().flat_map(states).filter(|state| state.size > 0).map(|state| state.id).collect();
     ids.extend(here.store.present_ids(|path| files.kind(path).is_some(), &all));
     for Record { header, changes, .. } in records {
-        let named = mentions::words(&header.summary).map(|word| paths::absolute(word, &header.project));
+        let named = paths::possible_in(&header.summary).map(|word| paths::absolute(word, &header.project));
         for path in named.filter(|path| path.is_file() && files.kind(path).is_some()) {
             let size = path.metadata().map_or(0, |meta| meta.len());
             let is_copy = |state: &State| {
