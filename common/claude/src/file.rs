@@ -100,8 +100,9 @@ impl SettingsFile {
             return self.report([flaw], holds_guards(hooks, 3, true));
         }
         self.report(overridden(hooks, hooks.children()), false);
-        for groups in hooks.members().filter(|groups| !groups.is_null()) {
+        for groups in hooks.members() {
             match EventFacts::named(groups.name()) {
+                Some(_) if groups.is_null() => {}
                 Some(event) if groups.is_array() => {
                     groups.items().iter().for_each(|group| self.read_group(event, group))
                 }
@@ -110,8 +111,8 @@ impl SettingsFile {
                         .reject(Shape::List(&Shape::Map(&Shape::Any)).check(groups, "malformed-entry"), event)
                 }
                 None if holds_guards(groups, 3, !groups.is_array()) => self.report([misplaced(groups)], true),
-                None if groups.is_array() => self.report([unknown_event(groups)], false),
-                None => {}
+                None if is_remark(groups) => {}
+                None => self.report([unknown_event(groups)], false),
             }
         }
     }
@@ -222,6 +223,13 @@ fn misplaced(member: &Node) -> Flaw {
         format!("the client expects no hooks under `{}` here", member.name()),
         fix,
     )
+}
+
+/// JSON has no comments, so people write them as members.
+fn is_remark(member: &Node) -> bool {
+    let name = member.name();
+    let is_text = member.as_str().is_some() || member.items().first().is_some_and(|it| it.as_str().is_some());
+    is_text && (name.starts_with(['_', '/', '#', '$']) || among(name, "comment description note notes"))
 }
 
 fn unknown_event(groups: &Node) -> Flaw {

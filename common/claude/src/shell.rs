@@ -13,6 +13,8 @@ const KEYWORDS: [&str; 12] =
 pub struct Script {
     /// The simple commands, those in substitutions too.
     pub commands: Vec<Command>,
+    /// Every `NAME=VALUE`, whether a command follows it or not.
+    pub assignments: Vec<Word>,
     /// It uses syntax that the client does not take apart, or is broken.
     pub is_intricate: bool,
     /// Syntax in it that `sh` need not have.
@@ -166,6 +168,7 @@ impl<'a> Scanner<'a> {
             _ if !command.words.is_empty() => command.words.push(word),
             _ if KEYWORDS.contains(&spelt) => {}
             _ if spelt.split_once('=').is_some_and(|(name, _)| is_name(name)) => {
+                self.script.assignments.push(word.clone());
                 command.assignments.push(word)
             }
             _ => {

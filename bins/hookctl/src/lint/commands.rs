@@ -9,7 +9,7 @@ use hookset_claude::invocation::PLACEHOLDERS;
 use hookset_claude::invocation::{name_of, script_of};
 use hookset_claude::json::{Fix, Flaw};
 use hookset_claude::json::{Node, quoted};
-use hookset_claude::shell::{Command, Part, Script, Word};
+use hookset_claude::shell::{Command, Script, Word};
 
 use crate::model::{Launcher, SettingsEntry};
 use crate::{family, ui};
@@ -51,6 +51,11 @@ impl<'a> Site<'a> {
 
     pub(super) fn node(&self) -> &Node {
         self.entry.node.get("command").unwrap_or(&self.entry.node)
+    }
+
+    /// The value that the entry gets for a variable.
+    pub(super) fn variable(&self, name: &str) -> Option<String> {
+        self.launcher.variable(self.entry, name)
     }
 
     /// The file of the script or program that `command` runs.
@@ -95,11 +100,7 @@ pub(super) fn check(site: &Site) -> Vec<Flaw> {
     if let Some(flaw) = foreign_variable(site) {
         return vec![flaw];
     }
-    let mut flaws = if site.is_exec() {
-        unexpanded(site)
-    } else {
-        unquoted(site).into_iter().chain(bashism(site)).collect()
-    };
+    let mut flaws = if site.is_exec() { unexpanded(site) } else { bashism(site).into_iter().collect() };
     // A command that looks before it leaps may name what is not there.
     let is_careful = site.script.is_intricate
         || site.script.commands.iter().any(|command| {
@@ -142,7 +143,7 @@ fn foreign_variable(site: &Site) -> Option<Flaw> {
 fn unexpanded(site: &Site) -> Vec<Flaw> {
     let Some(command) = site.script.commands.first() else { return Vec::new() };
     let has_code = command.words.iter().any(|word| matches!(word.text().as_str(), "-c" | "-lc"));
-    let home = site.launcher.variable(site.entry, "HOME").unwrap_or_default();
+    let home = site.variable("HOME").unwrap_or_default();
     let flaw = |(index, word): (usize, &Word)| {
         let written = word.text();
         let mut meant = PLACEHOLDERS
@@ -159,32 +160,6 @@ fn unexpanded(site: &Site) -> Vec<Flaw> {
             .then(|| site.flaw(word, "unexpanded-var", message, site.rewrite(word.span.clone(), &meant)))
     };
     command.words.iter().enumerate().take(if has_code { 1 } else { usize::MAX }).filter_map(flaw).collect()
-}
-
-fn unquoted(site: &Site) -> Option<Flaw> {
-    let splitting = site
-        .script
-        .commands
-        .iter()
-        .filter(|command| !matches!(command.words[0].text().as_str(), "[[" | "case" | "exit" | "export"));
-    let parts =
-        splitting.flat_map(|command| command.words.iter().chain(&command.files)).flat_map(|word| &word.parts);
-    let mut spans: Vec<_> = parts
-        .filter_map(|part| if let Part::Variable { bare, .. } = part { bare.clone() } else { None })
-        .collect();
-    spans.sort_by_key(|span| span.start);
-    let mut line = site.entry.command().to_owned();
-    let message = format!(
-        "the shell splits {} at a space, as in a folder called \"My Project\"",
-        &line[spans.first()?.clone()]
-    );
-    let (mut corrected, mut done) = (String::new(), 0);
-    for span in spans {
-        corrected.extend([&line[done..span.start], "\"", &line[span.clone()], "\""]);
-        done = span.end;
-    }
-    line.replace_range(..done, &corrected);
-    Some(Flaw::at(site.node(), "unquoted-var", message, Fix::value(site.node(), quoted(&line))))
 }
 
 fn bashism(site: &Site) -> Option<Flaw> {

@@ -1,14 +1,13 @@
 //! Hooks whose text shows a purpose that the client will not carry out. These rules read scripts
 //! for telling words; `hookctl test` shows what a hook really does.
 
-use std::path::PathBuf;
-
 use hookset::Ability;
 use hookset_claude::invocation::name_of;
 use hookset_claude::json::{Fix, Flaw};
 use hookset_claude::json::{Node, quoted};
 
-use super::commands::{Site, script_text};
+use super::code::{Code, is_system_program};
+use super::commands::Site;
 use crate::model::{Invocation, SettingsEntry};
 use crate::{family, ui};
 
@@ -30,43 +29,21 @@ const ERROR_HANDLING: [&str; 11] = [
     "[ -z ",
 ];
 
-/// The command line of an entry, or a script that it runs.
-struct Code {
-    file: Option<PathBuf>,
-    text: String,
-}
-
-pub(super) fn check(site: &Site) -> Vec<Flaw> {
+pub(super) fn check(site: &Site, code: &[Code]) -> Vec<Flaw> {
     let event = site.entry.event;
     if !event.can(Ability::Block) && !event.can(Ability::Grant) {
         return Vec::new();
     }
-    let files = site.script.commands.iter().filter_map(|command| site.file(command));
-    let scripts = files
-        .filter(|file| !is_system_program(file))
-        .filter_map(|file| Some(Code { text: script_text(&file)?, file: Some(file) }));
-    let code: Vec<_> = [Code { file: None, text: site.entry.label() }].into_iter().chain(scripts).collect();
     if event.can(Ability::Worktree) {
-        return silent_worktree(site, &code).into_iter().collect();
+        return silent_worktree(site, code).into_iter().collect();
     }
-    [exit_1(site, &code), allow_with_exit_2(site, &code), async_guard(site, &code)]
+    [exit_1(site, code), allow_with_exit_2(site, code), async_guard(site, code)]
         .into_iter()
         .flatten()
         .collect()
 }
 
-fn is_system_program(file: &std::path::Path) -> bool {
-    ["/bin", "/usr/bin", "/opt/homebrew"].iter().any(|folder| file.starts_with(folder))
-}
-
 impl Code {
-    /// The lines that are no comments, with their numbers.
-    fn lines(&self) -> impl Iterator<Item = (usize, &str)> {
-        (1..)
-            .zip(self.text.lines().map(str::trim))
-            .filter(|(_, line)| !line.starts_with('#') && !line.starts_with("//"))
-    }
-
     /// The line that opens the block of the line with that number, going by indentation.
     fn head_of(&self, number: usize) -> Option<&str> {
         let indent = |line: &str| line.len() - line.trim_start().len();

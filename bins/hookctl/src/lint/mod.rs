@@ -5,11 +5,14 @@ use hookset_claude::json::{Finding, Fix, Flaw};
 use crate::model::{Launcher, Layer, Setup};
 use crate::ui;
 
+mod code;
 mod commands;
 mod copies;
 mod fields;
 mod intent;
 mod matchers;
+mod quoting;
+mod variables;
 
 /// In the order of files and lines. Installed plugins are left out: they are not the user's to fix.
 pub(crate) fn findings(setup: &Setup) -> Vec<Finding> {
@@ -24,7 +27,9 @@ pub(crate) fn findings(setup: &Setup) -> Vec<Finding> {
                 flaws.extend(fields::check(entry, group));
                 if entry.is_command() {
                     let site = commands::Site::new(entry, &launcher, setup.project.root());
-                    flaws.extend(commands::check(&site).into_iter().chain(intent::check(&site)));
+                    let code = code::Code::of(&site);
+                    flaws.extend(variables::check(&site, &code).into_iter().chain(quoting::unquoted(&site)));
+                    flaws.extend(commands::check(&site).into_iter().chain(intent::check(&site, &code)));
                 }
             }
         }

@@ -13,6 +13,10 @@ fn with_scripts() -> Sandbox {
     sandbox.script("worktree.sh", "git worktree add \"$1\" >&2\necho \"$1\"");
     sandbox
         .script("both.sh", "if true; then\n  echo '{\"permissionDecision\": \"allow\"}'\nelse\n  exit 2\nfi");
+    sandbox.script(
+        "expects.sh",
+        "# Not $CLAUDE_TOOL_NAME.\npython3 -c 'os.environ.get(\"CLAUDE_FILE_PATHS\")' \"$TOOL\"",
+    );
     sandbox.write("plain.py", "print()\n");
     for (name, text) in [("bare.sh", "echo\n"), ("crlf.sh", "#!/bin/sh\r\n")] {
         sandbox.script(name, "");
@@ -134,6 +138,57 @@ fn commands() {
     ];
     expect_file!["lint/commands.txt"]
         .assert_eq(&findings(entries.map(|entry| pretty(settings("PostToolUse", "", [entry]))), ""));
+}
+
+#[test]
+fn variables_that_the_client_does_not_set() {
+    let entries = [
+        command("date \"$CLAUDE_FILE_PATHS\" \"$CLAUDE_FILE_PATHS\""),
+        command("date \"${CLAUDE_TOOL_INPUT_FILE_PATH:-}\" \"$TOOL_NAME\" \"$file\""),
+        command("sh -c 'date \"$CLAUDE_SESSION_ID\"'"),
+        command("date \"$CLAUDE_PROJECT_ROOT\" \"$CLAUDE_MOOD\""),
+        command("date >> \"$CLAUDE_ENV_FILE\""),
+        exec("date", &["${CLAUDE_TOOL_OUTPUT}"]),
+        script("expects.sh"),
+    ];
+    expect_file!["lint/variables.txt"]
+        .assert_eq(&findings(entries.map(|entry| pretty(settings("PostToolUse", "", [entry]))), ""));
+}
+
+#[test]
+fn variables_that_have_a_value_and_do_not_split_are_no_finding() {
+    let sandbox = with_scripts();
+    for line in [
+        "date; rc=$?; [ $rc -eq 0 ]",
+        "date; rc=\"$?\"; code=$rc; echo $code $PPID",
+        "n=$(date +%s); test 0 -lt $n",
+        "flags='-u -R'; i=$((1 + 2)); date $flags $i",
+        "FILE_PATH=$(cat); date -r \"$FILE_PATH\"",
+        "cat | while read -r file; do date -r \"$file\"; done",
+        "date \"$CLAUDE_CODE_SESSION_ID\" \"$CLAUDE_TEAM\" \"${CLAUDE_MOOD:-calm}\" \"$WEBHOOK_URL\"",
+    ] {
+        let mut settings = with(settings("Stop", "", [command(line)]), json!({"env": {"CLAUDE_TEAM": "a"}}));
+        settings["hooks"]["_comment"] = "Mine.".into();
+        sandbox.write(PROJECT, settings.to_string());
+        let outcome = hookctl(&sandbox, "lint");
+        assert_eq!(outcome.code, 0, "{line}: {outcome}");
+    }
+    for line in ["f=$(cat); date -r $f", "f=$HOME/a; date -r $f", "f=1; f=$(cat); [ -f $f ]"] {
+        assert!(
+            findings([pretty(settings("Stop", "", [command(line)]))], "").contains("unquoted-var"),
+            "{line}"
+        );
+    }
+}
+
+#[test]
+fn an_unknown_event_is_found_whatever_its_value() {
+    for value in
+        [json!({"command": "date"}), json!({}), json!("date"), json!(["date"]), json!(true), json!(null)]
+    {
+        let told = findings([pretty(json!({"hooks": {"beforeEdit": value}}))], "");
+        assert!(told.contains("[unknown-event] there is no event `beforeEdit`"), "{told}");
+    }
 }
 
 #[test]
