@@ -1,9 +1,9 @@
 //! Logs each tool call as one JSON line, and reads that log for people.
 
+mod clip;
 mod files;
 mod read;
 mod record;
-mod summary;
 mod tool_list;
 mod write;
 
@@ -23,7 +23,7 @@ hookset::options! {
         full: bool,
         /// Log only these tools, as names or globs such as mcp__*
         only: Trusted<Vec<String>>,
-        /// Do not log these tools
+        /// Do not log these tools or events
         skip: Trusted<Vec<String>>,
         /// The most characters of a summary or an error; 0 for no limit
         max_chars: Trusted<usize> = Trusted(300),
@@ -41,10 +41,10 @@ fn main() -> ExitCode {
         .example(r#"{"session_id":"t","tool_name":"Bash","tool_input":{"command":"make test"}}"#)
         .options::<Options>()
         .on_with(write::log)
-        .events(&["PostToolUse", "PostToolUseFailure", "PostToolBatch"])
+        .events(&["PostToolUse", "PostToolUseFailure", "PostToolBatch", "UserPromptSubmit"])
         .timeout(10)
         .command("show [FILE...]", "List the calls", read::show::run)
-        .command("stats [FILE...]", "Count and time the calls of each tool", read::stats::run)
+        .command("stats [FILE...]", "Count calls by tool, and refusals by rule", read::stats::run)
         .command("report [FILE...]", "Print one HTML page about the latest sessions", read::report::run)
         .run()
 }

@@ -14,9 +14,27 @@ hookset::choice! {
     #[serde(rename_all = "lowercase")]
     pub(crate) enum CallEnd {
         Succeeded = "succeeded",
+        Finished = "finished",
         Failed = "failed",
         Denied = "denied",
     }
+}
+
+impl CallEnd {
+    /// Whether the call is known to have gone wrong, or never ran.
+    pub(crate) fn is_trouble(self) -> bool {
+        matches!(self, Self::Failed | Self::Denied)
+    }
+}
+
+/// A rule by which a call was refused, or asked about.
+#[derive(Clone, Default, Deserialize, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(default)]
+pub(crate) struct Rule {
+    pub hook: String,
+    /// Empty if the hook names none.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub rule: String,
 }
 
 /// The aliases read a raw payload, which is what some other loggers write.
@@ -35,6 +53,10 @@ pub(crate) struct Record<'a> {
     pub cwd: Cow<'a, str>,
     #[serde(borrow, alias = "hook_event_name")]
     pub event: Cow<'a, str>,
+    #[serde(borrow, deserialize_with = "text_or_null", skip_serializing_if = "str::is_empty")]
+    pub client: Cow<'a, str>,
+    #[serde(borrow, deserialize_with = "text_or_null", skip_serializing_if = "str::is_empty")]
+    pub branch: Cow<'a, str>,
     #[serde(borrow, alias = "agent_id")]
     pub agent: Cow<'a, str>,
     #[serde(borrow, skip_serializing_if = "str::is_empty")]
@@ -48,6 +70,10 @@ pub(crate) struct Record<'a> {
     pub duration_ms: Option<u64>,
     #[serde(borrow, skip_serializing_if = "str::is_empty")]
     pub error: Cow<'a, str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub rules: Vec<Rule>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub asked: bool,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub files: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -70,7 +96,11 @@ impl Record<'_> {
 
     /// The tool, or the event if the line is not about how a call ended.
     pub(crate) fn subject(&self) -> &str {
-        if self.outcome.is_some() { &self.tool_name } else { &self.event }
+        match &*self.event {
+            _ if self.outcome.is_some() => &self.tool_name,
+            "UserPromptSubmit" => "Prompt",
+            event => event,
+        }
     }
 }
 

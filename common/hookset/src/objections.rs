@@ -68,6 +68,11 @@ impl CallKey {
             id => Self::Id(id.into()),
         }
     }
+
+    /// The client's id, or nothing.
+    pub fn id(&self) -> &str {
+        if let Self::Id(id) = self { id } else { "" }
+    }
 }
 
 impl<E> Reply<E> {

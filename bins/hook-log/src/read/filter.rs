@@ -1,11 +1,11 @@
-//! Choosing lines by session, tool, outcome and time.
+//! Choosing lines by session, tool, outcome, rule and time.
 
 use hookset::{Context, Result};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime, civil};
 
 use super::lines::Snapshot;
-use crate::record::{CallEnd, Record};
+use crate::record::{CallEnd, Record, Rule};
 use crate::tool_list::names_tool;
 
 hookset::options! {
@@ -16,6 +16,8 @@ hookset::options! {
         tool: Vec<String>,
         /// Only calls that ended so
         outcome: Vec<CallEnd>,
+        /// Only calls that these rules or hooks refused or asked about
+        rule: Vec<String>,
         /// Only from then on: 2h, 3d, 14:30, 2026-03-01 or 2026-03-01T14:30
         since: Option<String>,
         /// Only before then
@@ -49,12 +51,19 @@ impl<'a> Filter<'a> {
     }
 
     pub(super) fn takes(&self, record: &Record) -> bool {
-        let Selection { tool, outcome, .. } = self.selection;
-        record.session.starts_with(&self.session)
+        let Selection { outcome, rule, .. } = self.selection;
+        let is_named = |own: &Rule| rule.contains(&own.rule) || rule.contains(&own.hook);
+        self.takes_call(&record.session, &record.tool_name, record.ts)
             && (outcome.is_empty() || record.outcome.is_some_and(|own| outcome.contains(&own)))
-            && (tool.is_empty() || names_tool(tool, &record.tool_name))
-            && self.since.is_none_or(|since| record.ts.is_some_and(|ts| ts >= since))
-            && self.until.is_none_or(|until| record.ts.is_some_and(|ts| ts < until))
+            && (rule.is_empty() || record.rules.iter().any(is_named))
+    }
+
+    /// Whether it takes such a call, however that ended.
+    pub(super) fn takes_call(&self, session: &str, tool: &str, ts: Option<Timestamp>) -> bool {
+        session.starts_with(&self.session)
+            && (self.selection.tool.is_empty() || names_tool(&self.selection.tool, tool))
+            && self.since.is_none_or(|since| ts.is_some_and(|ts| ts >= since))
+            && self.until.is_none_or(|until| ts.is_some_and(|ts| ts < until))
     }
 }
 

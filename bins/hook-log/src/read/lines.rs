@@ -3,14 +3,15 @@
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use hookset::summary::main_text;
 use hookset::{Context, Invocation, Project, Result, ToolClass, ensure, text};
 use hookset_secrets::Redactor;
 use same_file::Handle;
 
 use crate::Options;
+use crate::clip::clip;
 use crate::files::Log;
 use crate::record::{CallEnd, MAIN_AGENT, Record};
-use crate::summary::{clip, main_text};
 
 /// A raw payload was never clipped.
 const LONGEST_FOREIGN: usize = 1000;

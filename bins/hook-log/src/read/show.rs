@@ -11,7 +11,7 @@ use jiff::tz::TimeZone;
 
 use super::filter::{Filter, Selection};
 use super::lines::{Line, Snapshot};
-use super::words::{duration, inert, local, plain, problem, short};
+use super::words::{duration, inert, local, plain, problem, short, verdict};
 use crate::Options;
 use crate::record::{CallEnd, MAIN_AGENT};
 
@@ -84,13 +84,14 @@ impl Printer {
         }
         let (outcome, colour) = match record.outcome {
             Some(CallEnd::Succeeded) => ("ok", "\x1b[32m"),
+            Some(CallEnd::Finished) => ("finished", ""),
             Some(CallEnd::Failed) => ("failed", "\x1b[31m"),
             Some(CallEnd::Denied) => ("denied", "\x1b[33m"),
             None => ("", ""),
         };
         let [colour, dim, reset] = if self.colour { [colour, "\x1b[2m", "\x1b[0m"] } else { [""; 3] };
         let mut row = format!(
-            "{dim}{:19}  {:8}{reset}  {colour}{outcome:6}{reset}  {:>7}  {:8}  ",
+            "{dim}{:19}  {:8}{reset}  {colour}{outcome:8}{reset}  {:>7}  {:8}  ",
             local(record.ts, &self.zone, "%F %T"),
             short(&record.session),
             record
@@ -107,6 +108,9 @@ impl Printer {
             row += &format!("{}: ", plain(&record.tool_name));
         }
         row += &plain(&record.summary);
+        if !record.rules.is_empty() {
+            row += &format!("  {dim}[{}]{reset}", plain(&verdict(&record)));
+        }
         let problem = problem(&record);
         if !problem.is_empty() {
             row += &format!("  {colour}→ {}{reset}", plain(&problem));

@@ -1,4 +1,4 @@
-//! `hook-log stats`: calls and time for each tool.
+//! `hook-log stats`: calls and time for each tool, and refusals for each rule.
 
 use std::collections::{BTreeMap, HashSet};
 use std::io::Write;
@@ -42,6 +42,12 @@ pub(crate) fn run(run: Invocation<Options, Flags>, out: &mut dyn Write) -> Resul
         json["other_events"] = totals.other_events.into();
         json["damaged_lines"] = log.damaged.into();
         json["tools"] = json!(totals.tools().into_iter().collect::<BTreeMap<_, _>>());
+        let rules = totals.rules().into_iter().map(|(rule, tally)| {
+            let mut json = json!(tally);
+            (json["hook"], json["rule"]) = (json!(rule.hook), json!(rule.rule));
+            json
+        });
+        json["rules"] = rules.collect();
         writeln!(out, "{}", inert(json.to_string()))?;
     } else {
         print_table(&totals, sessions.len(), out)?;
@@ -65,22 +71,48 @@ fn print_table(totals: &Totals, sessions: usize, out: &mut dyn Write) -> Result<
         return Ok(());
     }
 
-    let mut rows = vec![["TOOL", "CALLS", "FAILED", "DENIED", "TIME", "MEAN", "LONGEST"].map(String::from)];
+    let mut rows = vec![header("TOOL CALLS FINISHED FAILED DENIED TIME MEAN LONGEST")];
     for (name, tally) in totals.tools().into_iter().chain([("all", &totals.all)]) {
-        let [calls, failed, denied] =
-            [tally.calls, tally.failed, tally.denied].map(|count| count.to_string());
+        let counts = [tally.calls, tally.finished, tally.failed, tally.denied].map(|count| count.to_string());
         let times = tally.mean_ms().map(|mean| [tally.total_ms, mean, tally.longest_ms].map(duration));
-        let [total, mean, longest] = times.unwrap_or(["-"; 3].map(String::from));
-        rows.push([plain(name), calls, failed, denied, total, mean, longest]);
+        let times = times.unwrap_or(["-"; 3].map(String::from));
+        rows.push([plain(name)].into_iter().chain(counts).chain(times).collect());
     }
-    let widths: [usize; 7] = std::array::from_fn(|column| {
-        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(200)
-    });
-    for [name, figures @ ..] in &rows {
-        write!(out, "\n{name:0$}", widths[0])?;
-        for (figure, width) in figures.iter().zip(&widths[1..]) {
-            write!(out, "  {figure:>width$}")?;
-        }
+    if totals.all.finished == 0 {
+        rows.iter_mut().for_each(|row| _ = row.remove(2));
+    }
+    print_rows(&rows, 1, out)?;
+
+    let mut rows = vec![header("RULE HOOK REFUSED ASKED APPROVED")];
+    for (rule, tally) in totals.rules() {
+        let names = [if rule.rule.is_empty() { "-" } else { &rule.rule }, &rule.hook].map(plain);
+        let counts = [tally.refused, tally.asked, tally.approved].map(|count| count.to_string());
+        rows.push(names.into_iter().chain(counts).collect());
+    }
+    if rows.len() == 1 {
+        return Ok(());
+    }
+    if totals.denied_otherwise > 0 {
+        rows.push(["(other)", "-", &totals.denied_otherwise.to_string(), "-", "-"].map(String::from).into());
+    }
+    print_rows(&rows, 2, out)
+}
+
+fn header(titles: &str) -> Vec<String> {
+    titles.split(' ').map(String::from).collect()
+}
+
+/// The first `names` columns are text, and the others figures.
+fn print_rows(rows: &[Vec<String>], names: usize, out: &mut dyn Write) -> Result<()> {
+    let width =
+        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0).min(200);
+    let widths: Vec<_> = (0..rows[0].len()).map(width).collect();
+    for row in rows {
+        let cell = |(column, (text, &width)): (usize, (&String, &usize))| match column < names {
+            true => format!("{text:width$}"),
+            false => format!("{text:>width$}"),
+        };
+        write!(out, "\n{}", row.iter().zip(&widths).enumerate().map(cell).collect::<Vec<_>>().join("  "))?;
     }
     Ok(writeln!(out)?)
 }

@@ -1,16 +1,17 @@
 //! Counts and times.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
 use jiff::Timestamp;
 use serde::Serialize;
 
-use crate::record::{CallEnd, Record};
+use crate::record::{CallEnd, Record, Rule};
 
 #[derive(Clone, Copy, Default, Serialize)]
 pub(super) struct Tally {
     pub calls: usize,
     pub succeeded: usize,
+    pub finished: usize,
     pub failed: usize,
     pub denied: usize,
     pub total_ms: u64,
@@ -26,6 +27,7 @@ impl Tally {
         self.calls += 1;
         match outcome {
             CallEnd::Succeeded => self.succeeded += 1,
+            CallEnd::Finished => self.finished += 1,
             CallEnd::Failed => self.failed += 1,
             CallEnd::Denied => self.denied += 1,
         }
@@ -41,6 +43,16 @@ impl Tally {
     }
 }
 
+/// What became of the calls that one rule objected to.
+#[derive(Clone, Copy, Default, Serialize)]
+pub(super) struct RuleTally {
+    /// Without a question.
+    pub refused: usize,
+    pub asked: usize,
+    /// Those of the asked that ran.
+    pub approved: usize,
+}
+
 /// What some lines come to.
 #[derive(Default)]
 pub(super) struct Totals {
@@ -48,7 +60,10 @@ pub(super) struct Totals {
     pub other_events: usize,
     pub first: Option<Timestamp>,
     pub last: Option<Timestamp>,
+    /// Denied calls that name no rule: those of the client, the user or other people's hooks.
+    pub denied_otherwise: usize,
     tools: HashMap<String, Tally>,
+    rules: BTreeMap<Rule, RuleTally>,
 }
 
 impl Totals {
@@ -61,6 +76,20 @@ impl Totals {
         }
         self.all.add(record);
         entry(&mut self.tools, &record.tool_name).add(record);
+        let is_denied = record.outcome == Some(CallEnd::Denied);
+        self.denied_otherwise += usize::from(is_denied && record.rules.is_empty());
+        for rule in &record.rules {
+            let tally = self.rules.entry(rule.clone()).or_default();
+            *(if record.asked { &mut tally.asked } else { &mut tally.refused }) += 1;
+            tally.approved += usize::from(record.asked && !is_denied);
+        }
+    }
+
+    /// The rule that objected most often comes first.
+    pub(super) fn rules(&self) -> Vec<(&Rule, &RuleTally)> {
+        let mut rules: Vec<_> = self.rules.iter().collect();
+        rules.sort_by_key(|(_, tally)| std::cmp::Reverse(tally.refused + tally.asked));
+        rules
     }
 
     /// The tool that took the most time comes first.

@@ -4,7 +4,7 @@ use hookset::text::{self, is_directive};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use crate::record::Record;
+use crate::record::{CallEnd, Record, Rule};
 
 /// `text` on one line, with directives spelt out.
 pub(super) fn plain(text: &str) -> String {
@@ -42,6 +42,22 @@ pub(super) fn local(time: Option<Timestamp>, zone: &TimeZone, format: &str) -> S
 /// Enough of a session's or an agent's id to tell it from the others.
 pub(super) fn short(id: &str) -> String {
     plain(text::head(id, 8))
+}
+
+/// A rule's name, or else its hook's.
+pub(super) fn rule_name(rule: &Rule) -> &str {
+    if rule.rule.is_empty() { &rule.hook } else { &rule.rule }
+}
+
+/// Which rules objected to a call, and what came of it.
+pub(super) fn verdict(record: &Record) -> String {
+    let rules = record.rules.iter().map(rule_name).collect::<Vec<_>>().join(", ");
+    match record.outcome {
+        _ if rules.is_empty() => rules,
+        _ if !record.asked => format!("refused: {rules}"),
+        Some(CallEnd::Denied) => format!("asked, not approved: {rules}"),
+        _ => format!("asked and approved: {rules}"),
+    }
 }
 
 /// Why a call did not succeed.

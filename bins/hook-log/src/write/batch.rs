@@ -6,7 +6,6 @@
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use hookset::events::BatchCall;
 use hookset::{Context, Result};
 use memchr::memmem;
 
@@ -14,8 +13,11 @@ use crate::files::Log;
 use crate::record::Record;
 
 /// Those of `calls` whose outcome the log lacks.
-pub(super) fn unlogged<'a>(log: &Log, calls: Vec<&'a BatchCall>) -> Result<Vec<&'a BatchCall>> {
-    let mut sought: Vec<_> = calls.into_iter().map(|call| (Record::mark(&call.tool_use_id), call)).collect();
+pub(super) fn unlogged<T>(log: &Log, calls: Vec<T>, id: impl Fn(&T) -> &str) -> Result<Vec<T>> {
+    if calls.iter().all(|call| id(call).is_empty()) {
+        return Ok(calls);
+    }
+    let mut sought: Vec<_> = calls.into_iter().map(|call| (Record::mark(id(&call)), call)).collect();
     let mut search = || {
         let _paused = log.pause_writers()?;
         if log.path.is_file() {
@@ -33,7 +35,7 @@ pub(super) fn unlogged<'a>(log: &Log, calls: Vec<&'a BatchCall>) -> Result<Vec<&
 }
 
 /// Reads from the end and in growing steps, since a batch's lines are nearly always the last ones.
-fn strike_found(path: &Path, sought: &mut Vec<(String, &BatchCall)>) -> io::Result<()> {
+fn strike_found<T>(path: &Path, sought: &mut Vec<(String, T)>) -> io::Result<()> {
     let mut file = hookset::text::open(path)?;
     let length = file.metadata()?.len();
     let overlap = sought.iter().map(|(mark, _)| mark.len()).max().unwrap_or(0) as u64;

@@ -4,15 +4,17 @@ use std::path::PathBuf;
 
 use hookset::effects::Effects;
 use hookset::events::AnyEvent;
+use hookset::objections::Objection;
 use hookset::redacting::leak_ends_turn;
-use hookset::{Project, Result, Value};
+use hookset::summary::{self, main_text};
+use hookset::{Checkout, Project, Result, Value};
 use hookset_secrets::{Redactor, SecretFiles, placeholder};
 use jiff::Timestamp;
 
 use super::call::ToolCall;
 use crate::Options;
-use crate::record::{CallEnd, MAIN_AGENT, Record};
-use crate::summary::{clip, main_text};
+use crate::clip::clip;
+use crate::record::{CallEnd, MAIN_AGENT, Record, Rule};
 
 /// How many files of one call are looked at.
 const MOST_FILES: usize = 100;
@@ -20,7 +22,10 @@ const MOST_FILES: usize = 100;
 pub(super) fn of_event<'a>(event: &'a AnyEvent, options: &Options) -> Result<Record<'a>> {
     let maker = RecordMaker { event, options, redactor: Redactor::new(event.project()) };
     let payload = serde_json::from_str(event.payload())?;
+    let begins_work = matches!(event.hook_event_name.as_str(), "SessionStart" | "UserPromptSubmit");
+    let branch = event.project().checkout().filter(|_| begins_work).and_then(Checkout::branch);
     Ok(Record {
+        branch: maker.redactor.output(&branch.unwrap_or_default()).into_owned().into(),
         summary: maker.brief(main_text(&payload).unwrap_or_default()).into(),
         payload: options.full.then(|| maker.whole(payload)),
         ..maker.blank()
@@ -35,14 +40,14 @@ pub(super) fn of_call<'a>(event: &'a AnyEvent, call: ToolCall, options: &Options
     };
     let mut record = Record {
         tool_name: call.tool.clone().into(),
-        summary: maker.summary(&call.input).into(),
+        summary: maker.summary(&call.tool, &call.input).into(),
         tool_use_id: call.id.clone().into(),
         outcome: call.outcome,
         duration_ms: call.duration_ms,
         files: if call.has_acted { maker.changed_files(&call.effects) } else { Vec::new() },
         ..maker.blank()
     };
-    if let Some(reason) = call.response.as_ref().filter(|_| call.outcome != Some(CallEnd::Succeeded)) {
+    if let Some(reason) = call.response.as_ref().filter(|_| call.outcome.is_some_and(CallEnd::is_trouble)) {
         record.error = maker.brief(reason.as_str().unwrap_or_default().trim()).into();
         record.secrets = maker.redactor.leaked_by(&call.input, reason);
         record.turn_ended = !record.secrets.is_empty() && leak_ends_turn(event);
@@ -51,6 +56,40 @@ pub(super) fn of_call<'a>(event: &'a AnyEvent, call: ToolCall, options: &Options
         maker.add_whole(&mut record, call)?;
     }
     Ok(record)
+}
+
+/// The line of a call that never ran, from the notes about it.
+pub(super) fn of_notes<'a>(event: &'a AnyEvent, notes: &'a [Objection], options: &Options) -> Record<'a> {
+    let maker = RecordMaker { event, options, redactor: Redactor::new(event.project()) };
+    let telling = notes.iter().max_by_key(|note| (!note.summary.is_empty(), note.is_refusal));
+    let note = telling.unwrap_or(&notes[0]);
+    let mut record = Record {
+        ts: Timestamp::from_millisecond(note.time).ok(),
+        tool_name: note.tool_name.as_str().into(),
+        summary: maker.brief(&note.summary).into(),
+        event: note.event.as_str().into(),
+        agent: note.agent_id.as_deref().unwrap_or(MAIN_AGENT).into(),
+        agent_type: note.agent_type.as_deref().unwrap_or_default().into(),
+        tool_use_id: note.call.id().into(),
+        outcome: Some(CallEnd::Denied),
+        duration_ms: Some(0),
+        error: maker.brief(&note.reason).into(),
+        ..maker.blank()
+    };
+    cite(&mut record, notes);
+    record
+}
+
+/// Adds the rules that decided the call's fate. Nobody is asked about a call that a hook refuses.
+pub(super) fn cite(record: &mut Record, notes: &[Objection]) {
+    let is_refused = record.outcome == Some(CallEnd::Denied) && notes.iter().any(|note| note.is_refusal);
+    for note in notes.iter().filter(|note| note.is_refusal == is_refused) {
+        let names = note.rules.iter().cloned().chain(note.rules.is_empty().then(String::new));
+        record.rules.extend(names.map(|rule| Rule { hook: note.hook.clone(), rule }));
+        record.asked = !is_refused;
+    }
+    record.rules.sort();
+    record.rules.dedup();
 }
 
 /// The files whose text can be in a call's input or response.
@@ -79,9 +118,9 @@ impl<'a> RecordMaker<'a, '_> {
         }
     }
 
-    fn summary(&self, input: &Value) -> String {
-        match main_text(input) {
-            Some(text) => self.brief(text),
+    fn summary(&self, tool: &str, input: &Value) -> String {
+        match summary::of_call(self.event, tool, input) {
+            Some(text) => self.brief(&text),
             None if input.as_object().is_none_or(|fields| fields.is_empty()) => String::new(),
             None => clip(&self.whole(input.clone()).to_string(), *self.options.max_chars),
         }

@@ -5,32 +5,75 @@ mod batch;
 mod call;
 mod ignore;
 mod make_record;
+mod objections;
 
 use hookset::events::{AnyEvent, PostToolBatch};
-use hookset::{Answer, Reply};
+use hookset::objections::CallKey;
+use hookset::{Answer, Reply, Result};
 
 use crate::Options;
 use crate::files::Log;
 use crate::tool_list::names_tool;
 use call::ToolCall;
+use objections::Notes;
 
 pub(crate) fn log(event: AnyEvent, options: &Options) -> Answer<AnyEvent> {
-    let is_logged = |tool: &str| {
-        (options.only.is_empty() || names_tool(&options.only, tool)) && !names_tool(&options.skip, tool)
-    };
-    let log = Log::of(event.project(), options)?;
+    let writer = Writer { log: Log::of(event.project(), options)?, event: &event, options };
     if let Some(batch) = event.typed::<PostToolBatch>()? {
-        let calls = batch.tool_calls.iter().filter(|call| is_logged(&call.tool_name));
-        for call in batch::unlogged(&log, calls.collect())? {
-            let record = make_record::of_call(&event, ToolCall::refused(&event, call), options)?;
-            append::append(&log, &record, options)?;
-        }
+        writer.batch(&batch)?;
     } else if let Some(call) = ToolCall::of(&event)? {
-        if is_logged(&call.tool) {
-            append::append(&log, &make_record::of_call(&event, call, options)?, options)?;
-        }
+        let (notes, never_ran) = match call.outcome {
+            Some(_) => objections::at_end_of(&event, &CallKey::new(&call.id, &call.tool, &call.input))?,
+            None => Default::default(),
+        };
+        writer.never_ran(never_ran)?;
+        writer.call(call, notes.as_ref())?;
     } else {
-        append::append(&log, &make_record::of_event(&event, options)?, options)?;
+        writer.never_ran(objections::left_over(&event)?)?;
+        if !names_tool(&options.skip, &event.hook_event_name) {
+            append::append(&writer.log, &make_record::of_event(&event, options)?, options)?;
+        }
     }
     Ok(Reply::pass())
+}
+
+struct Writer<'a> {
+    log: Log,
+    event: &'a AnyEvent,
+    options: &'a Options,
+}
+
+impl Writer<'_> {
+    fn logs(&self, tool: &str) -> bool {
+        let Options { only, skip, .. } = self.options;
+        (only.is_empty() || names_tool(only, tool)) && !names_tool(skip, tool)
+    }
+
+    fn batch(&self, batch: &PostToolBatch) -> Result<()> {
+        let calls = batch.tool_calls.iter().filter(|call| self.logs(&call.tool_name)).collect();
+        let calls = batch::unlogged(&self.log, calls, |call| &call.tool_use_id)?;
+        let ids: Vec<_> = calls.iter().map(|call| call.tool_use_id.as_str()).collect();
+        let notes = objections::about(self.event, &ids)?;
+        calls.iter().try_for_each(|call| {
+            let own = notes.iter().find(|notes| notes[0].call.id() == call.tool_use_id);
+            self.call(ToolCall::refused(self.event, call), own)
+        })
+    }
+
+    fn call(&self, call: ToolCall, notes: Option<&Notes>) -> Result<()> {
+        if !self.logs(&call.tool) {
+            return Ok(());
+        }
+        let mut record = make_record::of_call(self.event, call, self.options)?;
+        make_record::cite(&mut record, notes.map_or(&[], Vec::as_slice));
+        append::append(&self.log, &record, self.options)
+    }
+
+    /// Calls of which only notes tell.
+    fn never_ran(&self, mut calls: Vec<Notes>) -> Result<()> {
+        calls.retain(|notes| self.logs(&notes[0].tool_name));
+        batch::unlogged(&self.log, calls, |notes| notes[0].call.id())?.iter().try_for_each(|notes| {
+            append::append(&self.log, &make_record::of_notes(self.event, notes, self.options), self.options)
+        })
+    }
 }

@@ -2,6 +2,7 @@ mod files;
 mod lines;
 mod reading;
 mod real_client;
+mod refusals;
 mod report;
 
 use hookset_testkit::{Payload, Sandbox, Value, payload};

@@ -1,5 +1,5 @@
 use expect_test::expect_file;
-use hookset_testkit::{Sandbox, json, payload};
+use hookset_testkit::{Sandbox, json, payload, token};
 
 use crate::reading::sample;
 use crate::{LOG, bash, log};
@@ -44,4 +44,28 @@ fn a_long_log_makes_a_bounded_page_with_whole_totals() {
     for note in ["the newest 2 of 3", "the newest 100 of 15000", "the newest 500 of 5000"] {
         assert!(page.contains(note), "{note}");
     }
+}
+
+#[test]
+fn a_session_has_a_name_and_the_command_that_undoes_each_step() {
+    let (sandbox, secret) = (Sandbox::new(), token::github());
+    sandbox.write("a.txt", "first");
+    sandbox.git_init().commit("Start");
+    sandbox.git(&["checkout", "-qb", "fix/cart"]);
+    log(&sandbox, &[], payload::prompt(&format!("Mend the <cart>\nwith {secret}. {}", "Go on. ".repeat(30))));
+    log(&sandbox, &[], payload::prompt("And more."));
+    let call = payload::bash(&format!("echo {secret} > a.txt"));
+    sandbox.run("hook-undo").send(call.clone());
+    sandbox.write("a.txt", "second");
+    sandbox.run("hook-undo").send(call.clone().succeeded(""));
+    log(&sandbox, &[], call.succeeded(""));
+
+    let page = report(&sandbox, &["--tool", "Bash"]);
+    let title = page.split_once("<h3>").unwrap().1.split_once("</h3>").unwrap().0;
+    assert!(title.starts_with("Mend the &lt;cart&gt; with [redacted") && title.len() < 140, "{title}");
+    assert!(page.contains("Claude Code · on <code>fix/cart</code>") && !page.contains(&secret), "{page}");
+    let command = page.split_once(r#"class="command">hook-undo "#).unwrap().1.split_once('<').unwrap().0;
+    let reverted = sandbox.run("hook-undo").args(command.split(' ')).arg("--yes").output();
+    assert_eq!(sandbox.read("a.txt"), "first", "{reverted}");
+    assert!(report(&sandbox, &[]).contains(">reverted"));
 }

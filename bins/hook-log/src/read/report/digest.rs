@@ -4,8 +4,9 @@ use std::collections::{HashMap, VecDeque};
 
 use jiff::Timestamp;
 
+use super::steps::StepRow;
 use crate::read::tally::{Totals, entry};
-use crate::read::words::problem;
+use crate::read::words::{problem, verdict};
 use crate::record::{CallEnd, MAIN_AGENT, Record};
 
 const ROWS_OF_A_SESSION: usize = 500;
@@ -27,10 +28,36 @@ pub(super) struct Digest {
 #[derive(Default)]
 pub(super) struct Session {
     pub id: String,
+    pub name: Name,
+    pub steps: Vec<StepRow>,
     pub totals: Totals,
     /// Every call that has a time, for each tool.
     pub marks: HashMap<String, Vec<Mark>>,
     pub rows: VecDeque<Row>,
+}
+
+/// What a person knows a session by. Each part is the first that was logged.
+#[derive(Default)]
+pub(super) struct Name {
+    pub prompt: String,
+    pub branch: String,
+    pub client: String,
+}
+
+impl Name {
+    pub(super) fn add(&mut self, record: &Record) {
+        let is_prompt = record.event == "UserPromptSubmit" && record.agent == MAIN_AGENT;
+        let prompt = if is_prompt { &record.summary } else { "" };
+        for (part, text) in [
+            (&mut self.prompt, prompt),
+            (&mut self.branch, &record.branch),
+            (&mut self.client, &record.client),
+        ] {
+            if part.is_empty() {
+                part.push_str(text);
+            }
+        }
+    }
 }
 
 /// A call on a timeline, in milliseconds since the epoch.
@@ -48,6 +75,7 @@ pub(super) struct Row {
     pub subject: String,
     pub summary: String,
     pub problem: String,
+    pub verdict: String,
     pub outcome: Option<CallEnd>,
     pub duration_ms: Option<u64>,
     pub is_subagent: bool,
@@ -60,6 +88,11 @@ impl Digest {
         Self { session_count, sessions, positions, ..Self::default() }
     }
 
+    /// The session with this id, if it is drawn.
+    pub(super) fn session(&mut self, id: &str) -> Option<&mut Session> {
+        self.positions.get(id).map(|&position| &mut self.sessions[position])
+    }
+
     pub(super) fn add(&mut self, record: &Record) {
         self.totals.add(record);
         for file in &record.files {
@@ -70,8 +103,8 @@ impl Digest {
             Some(CallEnd::Denied) => keep_newest(&mut self.denials, ROWS_OF_TROUBLE, record),
             _ => {}
         }
-        if let Some(&position) = self.positions.get(&*record.session) {
-            self.sessions[position].add(record);
+        if let Some(session) = self.session(&record.session) {
+            session.add(record);
         }
     }
 }
@@ -109,6 +142,7 @@ fn keep_newest(rows: &mut VecDeque<Row>, most: usize, record: &Record) {
         subject: record.subject().into(),
         summary: record.summary.to_string(),
         problem: problem(record),
+        verdict: verdict(record),
         outcome: record.outcome,
         duration_ms: record.duration_ms.filter(|_| record.outcome != Some(CallEnd::Denied)),
         is_subagent: record.agent != MAIN_AGENT,

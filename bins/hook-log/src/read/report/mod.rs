@@ -2,6 +2,7 @@
 
 mod digest;
 mod page;
+mod steps;
 mod timeline;
 
 use std::collections::HashMap;
@@ -45,11 +46,21 @@ pub(crate) fn run(run: Invocation<Options, Flags>, out: &mut dyn Write) -> Resul
 
     let redactor = Redactor::new(&run.project);
     log.read(|line| {
-        if filter.takes(&line.record) {
-            digest.add(&line.redacted(&redactor).record);
+        let is_taken = filter.takes(&line.record);
+        if is_taken || digest.session(&line.record.session).is_some() {
+            let record = line.redacted(&redactor).record;
+            // A session keeps its name whatever is left out of it.
+            digest.session(&record.session).into_iter().for_each(|session| session.name.add(&record));
+            if is_taken {
+                digest.add(&record);
+            }
         }
         Ok(())
     })?;
+    let mut steps = steps::by_session(&run.project, &filter, &redactor);
+    for session in &mut digest.sessions {
+        session.steps = steps.remove(&session.id).unwrap_or_default();
+    }
 
     let project = log.root().file_name().unwrap_or_default().to_string_lossy();
     page::write(&digest, &project, log.damaged, out)?;

@@ -4,19 +4,24 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::io::{self, Write};
 
-use hookset::text::count;
+use hookset::text::{self, count};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::digest::{Digest, Row, Session};
+use super::digest::{Digest, Name, Row, Session};
+use super::steps::StepRow;
 use super::timeline::Timeline;
 use crate::read::tally::Tally;
-use crate::read::words::{duration, local, plain, short};
+use crate::read::words::{duration, local, plain, rule_name, short};
 use crate::record::CallEnd;
 
 const STYLE: &str = include_str!("page.css");
 const MOST_FILES: usize = 1000;
 const MOST_TOOLS: usize = 200;
+const MOST_RULES: usize = 200;
+const MOST_STEPS: usize = 500;
+/// How many characters of its first prompt name a session.
+const LONGEST_TITLE: usize = 120;
 
 /// Text that stays text, between tags and in a quoted attribute.
 struct Text<'a>(&'a str);
@@ -34,13 +39,11 @@ pub(super) fn write(digest: &Digest, project: &str, damaged: usize, out: &mut dy
     page.tools(digest)?;
     page.files(digest)?;
     writeln!(page.out, r#"</div><div class="pair">"#)?;
-    page.problems("Failures", &digest.failures, digest.totals.all.failed)?;
+    page.rules(digest)?;
     page.problems("Denials", &digest.denials, digest.totals.all.denied)?;
-    writeln!(
-        page.out,
-        "</div><h2>Sessions{}</h2>",
-        part(digest.sessions.len(), digest.session_count, "newest")
-    )?;
+    writeln!(page.out, "</div>")?;
+    page.problems("Failures", &digest.failures, digest.totals.all.failed)?;
+    writeln!(page.out, "<h2>Sessions{}</h2>", part(digest.sessions.len(), digest.session_count, "newest"))?;
     for session in &digest.sessions {
         page.session(session)?;
     }
@@ -123,6 +126,34 @@ impl Page<'_> {
         self.close()
     }
 
+    fn rules(&mut self, digest: &Digest) -> io::Result<()> {
+        let (rules, others) = (digest.totals.rules(), digest.totals.denied_otherwise);
+        let is_empty = rules.is_empty() && others == 0;
+        self.open("Refusals by rule", &part(rules.len().min(MOST_RULES), rules.len(), "busiest"), is_empty)?;
+        if !is_empty {
+            writeln!(self.out, "<tr><th><th>Refused<th>Asked<th>Approved")?;
+        }
+        for (rule, tally) in rules.into_iter().take(MOST_RULES) {
+            let hook = if rule.rule.is_empty() { "" } else { &rule.hook };
+            writeln!(
+                self.out,
+                r#"<tr><td class="wide"><code>{}</code><small>{}</small><td class="n">{}<td class="n">{}<td class="n">{}"#,
+                Text(rule_name(rule)),
+                Text(hook),
+                tally.refused,
+                tally.asked,
+                tally.approved,
+            )?;
+        }
+        if others > 0 {
+            writeln!(
+                self.out,
+                r#"<tr><td class="wide soft">No rule recorded<td class="n">{others}<td><td>"#
+            )?;
+        }
+        self.close()
+    }
+
     fn problems(&mut self, title: &str, rows: &VecDeque<Row>, all: usize) -> io::Result<()> {
         self.open(title, &part(rows.len(), all, "newest"), rows.is_empty())?;
         for row in rows.iter().rev() {
@@ -138,22 +169,38 @@ impl Page<'_> {
     }
 
     fn session(&mut self, session: &Session) -> io::Result<()> {
-        let Tally { calls, failed, denied, total_ms, .. } = session.totals.all;
+        let Tally { calls, finished, failed, denied, total_ms, .. } = session.totals.all;
         let mut figures = format!("{} · {} in tools", count(calls, "call"), duration(total_ms));
+        if finished > 0 {
+            figures += &format!(" · {finished} finished, result not told");
+        }
         for (number, outcome) in [(failed, CallEnd::Failed), (denied, CallEnd::Denied)] {
             if number > 0 {
                 figures += &format!(r#" · <span class="{0}">{number} {0}</span>"#, outcome.word());
             }
         }
+        let Name { prompt, branch, client } = &session.name;
+        let period = self.period(session.totals.first, session.totals.last);
+        let (title, period) = match prompt.as_str() {
+            "" => (period, String::new()),
+            prompt => (text::clip(&text::one_line(prompt), LONGEST_TITLE).into_owned(), period),
+        };
+        let mut facts = vec![period, Text(client).to_string()];
+        facts.extend((!branch.is_empty()).then(|| format!("on <code>{}</code>", Text(branch))));
+        let facts: String =
+            facts.iter().filter(|fact| !fact.is_empty()).map(|fact| format!("{fact} · ")).collect();
         writeln!(
             self.out,
-            r#"<section class="session"><header><h3>{} <code title="{}">{}</code></h3><p>{figures}</p></header>"#,
-            self.period(session.totals.first, session.totals.last),
+            r#"<section class="session"><header><h3>{}</h3><p>{facts}<code title="{}">{}</code></p><p>{figures}</p></header>"#,
+            Text(&title),
             Text(&session.id),
             Text(&short(&session.id)),
         )?;
         if let Some(timeline) = Timeline::of(session) {
             self.timeline(&timeline, session)?;
+        }
+        if !session.steps.is_empty() {
+            self.steps(&session.steps)?;
         }
         let listed = part(session.rows.len(), session.lines(), "newest");
         writeln!(self.out, "<details><summary>List the calls{listed}</summary><table>")?;
@@ -163,6 +210,29 @@ impl Page<'_> {
             writeln!(self.out, r#"<tr><td class="n soft">{time}{}<td class="n soft">{took}"#, cells(row))?;
         }
         writeln!(self.out, "</table></details></section>")
+    }
+
+    fn steps(&mut self, steps: &[StepRow]) -> io::Result<()> {
+        let listed = part(steps.len().min(MOST_STEPS), steps.len(), "newest");
+        writeln!(
+            self.out,
+            r#"<h4>Steps that changed files{listed}</h4><div class="scroll"><table class="steps">"#
+        )?;
+        for step in steps.iter().rev().take(MOST_STEPS) {
+            let undo = match step.is_reverted {
+                true => "reverted".into(),
+                false => format!(r#"<code class="command">hook-undo revert {}</code>"#, step.number),
+            };
+            writeln!(
+                self.out,
+                r#"<tr><td class="n soft">{}<td class="name">{}<td class="wide"><code>{}</code><td class="n soft">{}<td class="n soft">{undo}"#,
+                local(step.ts, &self.zone, "%T"),
+                Text(&step.tool),
+                Text(&step.summary),
+                count(step.paths, "path"),
+            )?;
+        }
+        writeln!(self.out, "</table></div>")
     }
 
     fn timeline(&mut self, timeline: &Timeline, session: &Session) -> io::Result<()> {
@@ -219,12 +289,15 @@ fn cells(row: &Row) -> String {
     let outcome = row.outcome.map_or("", CallEnd::word);
     let agent = if row.is_subagent { "<small>subagent</small>" } else { "" };
     let problem = match row.outcome {
-        Some(CallEnd::Succeeded) | None => String::new(),
+        Some(CallEnd::Succeeded | CallEnd::Finished) | None => String::new(),
         Some(_) if row.problem.is_empty() => format!(r#"<p class="{outcome}">{outcome}</p>"#),
         Some(_) => format!(r#"<p class="{outcome}" title="{outcome}">{}</p>"#, Text(&row.problem)),
     };
+    let tag = if row.outcome == Some(CallEnd::Finished) { outcome } else { "" };
+    let tags = [tag, &row.verdict].into_iter().filter(|tag| !tag.is_empty());
+    let tags: String = tags.map(|tag| format!(r#" <span class="tag">{}</span>"#, Text(tag))).collect();
     format!(
-        r#"<td class="name">{}{agent}<td class="wide"><code>{}</code>{problem}"#,
+        r#"<td class="name">{}{agent}<td class="wide"><code>{}</code>{tags}{problem}"#,
         Text(&row.subject),
         Text(&row.summary)
     )

@@ -1,0 +1,49 @@
+//! The steps that hook-undo can take back.
+
+use std::collections::HashMap;
+
+use hookset::Project;
+use hookset_history::{By, Step, Store};
+use hookset_secrets::Redactor;
+use jiff::Timestamp;
+
+use crate::clip::clip;
+use crate::read::filter::Filter;
+use crate::read::tally::entry;
+
+const LONGEST_SUMMARY: usize = 300;
+
+pub(super) struct StepRow {
+    pub number: u64,
+    pub ts: Option<Timestamp>,
+    pub tool: String,
+    pub summary: String,
+    /// How many files, links and folders it changed.
+    pub paths: usize,
+    pub is_reverted: bool,
+}
+
+/// The steps of each session, oldest first.
+pub(super) fn by_session(
+    project: &Project,
+    filter: &Filter,
+    redactor: &Redactor,
+) -> HashMap<String, Vec<StepRow>> {
+    let (records, mut sessions) = (Store::of(project).records(), HashMap::<_, Vec<_>>::new());
+    for step in Step::all(&records) {
+        let header = &step.latest().header;
+        let ts = Timestamp::from_second(header.time).ok();
+        if header.by != By::Undo && filter.takes_call(&header.session, &header.tool, ts) {
+            entry(&mut sessions, &header.session).push(StepRow {
+                number: step.number,
+                ts,
+                tool: header.tool.clone(),
+                // History keeps commands as they were.
+                summary: clip(&redactor.text(&header.summary), LONGEST_SUMMARY),
+                paths: step.changes().len(),
+                is_reverted: step.is_reverted,
+            });
+        }
+    }
+    sessions
+}

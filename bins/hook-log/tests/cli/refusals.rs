@@ -1,0 +1,90 @@
+//! What the guards and hook-rules note, and what the log makes of it.
+
+use expect_test::expect;
+use hookset_testkit::{Payload, Sandbox, json, payload, token};
+
+use crate::{LOG, bash, lines, log};
+
+const RULES: &str = r#"
+rules:
+  - {name: no-deploy, on: PreToolUse Bash, if: command =~ deploy, deny: Not from here.}
+  - {name: check-push, on: PreToolUse Bash, if: command =~ push, ask: Push now?}
+"#;
+
+fn guarded() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(".hooksmith/hooksmith.yaml", RULES);
+    sandbox.write(".env", format!("DB_PASSWORD={}\n", token::random(1, 24)));
+    sandbox
+}
+
+fn propose(sandbox: &Sandbox, args: &[&str], call: &Payload) {
+    for hook in ["hook-destructive", "hook-secrets", "hook-rules"] {
+        sandbox.run(hook).args(args).send(call.clone());
+    }
+}
+
+/// Each call's summary, outcome and rules.
+fn fates(sandbox: &Sandbox) -> String {
+    let calls = lines(sandbox).into_iter().filter(|line| line["outcome"].is_string());
+    let fate = |line: serde_json::Value| {
+        let asked = if line["asked"] == true { " asked" } else { "" };
+        format!("{} {}{asked} {}\n", line["summary"], line["outcome"], line["rules"])
+    };
+    calls.map(fate).collect()
+}
+
+#[test]
+fn a_line_names_the_rules_that_refused_or_asked() {
+    let sandbox = guarded();
+    let calls =
+        ["rm -rf ~", "cat .env; make deploy push", "make push", "make push again", "ls", "make push 3"]
+            .map(bash);
+    calls.iter().for_each(|call| propose(&sandbox, &[], call));
+    log(&sandbox, &[], calls[2].clone().succeeded(""));
+    log(&sandbox, &[], payload::batch(calls[..5].iter().map(|call| (call.clone(), "No."))));
+    // A user's No can end the turn before its batch.
+    log(&sandbox, &[], payload::prompt("Not now."));
+    log(&sandbox, &[], payload::batch([(calls[5].clone(), "No.")]));
+    expect![""].assert_eq(&fates(&sandbox));
+
+    let told = |args: &str| sandbox.run("hook-log").args(args.split(' ')).output();
+    expect![""].assert_eq(told("stats").stdout.rsplit("\n\n").next().unwrap());
+    assert_eq!(
+        told("stats --json").json()["rules"][0],
+        json!({"hook": "hook-rules", "rule": "check-push", "refused": 0, "asked": 3, "approved": 1})
+    );
+    let shown = told("show --rule check-push --outcome succeeded").stdout;
+    assert!(shown.ends_with("make push  [asked and approved: check-push]\n") && shown.lines().count() == 1);
+}
+
+#[test]
+fn a_question_that_is_still_open_is_no_denial() {
+    let (sandbox, call) = (guarded(), bash("make push").agent("a1"));
+    propose(&sandbox, &[], &call);
+    for event in [bash("ls").succeeded(""), payload::stop(), payload::prompt("More."), call.succeeded("")] {
+        log(&sandbox, &[], event);
+    }
+    expect![""].assert_eq(&fates(&sandbox));
+}
+
+#[test]
+fn only_an_objection_leaves_a_note_and_it_holds_no_secret() {
+    let sandbox = guarded();
+    let notes = || {
+        let files =
+            sandbox.files("~").into_iter().filter(|file| file.to_string_lossy().contains("objections."));
+        files.map(|file| sandbox.read(sandbox.home().join(file))).collect::<String>()
+    };
+    propose(&sandbox, &[], &bash("ls"));
+    log(&sandbox, &[], bash("ls").succeeded(""));
+    assert_eq!(notes(), "");
+
+    let secrets = [token::random(1, 24), token::github()];
+    propose(&sandbox, &[], &payload::bash(&format!("deploy {}; rm -rf ~", secrets.join(" "))));
+    let noted = notes();
+    log(&sandbox, &[], payload::session_end());
+    for text in [noted, sandbox.read(LOG)] {
+        assert!(text.contains("no-deploy") && secrets.iter().all(|secret| !text.contains(secret)), "{text}");
+    }
+}
