@@ -43,6 +43,7 @@ fn main() -> ExitCode {
         .on_with(write::log)
         .events(&["PostToolUse", "PostToolUseFailure", "PostToolBatch", "UserPromptSubmit"])
         .timeout(10)
+        .manifest(write::stop_for_batch)
         .command("show [FILE...]", "List the calls", read::show::run)
         .command("stats [FILE...]", "Count calls by tool, and refusals by rule", read::stats::run)
         .command("report [FILE...]", "Print one HTML page about the latest sessions", read::report::run)

@@ -61,12 +61,15 @@ impl Default for CallKey {
 }
 
 impl CallKey {
-    /// The key of a call. `id` may be empty.
-    pub fn new(id: &str, tool: &str, input: &Value) -> Self {
-        match id {
-            "" => Self::Input(fingerprint(format!("{tool}\0{input}").as_bytes())),
-            id => Self::Id(id.into()),
-        }
+    /// The key of the tool call that `call` is about.
+    pub fn of(call: &Call) -> Self {
+        let id: Option<String> = call.field("tool_use_id").ok().flatten();
+        // An id that a repeat shares does not stand for one call.
+        id.filter(|id| call.attempt().as_ref() == Some(id)).map(Self::Id).unwrap_or_else(|| {
+            let [tool, input] =
+                ["tool_name", "tool_input"].map(|key| call.raw_field(key).unwrap_or_default());
+            Self::Input(fingerprint(tool.as_bytes()) ^ fingerprint(input.as_bytes()))
+        })
     }
 
     /// The client's id, or nothing.
@@ -79,7 +82,8 @@ impl<E> Reply<E> {
     /// Names the rules behind this block or question, for hook-log. On a reply that lets `call` pass, it says
     /// that the user was asked about these rules and has agreed. `hide` takes the secrets out of a text.
     pub fn citing(mut self, call: &Call, rules: Vec<String>, hide: impl Fn(&str) -> String) -> Self {
-        let Some((tool, input)) = proposed(call) else { return self };
+        let Some(tool) = proposed_tool(call) else { return self };
+        let input: Value = call.field("tool_input").ok().flatten().unwrap_or_default();
         // Cut with room to spare, so that a secret in the part that is kept is whole when it is hidden.
         let quote = |text: &str| text::clip(&hide(text::head(text, 8 * LONGEST)), LONGEST).into_owned();
         let summary = quote(&summary::of_call(call, &tool, &input).unwrap_or_default());
@@ -88,10 +92,10 @@ impl<E> Reply<E> {
     }
 }
 
-/// The tool and the input of a call that is about to run.
-fn proposed(call: &Call) -> Option<(String, Value)> {
+/// The tool of a call that is about to run.
+fn proposed_tool(call: &Call) -> Option<String> {
     matches!(call.hook_event_name.as_str(), "PreToolUse" | "PreSkillShellCommand").then_some(())?;
-    Some((call.field("tool_name").ok()??, call.field("tool_input").ok().flatten().unwrap_or_default()))
+    call.field("tool_name").ok()?
 }
 
 fn notes(call: &Call) -> State<Vec<Objection>> {
@@ -104,8 +108,7 @@ pub(crate) fn leave(hook: &str, call: &Call, reply: &Parts) {
     if !objects || call.session_id.is_empty() {
         return;
     }
-    let Some((tool_name, input)) = proposed(call) else { return };
-    let id: String = call.field("tool_use_id").ok().flatten().unwrap_or_default();
+    let Some(tool_name) = proposed_tool(call) else { return };
     let Citation { rules, summary, reason } = reply.citation.clone().unwrap_or_default();
     let note = Objection {
         hook: hook.into(),
@@ -115,13 +118,13 @@ pub(crate) fn leave(hook: &str, call: &Call, reply: &Parts) {
         event: call.hook_event_name.clone(),
         agent_id: call.agent_id.clone(),
         agent_type: call.agent_type.clone(),
-        call: CallKey::new(&id, &tool_name, &input),
+        call: CallKey::of(call),
         tool_name,
         summary,
         reason,
     };
     _ = notes(call).update(|notes| {
-        notes.retain(|old| id.is_empty() || old.call != note.call || old.hook != note.hook);
+        notes.retain(|old| note.call.id().is_empty() || old.call != note.call || old.hook != note.hook);
         notes.drain(..notes.len().saturating_sub(MOST_NOTES - 1));
         notes.push(note);
     });

@@ -1,5 +1,6 @@
-//! Choosing lines by session, tool, outcome, rule and time.
+//! Choosing lines by session, client, tool, outcome, rule and time.
 
+use hookset::client::Client;
 use hookset::{Context, Result};
 use jiff::tz::TimeZone;
 use jiff::{Span, Timestamp, ZonedDateTime, civil};
@@ -12,6 +13,8 @@ hookset::options! {
     pub(crate) struct Selection {
         /// Only this session: the start of its id, or `last`
         session: Option<String>,
+        /// Only calls made in these clients, such as codex
+        from: Vec<String>,
         /// Only these tools, as names or globs
         tool: Vec<String>,
         /// Only calls that ended so
@@ -39,6 +42,9 @@ impl<'a> Filter<'a> {
             text.as_deref().map(|text| moment(text).with_context(expected)).transpose()
         };
         let (since, until) = (time("since", &selection.since)?, time("until", &selection.until)?);
+        for name in &selection.from {
+            name.parse::<Client>().context("--from")?;
+        }
         let mut session = selection.session.clone().unwrap_or_default();
         if session == "last" {
             log.read(|line| {
@@ -51,10 +57,11 @@ impl<'a> Filter<'a> {
     }
 
     pub(super) fn takes(&self, record: &Record) -> bool {
-        let Selection { outcome, rule, .. } = self.selection;
+        let Selection { outcome, rule, from, .. } = self.selection;
         let is_named = |own: &Rule| rule.contains(&own.rule) || rule.contains(&own.hook);
         self.takes_call(&record.session, &record.tool_name, record.ts)
             && (outcome.is_empty() || record.outcome.is_some_and(|own| outcome.contains(&own)))
+            && (from.is_empty() || from.iter().any(|client| *client == record.client))
             && (rule.is_empty() || record.rules.iter().any(is_named))
     }
 

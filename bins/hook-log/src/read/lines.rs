@@ -3,6 +3,7 @@
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::path::Path;
 
+use hookset::client::Client;
 use hookset::summary::main_text;
 use hookset::{Context, Invocation, Project, Result, ToolClass, ensure, text};
 use hookset_secrets::Redactor;
@@ -139,6 +140,10 @@ fn open_all(logs: &[Log]) -> Result<Vec<Part>> {
 
 fn parse(text: &str) -> Option<Line<'_>> {
     let mut record: Record = serde_json::from_str(text).ok().filter(|_| text.starts_with('{'))?;
+    // Lines that name none are from before there was another.
+    if record.client.is_empty() {
+        record.client = Client::default().name().into();
+    }
     if record.ts.is_some() && !record.event.is_empty() {
         return Some(Line { record, own: Some(text) });
     }

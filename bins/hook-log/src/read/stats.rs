@@ -1,6 +1,6 @@
 //! `hook-log stats`: calls and time for each tool, and refusals for each rule.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::Write;
 use std::process::ExitCode;
 
@@ -10,7 +10,7 @@ use jiff::tz::TimeZone;
 
 use super::filter::{Filter, Selection};
 use super::lines::Snapshot;
-use super::tally::Totals;
+use super::tally::{Totals, entry};
 use super::words::{duration, inert, local, plain};
 use crate::Options;
 
@@ -26,9 +26,11 @@ pub(crate) fn run(run: Invocation<Options, Flags>, out: &mut dyn Write) -> Resul
     let mut log = Snapshot::take(&run)?.existing()?;
     let filter = Filter::new(&run.flags.selection, &mut log)?;
     let (mut totals, mut sessions) = (Totals::default(), HashSet::new());
+    let mut clients = HashMap::<_, usize>::new();
     log.read(|line| {
         if filter.takes(&line.record) {
             totals.add(&line.record);
+            *entry(&mut clients, &line.record.client) += usize::from(line.record.outcome.is_some());
             sessions.insert(fingerprint(line.record.session.as_bytes()));
         }
         Ok(())
@@ -37,6 +39,7 @@ pub(crate) fn run(run: Invocation<Options, Flags>, out: &mut dyn Write) -> Resul
     if run.flags.json {
         let mut json = json!(totals.all);
         json["sessions"] = sessions.len().into();
+        json["clients"] = json!(clients);
         json["first"] = json!(totals.first);
         json["last"] = json!(totals.last);
         json["other_events"] = totals.other_events.into();
@@ -50,14 +53,19 @@ pub(crate) fn run(run: Invocation<Options, Flags>, out: &mut dyn Write) -> Resul
         json["rules"] = rules.collect();
         writeln!(out, "{}", inert(json.to_string()))?;
     } else {
-        print_table(&totals, sessions.len(), out)?;
+        print_table(&totals, sessions.len(), clients.into_iter().collect(), out)?;
     }
     out.flush()?;
     log.warn_of_damage();
     Ok(ExitCode::SUCCESS)
 }
 
-fn print_table(totals: &Totals, sessions: usize, out: &mut dyn Write) -> Result<()> {
+fn print_table(
+    totals: &Totals,
+    sessions: usize,
+    clients: BTreeMap<String, usize>,
+    out: &mut dyn Write,
+) -> Result<()> {
     write!(out, "{} in {}", count(totals.all.calls, "call"), count(sessions, "session"))?;
     if totals.first.is_some() {
         let [first, last] = [totals.first, totals.last].map(|time| local(time, &TimeZone::system(), "%F %R"));
@@ -67,6 +75,10 @@ fn print_table(totals: &Totals, sessions: usize, out: &mut dyn Write) -> Result<
         write!(out, ", and {}", count(totals.other_events, "other event"))?;
     }
     writeln!(out)?;
+    if clients.len() > 1 {
+        let shares = clients.iter().map(|(client, calls)| format!("{calls} in {}", plain(client)));
+        writeln!(out, "{}", shares.collect::<Vec<_>>().join(", "))?;
+    }
     if totals.all.calls == 0 {
         return Ok(());
     }

@@ -31,7 +31,7 @@ impl ToolCall {
                 tool: call.tool_name,
                 id: call.tool_use_id,
                 input: call.input,
-                outcome: Some(CallEnd::Succeeded),
+                outcome: Some(if event.tells_outcome() { CallEnd::Succeeded } else { CallEnd::Finished }),
                 duration_ms: call.duration_ms,
                 response: Some(call.response),
             }));

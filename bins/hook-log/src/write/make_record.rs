@@ -112,6 +112,7 @@ impl<'a> RecordMaker<'a, '_> {
             session: self.event.session_id.as_str().into(),
             cwd: self.redactor.output(&self.event.cwd.to_string_lossy()).into_owned().into(),
             event: self.event.hook_event_name.as_str().into(),
+            client: self.event.client.name().into(),
             agent: self.event.agent_id.as_deref().unwrap_or(MAIN_AGENT).into(),
             agent_type: self.event.agent_type.as_deref().unwrap_or_default().into(),
             ..Record::default()

@@ -8,24 +8,33 @@ mod make_record;
 mod objections;
 
 use hookset::events::{AnyEvent, PostToolBatch};
+use hookset::manifest::Entry;
 use hookset::objections::CallKey;
-use hookset::{Answer, Reply, Result};
+use hookset::{Answer, Project, Reply, Result, client};
 
 use crate::Options;
 use crate::files::Log;
+use crate::record::CallEnd;
 use crate::tool_list::names_tool;
 use call::ToolCall;
-use objections::Notes;
+use objections::{Notes, has_batches};
 
 pub(crate) fn log(event: AnyEvent, options: &Options) -> Answer<AnyEvent> {
     let writer = Writer { log: Log::of(event.project(), options)?, event: &event, options };
     if let Some(batch) = event.typed::<PostToolBatch>()? {
         writer.batch(&batch)?;
-    } else if let Some(call) = ToolCall::of(&event)? {
+    } else if let Some(mut call) = ToolCall::of(&event)? {
+        let key = CallKey::of(&event);
+        call.id = key.id().into();
         let (notes, never_ran) = match call.outcome {
-            Some(_) => objections::at_end_of(&event, &CallKey::new(&call.id, &call.tool, &call.input))?,
+            Some(_) => objections::at_end_of(&event, &key)?,
             None => Default::default(),
         };
+        // Some clients report a refusal as a failure.
+        let is_refused = notes.iter().flatten().any(|note| note.is_refusal) && !has_batches(event.client);
+        if is_refused && call.outcome == Some(CallEnd::Failed) {
+            (call.outcome, call.has_acted) = (Some(CallEnd::Denied), false);
+        }
         writer.never_ran(never_ran)?;
         writer.call(call, notes.as_ref())?;
     } else {
@@ -35,6 +44,18 @@ pub(crate) fn log(event: AnyEvent, options: &Options) -> Answer<AnyEvent> {
         }
     }
     Ok(Reply::pass())
+}
+
+/// Where no batch tells of a turn's last refusals, its end does.
+#[expect(clippy::ptr_arg, reason = "the SDK lets a hook add entries")]
+pub(crate) fn stop_for_batch(_: &Project, _: &Options, entries: &mut Vec<Entry>) -> Result<()> {
+    if !has_batches(client::running()) {
+        entries
+            .iter_mut()
+            .filter(|entry| entry.event == "PostToolBatch")
+            .for_each(|entry| entry.event = "Stop");
+    }
+    Ok(())
 }
 
 struct Writer<'a> {

@@ -1,6 +1,7 @@
 //! Matching the notes of hooks that refused a call, or asked about it, with the calls.
 
 use hookset::Result;
+use hookset::client::Client;
 use hookset::events::AnyEvent;
 use hookset::objections::{self, CallKey, Objection};
 
@@ -10,12 +11,20 @@ const SAME_CALL_MS: u64 = 3000;
 /// The notes about one call. There is at least one.
 pub(super) type Notes = Vec<Objection>;
 
+/// Whether the client tells of refused calls at all.
+pub(super) fn has_batches(client: Client) -> bool {
+    !client.event_names("PostToolBatch").is_empty()
+}
+
 /// What is known once a call has ended: the notes about it, and about other calls that never ran.
 pub(super) fn at_end_of(event: &AnyEvent, call: &CallKey) -> Result<(Option<Notes>, Vec<Notes>)> {
-    let has_batches = true;
-    let is_final = |note: &Objection| note.is_refusal && !(has_batches && note.event == "PreToolUse");
+    let is_final =
+        |note: &Objection| note.is_refusal && !(has_batches(event.client) && note.event == "PreToolUse");
     let mut calls = by_call(objections::take(event, |note| note.call == *call || is_final(note))?);
-    let own = calls.iter().rposition(|notes| notes[0].call == *call && !notes.iter().any(is_final));
+    // Without an id, a refusal is of an earlier try.
+    let is_own =
+        |notes: &Notes| notes[0].call == *call && !(call.id().is_empty() && notes.iter().any(is_final));
+    let own = calls.iter().rposition(is_own);
     Ok((own.map(|own| calls.remove(own)), calls))
 }
 

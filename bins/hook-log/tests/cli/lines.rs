@@ -32,11 +32,11 @@ fn each_call_has_one_line_with_its_outcome() {
     log(&sandbox, &[], batch.clone().agent("a1"));
     log(&sandbox, &[], batch);
     expect![[r#"
-        "session":"S","tool_name":"Edit","summary":"[PROJECT]/src/a.py","cwd":"[PROJECT]","event":"PostToolUse","agent":"main","tool_use_id":"toolu_01","outcome":"succeeded","duration_ms":12,"files":["src/a.py"]}
-        "session":"S","tool_name":"Bash","summary":"make test","cwd":"[PROJECT]","event":"PostToolUseFailure","agent":"main","tool_use_id":"id of make test","outcome":"failed","duration_ms":12,"error":"Exit code 2\nred"}
-        "session":"S","tool_name":"Bash","summary":"rm -rf /","cwd":"[PROJECT]","event":"PostToolBatch","agent":"a1","agent_type":"general-purpose","tool_use_id":"id of rm -rf /","outcome":"denied","duration_ms":0,"error":"PreToolUse:Bash hook error: no"}
-        "session":"S","tool_name":"Bash","summary":"bad input","cwd":"[PROJECT]","event":"PostToolBatch","agent":"a1","agent_type":"general-purpose","tool_use_id":"id of bad input","outcome":"failed","duration_ms":0,"error":"InputValidationError"}
-        "session":"S","tool_name":"Bash","summary":"by rule","cwd":"[PROJECT]","event":"PostToolBatch","agent":"a1","agent_type":"general-purpose","tool_use_id":"id of by rule","outcome":"denied","duration_ms":0,"error":"File is denied by your permission settings."}
+        "session":"S","tool_name":"Edit","summary":"[PROJECT]/src/a.py","cwd":"[PROJECT]","event":"PostToolUse","client":"claude","agent":"main","tool_use_id":"toolu_01","outcome":"succeeded","duration_ms":12,"files":["src/a.py"]}
+        "session":"S","tool_name":"Bash","summary":"make test","cwd":"[PROJECT]","event":"PostToolUseFailure","client":"claude","agent":"main","tool_use_id":"id of make test","outcome":"failed","duration_ms":12,"error":"Exit code 2\nred"}
+        "session":"S","tool_name":"Bash","summary":"rm -rf /","cwd":"[PROJECT]","event":"PostToolBatch","client":"claude","agent":"a1","agent_type":"general-purpose","tool_use_id":"id of rm -rf /","outcome":"denied","duration_ms":0,"error":"PreToolUse:Bash hook error: no"}
+        "session":"S","tool_name":"Bash","summary":"bad input","cwd":"[PROJECT]","event":"PostToolBatch","client":"claude","agent":"a1","agent_type":"general-purpose","tool_use_id":"id of bad input","outcome":"failed","duration_ms":0,"error":"InputValidationError"}
+        "session":"S","tool_name":"Bash","summary":"by rule","cwd":"[PROJECT]","event":"PostToolBatch","client":"claude","agent":"a1","agent_type":"general-purpose","tool_use_id":"id of by rule","outcome":"denied","duration_ms":0,"error":"File is denied by your permission settings."}
     "#]].assert_eq(&timeless(&sandbox));
 }
 
@@ -69,14 +69,14 @@ fn any_other_event_is_logged_and_is_no_outcome() {
         log(&sandbox, &[], event);
     }
     expect![[r#"
-        "session":"S","tool_name":"","summary":"startup","cwd":"[PROJECT]","event":"SessionStart","agent":"main"}
-        "session":"S","tool_name":"","summary":"Fix it.","cwd":"[PROJECT]","event":"UserPromptSubmit","agent":"main"}
-        "session":"S","tool_name":"Bash","summary":"ls","cwd":"[PROJECT]","event":"PreToolUse","agent":"main","tool_use_id":"id of ls"}
-        "session":"S","tool_name":"Bash","summary":"ls","cwd":"[PROJECT]","event":"PostToolBatch","agent":"main","tool_use_id":"id of ls","outcome":"denied","duration_ms":0,"error":"Refused."}
-        "session":"S","tool_name":"Bash","summary":"push","cwd":"[PROJECT]","event":"PermissionDenied","agent":"main","tool_use_id":"id of push","outcome":"denied","duration_ms":0,"error":"Too risky."}
-        "session":"S","tool_name":"","summary":"Waiting.","cwd":"[PROJECT]","event":"Notification","agent":"main"}
-        "session":"S","tool_name":"","summary":"Done.","cwd":"[PROJECT]","event":"SubagentStop","agent":"a1","agent_type":"general-purpose"}
-        "session":"S","tool_name":"","summary":"","cwd":"[PROJECT]","event":"NotInventedYet","agent":"main"}
+        "session":"S","tool_name":"","summary":"startup","cwd":"[PROJECT]","event":"SessionStart","client":"claude","agent":"main"}
+        "session":"S","tool_name":"","summary":"Fix it.","cwd":"[PROJECT]","event":"UserPromptSubmit","client":"claude","agent":"main"}
+        "session":"S","tool_name":"Bash","summary":"ls","cwd":"[PROJECT]","event":"PreToolUse","client":"claude","agent":"main","tool_use_id":"id of ls"}
+        "session":"S","tool_name":"Bash","summary":"ls","cwd":"[PROJECT]","event":"PostToolBatch","client":"claude","agent":"main","tool_use_id":"id of ls","outcome":"denied","duration_ms":0,"error":"Refused."}
+        "session":"S","tool_name":"Bash","summary":"push","cwd":"[PROJECT]","event":"PermissionDenied","client":"claude","agent":"main","tool_use_id":"id of push","outcome":"denied","duration_ms":0,"error":"Too risky."}
+        "session":"S","tool_name":"","summary":"Waiting.","cwd":"[PROJECT]","event":"Notification","client":"claude","agent":"main"}
+        "session":"S","tool_name":"","summary":"Done.","cwd":"[PROJECT]","event":"SubagentStop","client":"claude","agent":"a1","agent_type":"general-purpose"}
+        "session":"S","tool_name":"","summary":"","cwd":"[PROJECT]","event":"NotInventedYet","client":"claude","agent":"main"}
     "#]].assert_eq(&timeless(&sandbox));
 }
 

@@ -31,6 +31,11 @@ fn lines(sandbox: &Sandbox) -> Vec<Value> {
     files.filter(|file| sandbox.path(file).exists()).flat_map(|file| parse(&sandbox.read(file))).collect()
 }
 
+/// The lines that tell how a call ended.
+fn calls(sandbox: &Sandbox) -> Vec<Value> {
+    lines(sandbox).into_iter().filter(|line| line["outcome"].is_string()).collect()
+}
+
 fn column(lines: &[Value], key: &str) -> Vec<String> {
     lines.iter().map(|line| line[key].as_str().unwrap_or_default().to_owned()).collect()
 }

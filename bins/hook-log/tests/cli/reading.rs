@@ -27,14 +27,14 @@ fn show_lists_old_and_new_lines_and_counts_the_damaged() {
     expect![[r#"
         exit 0
         --- stdout
-        2026-03-01 17:00:00  aaaa1111  ok               Bash      ls
-        2026-03-01 17:00:09  aaaa1111  ok               Write     /app/src/app.py
-                             aaaa1111  ok               Read      /app/README.md
-        2026-03-02 10:00:00  bbbb2222  ok        22 ms  Edit      /app/src/cart.py
-        2026-03-02 10:01:30  bbbb2222  failed   1m 15s  Bash      make test  → turn ended: API_KEY in the output ↵ Exit code 2 ↵ 1 failed
-        2026-03-02 10:03:00  bbbb2222  denied           Bash      git push --force  → Not on main.
-        2026-03-02 12:04:00  bbbb2222  ok        1.2 s  mcp__db__query  [agent a3bcb30a] select 1
-        2026-03-02 12:05:00  bbbb2222                   Stop      Done.
+        2026-03-01 17:00:00  aaaa1111  ok                 Bash      ls
+        2026-03-01 17:00:09  aaaa1111  ok                 Write     /app/src/app.py
+                             aaaa1111  ok                 Read      /app/README.md
+        2026-03-02 10:00:00  bbbb2222  ok          22 ms  Edit      /app/src/cart.py
+        2026-03-02 10:01:30  bbbb2222  failed     1m 15s  Bash      make test  → turn ended: API_KEY in the output ↵ Exit code 2 ↵ 1 failed
+        2026-03-02 10:03:00  bbbb2222  denied             Bash      git push --force  → Not on main.
+        2026-03-02 12:04:00  bbbb2222  ok          1.2 s  mcp__db__query  [agent a3bcb30a] select 1
+        2026-03-02 12:05:00  bbbb2222                     Stop      Done.
         --- stderr
         hook-log: skipped 1 damaged line
     "#]].assert_eq(&run(&sample(), "show").snapshot());
@@ -80,7 +80,7 @@ fn stats_add_up() {
     "#]]
     .assert_eq(&run(&sandbox, "stats").snapshot());
     expect![[r#"
-        {"calls":3,"damaged_lines":1,"denied":1,"failed":1,"first":"2026-03-01T16:00:00Z","last":"2026-03-02T09:03:00Z","longest_ms":75400,"other_events":0,"sessions":2,"succeeded":1,"tools":{"Bash":{"calls":3,"denied":1,"failed":1,"longest_ms":75400,"succeeded":1,"total_ms":75400}},"total_ms":75400}
+        {"calls":3,"clients":{"claude":3},"damaged_lines":1,"denied":1,"failed":1,"finished":0,"first":"2026-03-01T16:00:00Z","last":"2026-03-02T09:03:00Z","longest_ms":75400,"other_events":0,"rules":[],"sessions":2,"succeeded":1,"tools":{"Bash":{"calls":3,"denied":1,"failed":1,"finished":0,"longest_ms":75400,"succeeded":1,"total_ms":75400}},"total_ms":75400}
     "#]].assert_eq(&run(&sandbox, "stats --json --tool Bash").stdout);
     let named_twice = run(&sandbox, &format!("stats {LOG} {LOG}.3"));
     assert_eq!(named_twice.stdout, run(&sandbox, "stats").stdout);

@@ -1,6 +1,6 @@
 use hookset_testkit::{Layer, Sandbox, json, turn};
 
-use crate::{column, lines};
+use crate::{calls, column};
 
 #[test]
 #[ignore = "needs the client"]
@@ -20,7 +20,7 @@ fn every_call_of_a_headless_run_has_one_line() {
         turn::bash("echo last"),
     ]);
 
-    let lines = lines(&sandbox);
+    let lines = calls(&sandbox);
     let mut calls: Vec<_> = column(&lines, "tool_name").into_iter().zip(column(&lines, "outcome")).collect();
     calls[..3].sort();
     let calls: Vec<_> = calls.iter().map(|(tool, outcome)| format!("{tool} {outcome}")).collect();
@@ -44,7 +44,7 @@ fn no_call_that_ran_is_taken_for_denied() {
         turn::agent("Write.", [turn::bash("cd src && echo 1 > a.txt"), turn::text("Wrote.")]),
         turn::background_agent("Idle.", [turn::text("Idled.")]),
     ]);
-    let lines = lines(&sandbox);
+    let lines = calls(&sandbox);
     assert_eq!(column(&lines, "outcome"), ["succeeded"; 7], "{session}");
     assert_eq!(lines[4]["files"], json!(["src/a.txt"]));
 }

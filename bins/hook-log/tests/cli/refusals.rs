@@ -3,12 +3,12 @@
 use expect_test::expect;
 use hookset_testkit::{Payload, Sandbox, json, payload, token};
 
-use crate::{LOG, bash, lines, log};
+use crate::{LOG, bash, log};
 
 const RULES: &str = r#"
 rules:
-  - {name: no-deploy, on: PreToolUse Bash, if: command =~ deploy, deny: Not from here.}
-  - {name: check-push, on: PreToolUse Bash, if: command =~ push, ask: Push now?}
+  - {name: no-deploy, on: PreToolUse, match: command =~ deploy, deny: Not from here.}
+  - {name: check-push, on: PreToolUse, match: command =~ push, ask: Push now?}
 "#;
 
 fn guarded() -> Sandbox {
@@ -26,12 +26,11 @@ fn propose(sandbox: &Sandbox, args: &[&str], call: &Payload) {
 
 /// Each call's summary, outcome and rules.
 fn fates(sandbox: &Sandbox) -> String {
-    let calls = lines(sandbox).into_iter().filter(|line| line["outcome"].is_string());
     let fate = |line: serde_json::Value| {
         let asked = if line["asked"] == true { " asked" } else { "" };
         format!("{} {}{asked} {}\n", line["summary"], line["outcome"], line["rules"])
     };
-    calls.map(fate).collect()
+    crate::calls(sandbox).into_iter().map(fate).collect()
 }
 
 #[test]
@@ -46,10 +45,24 @@ fn a_line_names_the_rules_that_refused_or_asked() {
     // A user's No can end the turn before its batch.
     log(&sandbox, &[], payload::prompt("Not now."));
     log(&sandbox, &[], payload::batch([(calls[5].clone(), "No.")]));
-    expect![""].assert_eq(&fates(&sandbox));
+    expect![[r#"
+        "make push" "succeeded" asked [{"hook":"hook-rules","rule":"check-push"}]
+        "rm -rf ~" "denied" [{"hook":"hook-destructive","rule":"recursive-delete"}]
+        "cat .env; make deploy push" "denied" [{"hook":"hook-rules","rule":"no-deploy"},{"hook":"hook-secrets","rule":"secret-read"}]
+        "make push again" "denied" asked [{"hook":"hook-rules","rule":"check-push"}]
+        "ls" "denied" null
+        "make push 3" "denied" asked [{"hook":"hook-rules","rule":"check-push"}]
+    "#]].assert_eq(&fates(&sandbox));
 
     let told = |args: &str| sandbox.run("hook-log").args(args.split(' ')).output();
-    expect![""].assert_eq(told("stats").stdout.rsplit("\n\n").next().unwrap());
+    expect![[r#"
+        RULE              HOOK              REFUSED  ASKED  APPROVED
+        check-push        hook-rules              0      3         1
+        recursive-delete  hook-destructive        1      0         0
+        no-deploy         hook-rules              1      0         0
+        secret-read       hook-secrets            1      0         0
+        (other)           -                       1      -         -
+    "#]].assert_eq(told("stats").stdout.rsplit("\n\n").next().unwrap());
     assert_eq!(
         told("stats --json").json()["rules"][0],
         json!({"hook": "hook-rules", "rule": "check-push", "refused": 0, "asked": 3, "approved": 1})
@@ -65,7 +78,10 @@ fn a_question_that_is_still_open_is_no_denial() {
     for event in [bash("ls").succeeded(""), payload::stop(), payload::prompt("More."), call.succeeded("")] {
         log(&sandbox, &[], event);
     }
-    expect![""].assert_eq(&fates(&sandbox));
+    expect![[r#"
+        "ls" "succeeded" null
+        "make push" "succeeded" asked [{"hook":"hook-rules","rule":"check-push"}]
+    "#]].assert_eq(&fates(&sandbox));
 }
 
 #[test]

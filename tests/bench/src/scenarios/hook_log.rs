@@ -17,6 +17,7 @@ pub(super) fn scenarios() -> Vec<Scenario> {
         call("failed Bash", bash().failed(&output)).ordinary(2.0),
         call("batch", batch()).after(bash().succeeded(&output)).ordinary(2.0),
         call("Bash, 100000 files", bash().succeeded(&output)).files(100_000).ordinary(2.0),
+        call("prompt", payload::prompt("Mend the cart.")).ordinary(2.0),
         call("denial, full log", batch()).before_each(|sandbox| drop(sandbox.write(LOG, log(35_000)))),
         Scenario::tenfold(1_000_000, |bytes| {
             call(&format!("heredoc, {}", size(bytes)), payload::bash(&heredoc(bytes)).succeeded(""))

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::io::{self, Write};
 
+use hookset::client::Client;
 use hookset::text::{self, count};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -185,6 +186,7 @@ impl Page<'_> {
             "" => (period, String::new()),
             prompt => (text::clip(&text::one_line(prompt), LONGEST_TITLE).into_owned(), period),
         };
+        let client = client.parse().map_or(client.as_str(), |known| Client::title(known));
         let mut facts = vec![period, Text(client).to_string()];
         facts.extend((!branch.is_empty()).then(|| format!("on <code>{}</code>", Text(branch))));
         let facts: String =
