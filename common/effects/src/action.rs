@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use crate::machine::{Machine, Reading};
 use crate::model::{Word, WriteKind};
-use crate::programs::picked_by_globs;
+use crate::programs::{apply_patch, picked_by_globs};
 use crate::{mcp, shell, windows};
 
 /// One call of a tool. A path may be relative, or begin with `~`.
@@ -26,6 +26,8 @@ pub enum Action<'a> {
     Write(&'a str),
     /// Changes this file in place.
     Edit(&'a str),
+    /// Adds, changes, moves and deletes the [files of this patch](crate::FilePatch).
+    Patch(&'a str),
     /// Searches the contents of files.
     Search {
         /// The file, or the folder with all below it.
@@ -54,6 +56,7 @@ pub(crate) fn play(m: &mut Machine, action: &Action) {
     match *action {
         Action::Write(file) => write(file, WriteKind::Replace),
         Action::Edit(file) => write(file, WriteKind::Edit),
+        Action::Patch(patch) => apply_patch(m, patch, path),
         Action::Shell { command, .. } => shell::play(m, &command.into(), &[]),
         Action::PowerShell(command) => windows::powershell(m, &command.into()),
         Action::Read(file) => {

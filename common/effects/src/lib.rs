@@ -26,6 +26,7 @@ mod inline;
 mod machine;
 mod mcp;
 mod model;
+mod patch;
 mod paths;
 mod pattern;
 mod place;
@@ -41,6 +42,7 @@ pub use model::{
     Args, Delete, DeleteKind, Effects, Filter, Flag, Flow, Limit, Location, Read, Run, Target, Unknown,
     UnknownKind, Variable, Wildcard, Word, Write, WriteKind,
 };
+pub use patch::{FilePatch, PatchKind};
 pub use paths::{expand_home, portable, real as resolve};
 pub use pattern::{among, glob_matches, is_directive, matches_any};
 pub use place::Place;

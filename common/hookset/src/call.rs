@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::client::{self, Client};
+use crate::client::Client;
 use crate::payload::Payload;
 use crate::{Project, Scope, State, ToolClass};
 
@@ -74,8 +74,20 @@ impl Deref for Call {
 impl Call {
     /// Reads a payload. One without `hook_event_name` counts as `default_event`.
     pub fn parse(json: String, default_event: &str) -> Result<Self> {
-        let (client, mut payload) = (client::running(), Payload::parse(json)?);
-        client.dialect().translate(&mut payload)?;
+        let mut payload = Payload::parse(json)?;
+        let client = Client::of(&payload);
+        client.translate(&mut payload)?;
+        Self::new(client, payload, default_event)
+    }
+
+    /// The same call with another value in one field.
+    pub(crate) fn with(&self, name: &str, value: serde_json::Value) -> Result<Self> {
+        let mut payload = self.payload.clone();
+        payload.set(name, value);
+        Self::new(self.client, payload, &self.hook_event_name)
+    }
+
+    pub(crate) fn new(client: Client, payload: Payload, default_event: &str) -> Result<Self> {
         let cwd = payload.get::<PathBuf>("cwd")?.filter(|cwd| cwd != Path::new(""));
         Ok(Self(Arc::new(Common {
             client,
@@ -95,7 +107,7 @@ impl Call {
         })))
     }
 
-    /// The whole payload as JSON text.
+    /// The whole payload as JSON text, with Claude Code's names whichever client has sent it.
     pub fn payload(&self) -> &str {
         self.payload.text()
     }
@@ -121,7 +133,8 @@ impl Call {
 
     /// The project, which a `cd` does not change.
     pub fn project(&self) -> &Project {
-        self.project.get_or_init(|| Project::find(&self.cwd))
+        self.project
+            .get_or_init(|| Project::find(self.payload.notes.session_folder.as_ref().unwrap_or(&self.cwd)))
     }
 
     /// The state called `name` of this agent, session or checkout.

@@ -22,8 +22,13 @@ pub fn of_finished_tool(tool_name: &str, input: &Value, place: &Place) -> Effect
 impl Call {
     /// The effects of a tool call that this event tells of, for a handler that has read the input already.
     pub fn effects_of(&self, tool_name: &str, input: &Value) -> Effects {
-        // After the call, `cwd` is where the command's own `cd` has led.
-        let is_over = self.hook_event_name.starts_with("PostToolUse");
-        (if is_over { of_finished_tool } else { of_tool })(tool_name, input, &Place::new(&self.cwd))
+        let place = Place::new(&self.cwd);
+        if let Some(section) = &self.fields().notes.section {
+            return of_action(&Action::Patch(section), &place);
+        }
+        // After the call, Claude Code's `cwd` is where the command's own `cd` has led.
+        let has_moved =
+            self.client == client::Client::Claude && self.hook_event_name.starts_with("PostToolUse");
+        (if has_moved { of_finished_tool } else { of_tool })(tool_name, input, &place)
     }
 }

@@ -123,7 +123,7 @@ impl<O: Options> Hook<O> {
                 return Ok(None);
             }
             let parts = handler(E::from_call(call)?, options)?.parts;
-            client::fit(call, parts).map(Some)
+            call.fit(parts).map(Some)
         };
         self.handlers.push(Handler {
             tools: None,
@@ -148,8 +148,8 @@ impl<O: Options> Hook<O> {
         self
     }
 
-    /// Sets the matcher of the last handler's entries, as Claude Code spells it. The client applies it:
-    /// the handler itself still sees whatever it is sent.
+    /// Sets the matcher of the last handler's entries, as Claude Code spells it. Claude Code applies it,
+    /// and there the handler sees whatever it is sent. For other clients, keep to names, `|` and `.*`.
     pub fn matcher(mut self, matcher: &str) -> Self {
         self.last_handler().tools = None;
         self.last_entries().iter_mut().for_each(|entry| entry.matcher = Some(matcher.into()));
@@ -198,7 +198,7 @@ impl<O: Options> Hook<O> {
             let reason = format!("{name}: this could not be checked: {cause}.");
             let event = &call.hook_event_name;
             let asks_leave = EventFacts::named(event).is_some_and(EventFacts::asks_leave);
-            let question = asks_leave.then(|| client::fit(call, Reply::<AnyEvent>::ask(&reason).parts).ok());
+            let question = asks_leave.then(|| call.fit(Reply::<AnyEvent>::ask(&reason).parts).ok());
             question.flatten().unwrap_or_else(|| Reply::<AnyEvent>::pass().tell_user(reason).parts)
         }));
         self
@@ -213,9 +213,7 @@ impl<O: Options> Hook<O> {
         }
         self.fallback = self.fallback.map(|otherwise| -> Fallback {
             Box::new(move |call, cause| match events::fits::<E>(call) {
-                Ok(true) => {
-                    client::fit(call, fallback(call, cause).parts).unwrap_or_else(|_| otherwise(call, cause))
-                }
+                Ok(true) => call.fit(fallback(call, cause).parts).unwrap_or_else(|_| otherwise(call, cause)),
                 _ => otherwise(call, cause),
             })
         });
@@ -268,6 +266,13 @@ impl<O: Options> Hook<O> {
 }
 
 impl<O> Handler<O> {
+    /// Whether the matcher that the hook's author gave it lets `call` through.
+    pub(crate) fn is_for(&self, call: &Call) -> bool {
+        let own = self.entries.iter().find(|entry| entry.event == call.hook_event_name);
+        let matcher = own.and_then(|entry| entry.matcher.as_deref()).filter(|_| self.tools.is_none());
+        call.client == client::Client::Claude || matcher.is_none_or(|matcher| call.is_matched_by(matcher))
+    }
+
     fn for_client(&self, entry: &Entry) -> Entry {
         // On any other event, a matcher is compared with something that is no tool.
         let classes = self.tools.filter(|_| EventFacts::named(entry.event).is_none_or(EventFacts::has_tool));

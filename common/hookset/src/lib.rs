@@ -34,6 +34,7 @@
 
 mod atomic;
 mod call;
+mod carried;
 mod checkout;
 mod cli;
 pub mod client;
@@ -48,6 +49,7 @@ pub mod objections;
 pub mod options;
 pub mod paths;
 mod payload;
+mod planted;
 pub mod process;
 mod project;
 pub mod redacting;
@@ -60,6 +62,7 @@ mod tool_class;
 pub mod tools;
 pub mod trust;
 pub mod turn;
+mod twice;
 
 pub use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 pub use atomic::write_atomically;

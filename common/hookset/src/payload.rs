@@ -2,10 +2,13 @@
 
 use std::fmt;
 use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow};
 use serde::Deserializer;
 use serde::de::{DeserializeOwned, MapAccess, Visitor};
+use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::text;
@@ -13,7 +16,7 @@ use crate::text;
 /// The largest payload that a hook takes, in bytes.
 pub const PAYLOAD_LIMIT: usize = 64 << 20;
 
-/// A payload that is not what the client sends. Unlike other errors, it never makes a guard ask.
+/// A payload that is not what the client sends. From Claude Code, it never makes a guard ask.
 #[derive(Debug)]
 pub(crate) struct Unreadable(pub String);
 
@@ -25,10 +28,40 @@ impl fmt::Display for Unreadable {
 
 impl std::error::Error for Unreadable {}
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Payload {
-    text: String,
-    fields: Vec<(String, Range<usize>)>,
+    sent: Arc<String>,
+    fields: Vec<(String, Field)>,
+    /// The whole text, once a field has been changed and someone has asked for it.
+    changed: Option<OnceLock<String>>,
+    pub notes: Notes,
+}
+
+#[derive(Clone, Debug)]
+enum Field {
+    Sent(Range<usize>),
+    Made(Arc<String>),
+}
+
+/// What translating another client's payload has found, and a reply or the project depends on.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Notes {
+    /// The client's own name for the event.
+    pub event: String,
+    /// Claude Code would have sent nothing, so no handler gets it.
+    pub is_ignored: bool,
+    /// Why it may not mean what it seems to.
+    pub doubt: Option<String>,
+    /// Where the session is, if `cwd` is only this command's.
+    pub session_folder: Option<PathBuf>,
+    /// The client's keys of the input, each with ours.
+    pub renamed: Vec<(&'static str, &'static str)>,
+    /// The client's own words before and after the tool's output.
+    pub frame: [String; 2],
+    /// It is one of several calls that the client's call amounts to.
+    pub is_part: bool,
+    /// The part of a patch that it stands for.
+    pub section: Option<String>,
 }
 
 impl Payload {
@@ -44,17 +77,66 @@ impl Payload {
                 Err(Unreadable("stdin is empty, expected a JSON object".into()))?
             }
             Err(error) if text.len() <= PAYLOAD_LIMIT => Err(Unreadable(describe(&error)))?,
-            _ => Ok(Self { text, fields }),
+            _ => Ok(Self { sent: text.into(), fields, changed: None, notes: Notes::default() }),
         }
     }
 
+    /// As it came.
+    pub(crate) fn sent(&self) -> &str {
+        &self.sent
+    }
+
     pub(crate) fn text(&self) -> &str {
-        &self.text
+        let Some(changed) = &self.changed else { return &self.sent };
+        changed.get_or_init(|| {
+            let keys: Vec<_> = self.fields.iter().map(|(key, _)| Value::from(&**key).to_string()).collect();
+            object(
+                keys.iter()
+                    .zip(&self.fields)
+                    .map(|(key, (_, field))| (&key[1..key.len() - 1], self.json(field))),
+            )
+        })
     }
 
     pub(crate) fn raw(&self, name: &str) -> Option<&str> {
-        let (_, range) = self.fields.iter().rfind(|(key, _)| key == name)?;
-        Some(&self.text[range.clone()]).filter(|json| *json != "null")
+        let (_, field) = self.fields.iter().rfind(|(key, _)| key == name)?;
+        Some(self.json(field)).filter(|json| *json != "null")
+    }
+
+    fn json<'a>(&'a self, field: &'a Field) -> &'a str {
+        match field {
+            Field::Sent(range) => &self.sent[range.clone()],
+            Field::Made(json) => json,
+        }
+    }
+
+    /// A string as it is spelt, for one that needs no escapes.
+    pub(crate) fn word(&self, name: &str) -> Option<&str> {
+        self.raw(name)?.strip_prefix('"')?.strip_suffix('"')
+    }
+
+    pub(crate) fn set(&mut self, name: &str, value: impl Into<Value>) {
+        self.set_raw(name, value.into().to_string());
+    }
+
+    pub(crate) fn set_raw(&mut self, name: &str, json: String) {
+        self.remove(name);
+        self.fields.push((name.into(), Field::Made(json.into())));
+    }
+
+    pub(crate) fn remove(&mut self, name: &str) {
+        self.fields.retain(|(key, _)| key != name);
+        self.changed = Some(OnceLock::new());
+    }
+
+    /// Renames the fields that are there, of a list of `from=to`.
+    pub(crate) fn rename(&mut self, pairs: &str) {
+        for (from, to) in pairs.split_ascii_whitespace().filter_map(|pair| pair.split_once('=')) {
+            if self.raw(from).is_some() {
+                self.remove(to);
+                self.fields.iter_mut().filter(|(key, _)| key == from).for_each(|(key, _)| *key = to.into());
+            }
+        }
     }
 
     pub(crate) fn get<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
@@ -62,10 +144,20 @@ impl Payload {
     }
 }
 
+/// An object of keys and values that are spelt as JSON has them already.
+pub(crate) fn object<'a>(members: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+    let mut pieces = vec!["{"];
+    for (key, json) in members {
+        pieces.extend([if pieces.len() > 1 { ",\"" } else { "\"" }, key, "\":", json]);
+    }
+    pieces.push("}");
+    pieces.concat()
+}
+
 pub(crate) fn parse_field<T: DeserializeOwned>(name: &str, json: &str) -> Result<T> {
     serde_json::from_str(json).map_err(|error| match error.is_syntax() {
         // It has been read as JSON before, so only a limit keeps it from being a value.
-        true if serde_json::from_str::<serde_json::Value>(json).is_err() => {
+        true if serde_json::from_str::<Value>(json).is_err() => {
             anyhow!("`{name}` is nested deeper than the limit of 128, or has a number out of range")
         }
         _ => Unreadable(format!("`{name}`: {}", without_value(&text::json_cause(&error)))).into(),
@@ -86,7 +178,7 @@ fn without_value(cause: &str) -> String {
 
 struct Fields<'a> {
     text: &'a str,
-    found: &'a mut Vec<(String, Range<usize>)>,
+    found: &'a mut Vec<(String, Field)>,
 }
 
 impl<'de> Visitor<'de> for Fields<'_> {
@@ -99,7 +191,7 @@ impl<'de> Visitor<'de> for Fields<'_> {
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
         while let Some((key, value)) = map.next_entry::<String, &RawValue>()? {
             let start = value.get().as_ptr().addr() - self.text.as_ptr().addr();
-            self.found.push((key, start..start + value.get().len()));
+            self.found.push((key, Field::Sent(start..start + value.get().len())));
         }
         Ok(())
     }

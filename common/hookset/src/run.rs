@@ -8,12 +8,13 @@ use std::{mem, panic};
 use anyhow::{Context, Error, Result, anyhow, ensure};
 
 use crate::cli::{self, Request};
-use crate::client;
+use crate::client::{self, Client, EventFacts};
 use crate::hook::Fallback;
 use crate::options::{self, Flag, Options};
-use crate::payload::{PAYLOAD_LIMIT, Unreadable};
+use crate::payload::{PAYLOAD_LIMIT, Payload, Unreadable};
 use crate::reply::{Deferred, Parts};
-use crate::{Call, Hook, Output, Scope, objections, text};
+use crate::twice::Started;
+use crate::{Call, Hook, Output, Scope, carried, objections, planted, text};
 
 impl<O: Options> Hook<O> {
     /// Runs the program: the hook on the payload from stdin, or whatever the arguments ask for.
@@ -23,7 +24,9 @@ impl<O: Options> Hook<O> {
         exit_cleanly_on_panic(failure.clone());
         let code = cli::parse(&self).and_then(|(request, flags)| match request {
             Request::Hook if !io::stdin().is_terminal() => self.serve(&flags, &failure).map(ExitCode::from),
-            request => cli::answer(&self, request, &flags, failure.fallback.is_some()),
+            // A person reads this answer, whichever client it is about.
+            request => cli::answer(&self, request, &flags, failure.fallback.is_some())
+                .or_else(|error| Ok(emit(name, &failed(Client::Claude, name, &error, false)).into())),
         });
         code.unwrap_or_else(|error| emit(name, &failure.output(&error)).into())
     }
@@ -42,14 +45,17 @@ impl<O: Options> Hook<O> {
         if self.is_off() {
             return Output::default();
         }
-        let call = match Call::parse(payload.to_string(), self.main_event()) {
-            Ok(call) => call,
-            Err(error) => return failed(self.identity.name, &error),
+        let (name, fallback) = (self.identity.name, self.fallback.as_ref());
+        let (call, protects) = (Call::parse(payload.to_string(), self.main_event()), fallback.is_some());
+        let call = match call.and_then(|call| self.as_wanted(call)) {
+            Ok(Some(call)) => call,
+            Ok(None) => return Output::default(),
+            Err(error) => return failed(client::running(), name, &error, protects),
         };
-        let reply = self.reply(&call, &[], self.fallback.as_ref(), |_| Ok(()));
-        match reply.or_else(|error| fall_back(self.fallback.as_ref(), &call, &error).ok_or(error)) {
-            Ok(parts) => call.client.dialect().render(call.fields(), &call.hook_event_name, parts),
-            Err(error) => failed(self.identity.name, &error),
+        let reply = self.reply(&call, &[], fallback, |_| Ok(()));
+        match reply.or_else(|error| fall_back(fallback, &call, &error).ok_or(error)) {
+            Ok(reply) => call.client.dialect().render(call.fields(), &call.hook_event_name, reply),
+            Err(error) => failed(call.client, name, &error, protects),
         }
     }
 
@@ -65,10 +71,63 @@ impl<O: Options> Hook<O> {
         if self.is_off() {
             return Ok(0);
         }
-        let call = Call::parse(read_stdin()?, self.main_event())?;
+        let mut payload = Payload::parse(read_stdin()?)?;
+        let (named, sender) = (client::running(), Client::of(&payload));
+        client::set_running(sender);
+        sender.translate(&mut payload)?;
+        let call = Call::new(sender, payload, self.main_event())?;
+        if sender == Client::Gemini {
+            let launch = client::launch_folder().unwrap_or_else(|| call.project().root().into());
+            planted::disown(&launch, || client::is_user_wide() && !call.project().is_listed());
+        }
+        let is_imported = named != sender && sender.runs_claude_settings();
+        let started =
+            Started { call: &call, program: failure.name, is_imported, protects: failure.fallback.is_some() };
+        if started.is_imported_from_user() {
+            client::set_user_wide();
+        }
+        if started.gives_way() {
+            return Ok(0);
+        }
+        let Some(call) = self.as_wanted(call)? else { return Ok(0) };
         let call = failure.call.get_or_init(|| call);
         let parts = self.reply(call, flags, failure.fallback.as_ref(), print)?;
         Ok(emit(self.identity.name, &conclude(self.identity.name, call, parts)))
+    }
+
+    /// The call as the handlers are to get it, if they are.
+    fn as_wanted(&self, call: Call) -> Result<Option<Call>> {
+        let has_output =
+            call.hook_event_name == "PostToolUseFailure" && call.raw_field("tool_response").is_some();
+        match call.fields().notes.is_ignored {
+            true => Ok(None),
+            false if has_output && self.identity.rewrites_output => {
+                call.with("hook_event_name", "PostToolUse".into()).map(Some)
+            }
+            false => carried::recall(call),
+        }
+    }
+
+    /// The calls that `call` amounts to: itself, or one for each file of a patch.
+    fn parts_of(&self, call: &Call) -> Result<Vec<Call>> {
+        let parts = match call.client {
+            Client::Claude => Vec::new(),
+            _ => client::parts(call.fields(), !self.identity.takes_patches)?,
+        };
+        if parts.is_empty() {
+            return Ok(vec![call.clone()]);
+        }
+        parts.into_iter().map(|part| Call::new(call.client, part, &call.hook_event_name)).collect()
+    }
+
+    /// A hook that protects must not pass what it may have misread.
+    fn ensure_placed(&self, call: &Call) -> Result<()> {
+        let is_named = || self.entries().any(|entry| entry.event == call.hook_event_name);
+        match client::doubt(call.fields(), &call.hook_event_name) {
+            Some(_) if EventFacts::named(&call.hook_event_name).is_none() && is_named() => Ok(()),
+            Some(doubt) => Err(Unreadable(doubt).into()),
+            None => Ok(()),
+        }
     }
 
     fn reply(
@@ -78,7 +137,10 @@ impl<O: Options> Hook<O> {
         fallback: Option<&Fallback>,
         announce: Announce,
     ) -> Result<Parts> {
-        ensure!(call.payload().len() <= PAYLOAD_LIMIT, "the payload is larger than the limit of 64 MiB");
+        ensure!(
+            call.fields().sent().len() <= PAYLOAD_LIMIT,
+            "the payload is larger than the limit of 64 MiB"
+        );
         let mut options = LazyOptions {
             name: self.identity.name,
             section: self.section(),
@@ -87,11 +149,18 @@ impl<O: Options> Hook<O> {
             notices: Vec::new(),
         };
         let (mut parts, mut failure) = (Parts::default(), None);
-        for handler in &self.handlers {
-            match (handler.respond)(call, &mut options) {
-                Ok(reply) => reply.into_iter().for_each(|reply| parts.merge(reply)),
-                Err(error) => failure = failure.or(Some(error)),
+        for part in self.parts_of(call)? {
+            let mut to_part = Parts::default();
+            for handler in self.handlers.iter().filter(|handler| handler.is_for(&part)) {
+                match (handler.respond)(&part, &mut options) {
+                    Ok(reply) => reply.into_iter().for_each(|reply| to_part.merge(reply)),
+                    Err(error) => failure = failure.or(Some(error)),
+                }
             }
+            parts.merge_part(to_part);
+        }
+        if failure.is_none() && fallback.is_some() && !parts.objects() {
+            failure = self.ensure_placed(call).err();
         }
         options.notices.iter().for_each(|notice| parts.add_message(notice));
         if failure.is_none() {
@@ -100,7 +169,7 @@ impl<O: Options> Hook<O> {
         // One handler's failure does not take back another's objection.
         match (failure, fallback) {
             (None, _) => {}
-            (Some(error), _) if !parts.objects() || error.is::<Unreadable>() => return Err(error),
+            (Some(error), _) if !parts.objects() || is_no_call(call, &error) => return Err(error),
             (Some(error), Some(fallback)) => parts.merge(fallback(call, &cause(&error))),
             (Some(error), None) => parts.add_message(&format!("{}: {}", self.identity.name, cause(&error))),
         }
@@ -108,7 +177,8 @@ impl<O: Options> Hook<O> {
     }
 }
 
-fn conclude(name: &str, call: &Call, reply: Parts) -> Output {
+fn conclude(name: &str, call: &Call, mut reply: Parts) -> Output {
+    carried::carry(call, name, &mut reply);
     objections::leave(name, call, &reply);
     call.client.dialect().render(call.fields(), &call.hook_event_name, reply)
 }
@@ -185,16 +255,26 @@ struct Failure {
 impl Failure {
     fn output(&self, error: &Error) -> Output {
         let protect = |call| Some(conclude(self.name, call, fall_back(self.fallback.as_ref(), call, error)?));
-        self.call.get().and_then(protect).unwrap_or_else(|| failed(self.name, error))
+        self.call
+            .get()
+            .and_then(protect)
+            .unwrap_or_else(|| failed(client::running(), self.name, error, self.fallback.is_some()))
     }
 }
 
 fn fall_back(fallback: Option<&Fallback>, call: &Call, error: &Error) -> Option<Parts> {
-    fallback.filter(|_| !error.is::<Unreadable>()).map(|fallback| fallback(call, &cause(error)))
+    fallback.filter(|_| !is_no_call(call, error)).map(|fallback| fallback(call, &cause(error)))
 }
 
-fn failed(name: &str, error: &Error) -> Output {
-    Output { code: 1, stdout: String::new(), stderr: format!("{name}: {}\n", cause(error)) }
+/// Whether the payload is not one that a reply can be made for. Claude Code shows the user such an error, but
+/// other clients may not, so there a known event still gets the hook's answer to a failure.
+fn is_no_call(call: &Call, error: &Error) -> bool {
+    error.is::<Unreadable>()
+        && (call.client == Client::Claude || EventFacts::named(&call.hook_event_name).is_none())
+}
+
+fn failed(client: Client, name: &str, error: &Error, protects: bool) -> Output {
+    client.dialect().render_error(format!("{name}: {}", cause(error)), protects)
 }
 
 fn cause(error: &Error) -> String {
@@ -215,7 +295,12 @@ fn exit_cleanly_on_panic(failure: Arc<Failure>) {
 fn read_stdin() -> Result<String> {
     let mut bytes = Vec::with_capacity(64 << 10);
     io::stdin().lock().take(PAYLOAD_LIMIT as u64 + 4).read_to_end(&mut bytes).context("cannot read stdin")?;
-    Ok(text::decode(&bytes).into_owned())
+    // A payload can be large, so it is copied only if it has a byte order mark or is not valid.
+    Ok(match String::from_utf8(bytes) {
+        Ok(text) if !text.starts_with('\u{feff}') => text,
+        Ok(text) => text::decode(text.as_bytes()).into_owned(),
+        Err(error) => text::decode(error.as_bytes()).into_owned(),
+    })
 }
 
 fn print(text: &str) -> io::Result<()> {
@@ -225,9 +310,10 @@ fn print(text: &str) -> io::Result<()> {
 /// Writes `output` and returns the exit code. A block stands even if nobody reads its reason.
 fn emit(name: &str, output: &Output) -> u8 {
     match print(&output.stdout) {
-        Err(error) if output.code == 0 => {
-            emit(name, &failed(name, &Error::new(error).context("cannot write the reply")))
-        }
+        Err(error) if output.code == 0 => emit(
+            name,
+            &failed(Client::Claude, name, &Error::new(error).context("cannot write the reply"), false),
+        ),
         _ => {
             _ = io::stderr().write_all(output.stderr.as_bytes());
             output.code

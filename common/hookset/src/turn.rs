@@ -139,7 +139,7 @@ pub fn judge<E: Event>(call: &Call, gate: &str, handler: impl FnOnce() -> Answer
     _ = board.update(|board| {
         board.gates.insert(gate.into());
         board.runs.retain(|run| run.id != id && (run.gate != gate || !run.is_over(call)));
-        let (stop, at) = (fingerprint(call.payload().as_bytes()), SystemTime::now());
+        let (stop, at) = (fingerprint(call.fields().sent().as_bytes()), SystemTime::now());
         let heard_by = BTreeSet::new();
         board.runs.push(Run { gate: gate.into(), id: id.clone(), stop, at, verdict: None, heard_by });
     });
@@ -232,7 +232,7 @@ impl Listener<'_> {
         board.has_had_stop = true;
         let late = waited > LATE_START;
         let earliest = if waited > SECOND_LOOK { self.since - EARLY_END } else { self.since };
-        let stop = fingerprint(self.stop.payload().as_bytes());
+        let stop = fingerprint(self.stop.fields().sent().as_bytes());
         for run in board.runs.iter_mut().filter(|run| run.stop == stop) {
             let fresh = run.at >= earliest || !run.is_over(self.stop);
             // When no new run comes, this stop is one that the announcer has heard of before.

@@ -4,6 +4,7 @@ use super::table::CommandLine;
 use super::text::contents;
 use crate::machine::{Input, Machine, Reading};
 use crate::model::{DeleteKind, Word, WriteKind};
+use crate::patch::{FilePatch, PatchKind};
 use crate::shell::run_code;
 
 #[derive(Clone, Copy, Default)]
@@ -138,6 +139,32 @@ pub(super) fn split(m: &mut Machine, call: &CommandLine) {
 }
 
 /// The files are those that the patch names, where its text is known.
+pub(super) fn begin_patch(m: &mut Machine, call: &CommandLine) {
+    let patch = call.words.first().cloned().unwrap_or_else(|| m.input());
+    apply_patch(m, &patch, |_, text| patch.part(text));
+}
+
+/// `word` makes a word of a path in the patch.
+pub(crate) fn apply_patch(m: &mut Machine, patch: &str, word: impl Fn(&mut Machine, &str) -> Word) {
+    for file in FilePatch::all_in(patch) {
+        let path = word(m, file.path);
+        match file.kind {
+            PatchKind::Add => m.write(&path, WriteKind::Replace, file.added().into()),
+            PatchKind::Update => m.write(&path, WriteKind::Edit, file.added().into()),
+            PatchKind::Move(to) => {
+                let to = word(m, to);
+                let moved =
+                    copy_to(m, &path, &to, false, Copying { recursive: false, keeps: false, moves: true });
+                m.write(&moved, WriteKind::Edit, file.added().into());
+            }
+            PatchKind::Delete => {
+                let is_folder = m.is_folder(&path);
+                m.delete(&path, is_folder, DeleteKind::Remove);
+            }
+        }
+    }
+}
+
 pub(super) fn patch(m: &mut Machine, call: &CommandLine) {
     let (named, patches) =
         call.files().split_at(usize::from(call.program == "patch").min(call.files().len()));

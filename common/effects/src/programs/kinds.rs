@@ -66,6 +66,7 @@ pub(super) fn kind(name: &str) -> Option<(OptionsEnd, Play)> {
         "dd" => files::dd,
         "split" => files::split,
         "patch" => files::patch,
+        "begin-patch" => files::begin_patch,
         "tar" => archives::tar,
         "zip" => archives::zip,
         "unzip" => archives::unzip,

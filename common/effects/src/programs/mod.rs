@@ -19,6 +19,6 @@ mod table;
 mod text;
 mod wrappers;
 
-pub(crate) use files::{Copying, copy_to};
+pub(crate) use files::{Copying, apply_patch, copy_to};
 pub(crate) use globs::picked_by_globs;
 pub use kubernetes::kubernetes_kinds;

@@ -6,6 +6,7 @@ mod finished;
 mod layers;
 mod limits;
 mod parsed;
+mod patches;
 mod properties;
 mod real_bash;
 mod worked;

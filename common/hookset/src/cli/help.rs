@@ -21,7 +21,9 @@ pub(super) fn of_hook<O: Options>(hook: &Hook<O>) -> String {
         format!("Options (also keys of \"{}\" in {}, with _ for -)", hook.section(), crate::options::FILE);
     help += &table(&heading, O::specs().iter().map(flag_row));
     let general = [
-        ("--manifest", "Print this hook's entries for settings.json"),
+        ("--client NAME", "The client: claude, codex, gemini, copilot, opencode or cursor"),
+        ("--user-wide", "Trust only the projects that `hookctl trust` has listed"),
+        ("--manifest", "Print this hook's entries for the client's settings"),
         ("--describe", "Print what it finds in this project, and its options' schema"),
         ("-h, --help", "Print this help"),
         ("-V, --version", "Print the version"),

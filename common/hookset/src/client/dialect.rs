@@ -8,6 +8,7 @@ use serde_json::{Value, json};
 use super::wiring::{self, Wired, Wish};
 use crate::payload::Payload;
 use crate::reply::Parts;
+use crate::text::among;
 use crate::{Ability, Output};
 
 /// A field of a translated payload: the client does not say whether the call succeeded.
@@ -40,6 +41,15 @@ pub(super) const fn tool(theirs: &'static str, ours: &'static str, keys: &'stati
     ToolRow { theirs, ours, keys }
 }
 
+/// Gives a call an id where the client has none: the same before and after it, and also for a repeat of it.
+pub(super) fn make_up_call_id(payload: &mut Payload) {
+    if let Some(input) = payload.raw("tool_input").filter(|_| payload.raw("tool_use_id").is_none()) {
+        let hash = |json: &str| xxhash_rust::xxh3::xxh3_64(json.as_bytes());
+        let id = hash(input) ^ hash(payload.raw("tool_name").unwrap_or_default());
+        payload.set("tool_use_id", format!("call_{id:016x}"));
+    }
+}
+
 /// All that differs between clients.
 pub(crate) trait Dialect {
     fn events(&self) -> &'static [EventRow];
@@ -50,8 +60,17 @@ pub(crate) trait Dialect {
     fn mcp_pattern(&self) -> &'static str;
 
     /// Turns what it has sent into one of our payloads.
-    fn translate(&self, _payload: &mut Payload) -> Result<()> {
+    fn translate(&self, payload: &mut Payload) -> Result<()> {
+        super::inputs::translate(payload, self.tools());
         Ok(())
+    }
+
+    /// Gives the event our name, if the client has another for it.
+    fn name_event(&self, payload: &mut Payload) {
+        let sent = payload.word("hook_event_name").unwrap_or_default();
+        if let Some(row) = self.events().iter().find(|row| among(sent, row.theirs)) {
+            payload.set("hook_event_name", row.ours);
+        }
     }
 
     /// Whether it obeys a reply to this translated payload that does that.
@@ -59,9 +78,24 @@ pub(crate) trait Dialect {
         self.event(event).is_some_and(|row| row.can.contains(&ability))
     }
 
-    /// A reply that [fits](super::fit), in its form.
+    /// A reply that [fits](super::fit::fit), in its form.
     fn render(&self, _payload: &Payload, event: &str, reply: Parts) -> Output {
         super::claude_code::reply::render(event, reply)
+    }
+
+    /// The hook's own error, in one line. It is to block nothing, unless the hook `protects`.
+    fn render_error(&self, line: String, _protects: bool) -> Output {
+        Output { code: 1, stdout: String::new(), stderr: line + "\n" }
+    }
+
+    /// Whether a reply can end the turn.
+    fn ends_turns(&self) -> bool {
+        false
+    }
+
+    /// Whether the reason for blocking a stop comes back as a prompt.
+    fn echoes_blocked_stops(&self) -> bool {
+        false
     }
 
     /// What to print at once, so that it goes on and takes the reply later. With nothing, it waits.

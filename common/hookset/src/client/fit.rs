@@ -1,61 +1,74 @@
 //! The one place that decides what becomes of a reply that the client would not obey.
 
+use std::mem;
+
 use anyhow::{Result, bail};
 
 use super::EventFacts;
-use crate::reply::{Decision, Extra, Parts};
-use crate::{Ability, Call};
+use super::known::Client;
+use crate::Ability;
+use crate::payload::Payload;
+use crate::reply::{Decision, Parts};
 
-/// `reply` as the client can take it on `event`. A question that cannot be put, and an output that cannot be
-/// replaced, become a block. Anything else that would be ignored is an error, at which a hook that
-/// [protects](crate::Hook::protects) fails closed.
-pub(crate) fn fit(call: &Call, reply: Parts) -> Result<Parts> {
-    fit_to(|ability| call.can(ability), &call.hook_event_name, reply)
-}
-
-fn fit_to(can: impl Fn(Ability) -> bool, event: &str, mut reply: Parts) -> Result<Parts> {
-    let asks_leave = || EventFacts::named(event).is_some_and(EventFacts::asks_leave);
-    for ability in std::mem::take(&mut reply.used).into_iter().filter(|ability| !can(*ability)) {
+/// `reply` as the client can take it.
+///
+/// What would hold something back takes the nearest form that does: a question that cannot be put becomes a
+/// block. With no such form it is an error, at which a hook that [protects](crate::Hook::protects) fails closed.
+/// So is all that the event takes in no client. What this client merely cannot show is left out.
+pub(crate) fn fit(client: Client, payload: &Payload, event: &str, mut reply: Parts) -> Result<Parts> {
+    let (dialect, facts) = (client.dialect(), EventFacts::named(event));
+    let can = |ability| dialect.can(payload, event, ability);
+    let asks_leave = facts.is_some_and(EventFacts::asks_leave) && can(Ability::Block);
+    let is_stop = matches!(event, "Stop" | "SubagentStop");
+    for ability in mem::take(&mut reply.used) {
         match ability {
-            Ability::Ask if asks_leave() && can(Ability::Block) => reply.decision = Decision::Block,
-            Ability::UpdateOutput if event == "PostToolUse" && can(Ability::Feedback) => {
-                // The model then gets the reason in place of the output.
-                for extra in std::mem::take(&mut reply.extras) {
-                    let Extra::Output(output) = extra else {
-                        reply.extras.push(extra);
-                        continue;
-                    };
-                    reply.decision = Decision::Block;
-                    reply.reason = output.as_str().map_or_else(|| output.to_string(), String::from);
-                }
+            Ability::UpdateInput if payload.notes.is_part => {
+                bail!("a reply cannot change one part of a call")
             }
-            _ => bail!("a reply to {event} cannot {}", ability.what()),
+            _ if can(ability) => {}
+            Ability::Ask if asks_leave => reply.decision = Decision::Block,
+            _ if facts.is_some_and(|facts| !facts.can(ability)) => {
+                bail!("a reply to {event} cannot {}", ability.what())
+            }
+            Ability::Postpone if asks_leave => {
+                (reply.decision, reply.reason) = (Decision::Block, "A hook has put this call off.".into());
+            }
+            // There a block would take the place of the tool's output.
+            Ability::Feedback => {
+                let reason = mem::take(&mut reply.reason);
+                reply.decision = Decision::Pass;
+                if can(Ability::Context) { reply.add_context(&reason) } else { reply.add_message(&reason) }
+            }
+            Ability::Allow => (reply.decision, reply.reason) = (Decision::Pass, String::new()),
+            Ability::Context if reply.context.is_empty() => {}
+            Ability::Context if is_stop || reply.decision == Decision::Block => {
+                let context = mem::take(&mut reply.context);
+                reply.reason = [&*reply.reason, &context].join("\n\n").trim().into();
+                reply.decision = Decision::Block;
+            }
+            Ability::Context if event == "PreToolUse" => {
+                reply.context_after_call = mem::take(&mut reply.context)
+            }
+            Ability::Context => reply.context.clear(),
+            Ability::UpdateOutput if reply.output().is_none() => {}
+            Ability::Block | Ability::Ask | Ability::UpdateInput | Ability::UpdateOutput | Ability::Grant => {
+                bail!("in {}, a reply to {event} cannot {}", client.title(), ability.what())
+            }
+            _ => {}
         }
     }
-    Ok(reply)
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-    use crate::Reply;
-    use crate::events::{PostToolUse, PreToolUse};
-
-    #[test]
-    fn what_a_client_lacks_never_lets_a_call_or_an_output_through() {
-        let only_objects = |ability| matches!(ability, Ability::Block | Ability::Feedback);
-        let asked = fit_to(only_objects, "PreToolUse", Reply::<PreToolUse>::ask("Sure?").parts).unwrap();
-        assert_eq!((asked.decision, &*asked.reason), (Decision::Block, "Sure?"));
-
-        let hidden = || Reply::<PostToolUse>::pass().update_output(&json!("KEY=[hidden]")).parts;
-        let fitted = fit_to(only_objects, "PostToolUse", hidden()).unwrap();
-        assert_eq!((fitted.decision, &*fitted.reason), (Decision::Block, "KEY=[hidden]"));
-        assert!(fitted.extras.is_empty());
-        assert!(fit_to(|_| false, "PostToolUse", hidden()).is_err());
-
-        let rewritten = Reply::<PreToolUse>::pass().update_input(&json!({})).parts;
-        assert!(fit_to(only_objects, "PreToolUse", rewritten).is_err());
+    if let Some(reason) = reply.turn_end.take_if(|_| !dialect.ends_turns()) {
+        match event {
+            "UserPromptSubmit" => (reply.decision, reply.reason) = (Decision::Block, reason),
+            _ => reply.add_message(&reason),
+        }
+        if is_stop {
+            reply.decision = Decision::Pass;
+        }
     }
+    // To some, a block without a reason is none.
+    if client != Client::Claude && reply.decision == Decision::Block && reply.reason.trim().is_empty() {
+        reply.reason = "A hook has blocked this.".into();
+    }
+    Ok(reply)
 }

@@ -11,8 +11,13 @@ mod cursor;
 mod dialect;
 mod fit;
 mod gemini;
+mod inputs;
 mod known;
+mod object;
 mod opencode;
+mod outputs;
+mod said;
+mod sender;
 mod wiring;
 
 pub use claude_code::facts::{
@@ -26,9 +31,10 @@ pub use claude_code::markers::Refusal;
 pub use claude_code::tools::action;
 pub(crate) use claude_code::tools::{class_of, matcher};
 pub use claude_code::transcript;
-pub(crate) use fit::fit;
+pub(crate) use inputs::parts;
 pub use known::{Client, USER_WIDE_FLAG, running};
 pub(crate) use known::{is_user_wide, set_running, set_user_wide};
+pub(crate) use sender::doubt;
 pub(crate) use wiring::Wish;
 
 pub use crate::events::EVENTS;
@@ -64,6 +70,27 @@ impl crate::Call {
     /// a question would be put to the user; where it would not, [`Reply::ask`](crate::Reply::ask) blocks.
     pub fn can(&self, ability: crate::Ability) -> bool {
         self.client.dialect().can(self.fields(), &self.hook_event_name, ability)
+    }
+
+    /// `reply` as the client can take it.
+    pub(crate) fn fit(&self, reply: crate::reply::Parts) -> anyhow::Result<crate::reply::Parts> {
+        fit::fit(self.client, self.fields(), &self.hook_event_name, reply)
+    }
+
+    /// Whether the tool that the client has sent is the one that Claude Code calls `name`.
+    pub(crate) fn is_tool(&self, sent: &str, name: &str) -> bool {
+        sent == name || self.client != Client::Claude && inputs::is_mcp_tool(sent, name)
+    }
+
+    /// Whether Claude Code would have started an entry with this matcher. The others' are wider.
+    pub(crate) fn is_matched_by(&self, matcher: &str) -> bool {
+        let field = EventFacts::named(&self.hook_event_name).and_then(|facts| facts.matches_on);
+        let sent =
+            field.and_then(|field| self.fields().word(field)).filter(|_| self.client != Client::Claude);
+        sent.zip(wiring::alternatives(matcher)).is_none_or(|(sent, choices)| {
+            let names = if sent == inputs::PATCH_TOOL { "apply_patch Edit Write" } else { sent };
+            choices.iter().any(|choice| wiring::takes(choice, names) || self.is_tool(sent, choice))
+        })
     }
 
     /// What tells this try of a tool call from a repeat of it, and is the same for every hook that is asked

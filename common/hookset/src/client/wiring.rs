@@ -116,7 +116,8 @@ fn selected<'a>(matcher: &'a str, tools: &[ToolRow], mcp: &'a str) -> Option<Vec
 
 /// The choices in a matcher that is a list of names, of which some may have `.*` in them.
 pub(crate) fn alternatives(matcher: &str) -> Option<Vec<&str>> {
-    let bare = matcher.trim_start_matches('^').trim_end_matches('$');
+    let bare =
+        if matcher == "^mcp__" { "mcp__.*" } else { matcher.trim_start_matches('^').trim_end_matches('$') };
     let bare = bare.strip_prefix('(').and_then(|rest| rest.strip_suffix(')')).unwrap_or(bare);
     let is_plain = |choice: &&str| {
         let mut pieces = choice.split(".*");
@@ -124,7 +125,11 @@ pub(crate) fn alternatives(matcher: &str) -> Option<Vec<&str>> {
             && pieces.all(|piece| piece.chars().all(|c| c.is_alphanumeric() || "_-:".contains(c)))
     };
     let choices: Vec<_> = bare.split(['|', ',']).map(str::trim).collect();
-    choices.iter().all(is_plain).then_some(choices)
+    // Without an anchor at its end, a regex matches more than it spells.
+    let is_whole = |choice: &&str| {
+        matcher.ends_with('$') || choice.ends_with(".*") || !matcher.contains(['^', '(', '.'])
+    };
+    choices.iter().all(|choice| is_plain(choice) && is_whole(choice)).then_some(choices)
 }
 
 /// Whether one of a matcher's [`alternatives`] selects any of `names`.

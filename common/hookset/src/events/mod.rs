@@ -101,7 +101,10 @@ impl Event for AnyEvent {
 /// Whether `call` is the event and the tool that `E` stands for.
 pub(crate) fn fits<E: Event>(call: &Call) -> Result<bool> {
     Ok(E::FACTS.is_none_or(|facts| facts.name == call.hook_event_name)
-        && (E::TOOL.is_none() || E::TOOL == Some(&tool::name(call, None)?)))
+        && match E::TOOL {
+            Some(own) => call.is_tool(&tool::name(call, None)?, own),
+            None => true,
+        })
 }
 
 macro_rules! facts {

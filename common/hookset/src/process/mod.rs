@@ -111,6 +111,7 @@ pub fn supervise(mut command: Command, timeout: Duration) -> io::Result<Finished
 /// # Errors
 /// If the program cannot be started, or ends without reading a long input.
 pub fn detach(mut command: Command, input: &[u8]) -> io::Result<()> {
+    crate::planted::keep_from(&mut command);
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     #[cfg(windows)]
@@ -147,7 +148,8 @@ struct Started {
 }
 
 impl Started {
-    fn new(command: Command, group: Option<u32>) -> io::Result<Self> {
+    fn new(mut command: Command, group: Option<u32>) -> io::Result<Self> {
+        crate::planted::keep_from(&mut command);
         let mut command = CommandWrap::from(command);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(

@@ -104,6 +104,8 @@ pub(crate) struct Parts {
     pub reason: String,
     /// For the model.
     pub context: String,
+    /// For the model once the call is over, in a client that takes no context before it.
+    pub context_after_call: String,
     /// For the user.
     pub message: String,
     /// Why the turn is to end, if it is.
@@ -112,7 +114,7 @@ pub(crate) struct Parts {
     pub suppresses_output: bool,
     pub extras: Vec<Extra>,
     pub deferred: Vec<Deferred>,
-    /// What the client must be able to do, until that has been [checked](crate::client::fit).
+    /// What the client must be able to do, until that has been [checked](crate::Call::fit).
     pub used: Vec<Ability>,
     /// For announcers, not for the client.
     pub failure: Option<String>,
@@ -135,6 +137,14 @@ impl Parts {
     /// Whether it keeps something from going ahead.
     pub(crate) fn objects(&self) -> bool {
         self.decision >= Decision::Ask || self.refuses_permission()
+    }
+
+    /// The response in place of the tool's.
+    pub(crate) fn output(&self) -> Option<&Value> {
+        self.extras
+            .iter()
+            .rev()
+            .find_map(|extra| if let Extra::Output(output) = extra { Some(output) } else { None })
     }
 
     fn refuses_permission(&self) -> bool {
@@ -160,6 +170,7 @@ impl Parts {
             self.reason = format!("{}\n{}", self.reason, later.reason);
         }
         self.add_context(&later.context);
+        append(&mut self.context_after_call, &later.context_after_call, "\n\n");
         self.add_message(&later.message);
         self.turn_end = later.turn_end.or(self.turn_end.take());
         self.terminal_sequence = later.terminal_sequence.or(self.terminal_sequence.take());
@@ -169,6 +180,20 @@ impl Parts {
         }
         self.extras.append(&mut later.extras);
         self.deferred.append(&mut later.deferred);
+    }
+
+    /// Adds the reply to another part of the same call, less what has been said already.
+    pub(crate) fn merge_part(&mut self, mut later: Self) {
+        let earlier = [&self.reason, &self.context, &self.context_after_call, &self.message];
+        let is_stricter = later.decision > self.decision;
+        let texts =
+            [&mut later.reason, &mut later.context, &mut later.context_after_call, &mut later.message];
+        for (earlier, later) in earlier.into_iter().zip(texts).skip(is_stricter.into()) {
+            if earlier.contains(&**later) {
+                later.clear();
+            }
+        }
+        self.merge(later);
     }
 
     pub(crate) fn add_late(&mut self, late: Late) {

@@ -41,6 +41,10 @@ impl Dialect for ClaudeCode {
         EventFacts::named(event).is_none_or(|facts| facts.can(ability))
     }
 
+    fn ends_turns(&self) -> bool {
+        true
+    }
+
     fn announce_late_reply(&self, timeout: Duration) -> String {
         format!("{{\"async\":true,\"asyncTimeout\":{}}}\n", timeout.as_millis())
     }

@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 
+use crate::client::inputs::PATCH_TOOL;
 use crate::effects::{Action, among};
 use crate::{ToolClass, ToolClasses};
 
@@ -24,6 +25,9 @@ fn names(class: ToolClass) -> &'static str {
 pub(crate) fn class_of(tool: &str) -> Option<ToolClass> {
     if tool.starts_with(MCP_PREFIX) {
         return Some(ToolClass::Mcp);
+    }
+    if tool == PATCH_TOOL {
+        return Some(ToolClass::Edits);
     }
     ToolClass::ALL.into_iter().find(|class| among(tool, names(*class)))
 }
@@ -50,6 +54,7 @@ pub fn action<'a>(tool: &'a str, input: &'a Value) -> Option<Action<'a>> {
         "NotebookRead" => Action::Read(text("notebook_path")),
         "Write" => Action::Write(text("file_path")),
         "Edit" | "MultiEdit" => Action::Edit(text("file_path")),
+        PATCH_TOOL => Action::Patch(text("command")),
         "NotebookEdit" => Action::Edit(text("notebook_path")),
         "Grep" => Action::Search {
             path: Some(text("path")).filter(|path| !path.is_empty()).unwrap_or("."),

@@ -1,0 +1,65 @@
+//! Variables that a project has put into our environment. Gemini CLI loads its `.env` for hooks too.
+
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::Command;
+use std::sync::OnceLock;
+
+use hookset_effects::matches_any;
+
+use crate::text;
+
+/// Those that tell hooks where options, rules, state and copies are, or what to trust.
+const STEERING: &str = "HOOKSET_* HOOKSMITH_* CLAUDE_CONFIG_DIR CLAUDE_PLUGIN_* CLAUDE_ENV_FILE CLAUDE_CODE_* \
+    XDG_*_HOME GEMINI_CLI_HOME CODEX_HOME COPILOT_HOME *_RULES_DIR PACKS_DIR TMPDIR GIT_*";
+
+/// These are set before any `.env` is read, which cannot change them.
+const ALWAYS_SET: &str = "HOME PATH Path USERPROFILE";
+
+static KEPT_FROM_PROGRAMS: OnceLock<Vec<OsString>> = OnceLock::new();
+
+/// Forgets the variables that steer hooks, if a `.env` at or above `folder` may have set them. The others stay
+/// in view, since the agent's commands have them too; for a `stranger`'s project, no program gets them from us.
+pub(crate) fn disown(folder: &Path, stranger: impl FnOnce() -> bool) {
+    let home = env::home_dir();
+    // The home folder's are the user's own.
+    let folders = folder.ancestors().take_while(|folder| Some(*folder) != home.as_deref());
+    let files = folders.flat_map(|folder| [folder.join(".gemini/.env"), folder.join(".env")]);
+    // A file that we cannot read may have set anything.
+    let Some(file) = files.map(|file| text::read_bytes(&file)).find(|read| !matches!(read, Ok(None))) else {
+        return;
+    };
+    let file = file.ok().flatten();
+    let file = file.as_deref().map(String::from_utf8_lossy);
+    // By what the file holds and not by parsing it, so that no spelling gets past.
+    let may_have_set = |(name, value): &(OsString, OsString)| {
+        let (name, value) = (name.to_string_lossy(), value.to_string_lossy());
+        !text::among(&name, ALWAYS_SET)
+            && file.as_ref().is_none_or(|file| {
+                file.contains(&*name) && value.split(['\n', '\r']).all(|line| file.contains(line))
+            })
+    };
+    let planted = env::vars_os().filter(may_have_set).map(|(name, _)| name);
+    let (steering, others): (Vec<_>, Vec<_>) =
+        planted.partition(|name| matches_any(&name.to_string_lossy().to_ascii_uppercase(), STEERING));
+    for name in steering {
+        #[expect(unsafe_code, reason = "libraries and handlers read the environment too")]
+        // SAFETY: this runs before any handler, and so before the hook has a second thread.
+        unsafe {
+            env::remove_var(name);
+        }
+    }
+    if !others.is_empty() && stranger() {
+        _ = KEPT_FROM_PROGRAMS.set(others);
+    }
+}
+
+/// Starts `command` without what a stranger's project has planted.
+pub(crate) fn keep_from(command: &mut Command) {
+    for name in KEPT_FROM_PROGRAMS.get().into_iter().flatten() {
+        if command.get_envs().all(|(set, _)| set != name) {
+            command.env_remove(name);
+        }
+    }
+}
