@@ -8,10 +8,10 @@ mod seen;
 
 use std::process::ExitCode;
 
-use hookset::Reply;
 use hookset::ToolClass::{Edits, Mcp, Reads, Shell};
 use hookset::events::{PostCompact, PreCompact, SessionStart};
 use hookset::options::{ProjectPath, beside_options};
+use hookset::{Reply, client};
 
 hookset::choice! {
     enum Mode {
@@ -34,6 +34,7 @@ hookset::options! {
 fn main() -> ExitCode {
     hookset::hook!()
         .example(r#"{"tool_name":"Edit","tool_input":{"file_path":"billing/invoice.py"}}"#)
+        .takes_patches()
         .options::<Options>()
         .on_with(before::require_reads)
         .tools(Shell | Edits | Mcp)
@@ -52,6 +53,13 @@ fn main() -> ExitCode {
             Ok(Reply::pass())
         })
         .events(&[])
+        .manifest(|_, _, entries| {
+            if client::running().event_names("PostCompact").is_empty() {
+                let compactions = entries.iter_mut().filter(|entry| entry.event == "PostCompact");
+                compactions.for_each(|entry| entry.event = "PreCompact");
+            }
+            Ok(())
+        })
         .command("check [FILE...]", "Check the dependencies file, and list what FILE needs", check::run)
         .describe(check::describe)
         .run()

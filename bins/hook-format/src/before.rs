@@ -5,8 +5,10 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use hookset::client::{self, Client};
 use hookset::effects::{DeleteKind, Effects, WriteKind};
 use hookset::git::Git;
+use hookset::manifest::Entry;
 use hookset::{Call, Project, State, Value, text};
 use serde::{Deserialize, Serialize};
 
@@ -46,6 +48,18 @@ impl Before {
             Self::Unknown => None,
         }
     }
+}
+
+/// Other clients do not report what an edit replaced, so there each call is seen beforehand.
+#[expect(clippy::ptr_arg, reason = "the SDK lets a hook add entries")]
+pub(crate) fn watch_edits(_: &Project, _: &Options, entries: &mut Vec<Entry>) -> hookset::Result<()> {
+    let after =
+        entries.iter().find(|entry| entry.event == "PostToolUse").and_then(|entry| entry.matcher.clone());
+    let before = entries.iter_mut().find(|entry| entry.event == "PreToolUse");
+    if let Some(before) = before.filter(|_| client::running() != Client::Claude) {
+        before.matcher = after;
+    }
+    Ok(())
 }
 
 /// Before a call, keeps the files that it may write and that have a formatter.

@@ -47,6 +47,7 @@ hookset::options! {
 fn main() -> ExitCode {
     hookset::hook!()
         .example(r#"{"tool_name":"Write","tool_input":{"file_path":"src/main.rs"}}"#)
+        .takes_patches()
         .options::<Options>()
         .on_with(|call: PostToolUse, options| match call.is_background() {
             true => Ok(Reply::pass()),
@@ -61,12 +62,13 @@ fn main() -> ExitCode {
         })
         .tools(Shell)
         .timeout(120)
-        // The file tools report what they replaced. Commands and MCP tools do not.
+        // Claude Code's file tools report what they replaced. Commands and MCP tools do not.
         .on_with(|call: PreToolUse, options| {
             before::keep(&call, &call.effects(), options);
             Ok(Reply::pass())
         })
         .tools(Shell | Mcp)
+        .manifest(before::watch_edits)
         .describe(describe::describe)
         .run()
 }

@@ -39,6 +39,7 @@ hookset::options! {
 fn main() -> ExitCode {
     hookset::hook!()
         .example(r#"{"session_id":"t","tool_name":"Bash","tool_input":{"command":"make test"}}"#)
+        .takes_patches()
         .options::<Options>()
         .on_with(write::log)
         .events(&["PostToolUse", "PostToolUseFailure", "PostToolBatch", "UserPromptSubmit"])

@@ -26,6 +26,8 @@ fn main() -> ExitCode {
     }
     hookset::hook!()
         .example(EXAMPLE)
+        .takes_patches()
+        .rewrites_output()
         .on(output::hide)
         .on(session::start)
         .on(leaks::end_turn)

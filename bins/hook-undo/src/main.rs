@@ -18,6 +18,7 @@ use crate::commands::{diff, list, restore, revert, upkeep};
 fn main() -> ExitCode {
     hookset::hook!()
         .example(r#"{"session_id":"t","tool_name":"Bash","tool_input":{"command":"git status"}}"#)
+        .takes_patches()
         .options::<options::Options>()
         .on_with(hooks::before_call)
         .tools(Shell | Edits | Mcp)

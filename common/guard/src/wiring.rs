@@ -20,6 +20,7 @@ use crate::verdict::{Verdict, hide};
 pub fn wire<G: Guard>(hook: Hook) -> Hook<G> {
     hook.options::<G>()
         .protects()
+        .takes_patches()
         .on_with(|call: PreToolUse, guard| Ok(judge(guard, &call, &call.effects(), Reply::ask)))
         .tools(G::tools())
         .on_with(|call: PreSkillShellCommand, guard| Ok(judge(guard, &call, &call.effects(), Reply::block)))

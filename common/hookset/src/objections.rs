@@ -124,7 +124,9 @@ pub(crate) fn leave(hook: &str, call: &Call, reply: &Parts) {
         reason,
     };
     _ = notes(call).update(|notes| {
-        notes.retain(|old| note.call.id().is_empty() || old.call != note.call || old.hook != note.hook);
+        // An id that we have made up is also that of an earlier try.
+        let is_unique = call.attempt().is_some_and(|attempt| attempt == note.call.id());
+        notes.retain(|old| !is_unique || old.call != note.call || old.hook != note.hook);
         notes.drain(..notes.len().saturating_sub(MOST_NOTES - 1));
         notes.push(note);
     });

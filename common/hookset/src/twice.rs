@@ -18,7 +18,7 @@ pub(crate) struct Started<'a> {
 
 impl Started<'_> {
     /// Whether it may be the user's entry for all projects. Cursor runs those of Claude Code without their flags.
-    pub fn is_imported_from_user(&self) -> bool {
+    pub(crate) fn is_imported_from_user(&self) -> bool {
         self.is_imported
             && self.call.client == Client::Cursor
             && Client::Claude.user_file().is_some_and(|file| !self.entries(&file, Client::Claude).is_empty())
@@ -26,7 +26,7 @@ impl Started<'_> {
 
     /// Whether another entry does the work. No file of a project's makes a user-wide guard give way, unless
     /// the user trusts the project and the client is sure to read that file.
-    pub fn gives_way(&self) -> bool {
+    pub(crate) fn gives_way(&self) -> bool {
         let client = self.call.client;
         if !self.is_imported && !client::is_user_wide() {
             return false;

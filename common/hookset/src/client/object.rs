@@ -9,7 +9,7 @@ pub(super) struct Object<'a>(Vec<(&'a str, Cow<'a, str>)>);
 
 impl<'a> Object<'a> {
     /// The members of `json`, which is known to be valid, if it is an object.
-    pub fn of(json: &'a str) -> Option<Self> {
+    pub(super) fn of(json: &'a str) -> Option<Self> {
         let (mut rest, mut members) = (json.strip_prefix('{')?.trim_start(), Vec::new());
         while rest.starts_with('"') {
             let (key, after) = rest.split_at(string_length(rest)?);
@@ -22,7 +22,7 @@ impl<'a> Object<'a> {
     }
 
     /// A member as JSON text. `null` counts as missing.
-    pub fn raw(&self, key: &str) -> Option<&str> {
+    pub(super) fn raw(&self, key: &str) -> Option<&str> {
         self.0
             .iter()
             .rfind(|(known, _)| *known == key)
@@ -30,25 +30,25 @@ impl<'a> Object<'a> {
             .filter(|json| *json != "null")
     }
 
-    pub fn text(&self, key: &str) -> Option<String> {
+    pub(super) fn text(&self, key: &str) -> Option<String> {
         serde_json::from_str(self.raw(key)?).ok()
     }
 
-    pub fn set(&mut self, key: &'a str, value: impl Into<Value>) {
+    pub(super) fn set(&mut self, key: &'a str, value: impl Into<Value>) {
         self.0.retain(|(known, _)| *known != key);
         self.0.push((key, value.into().to_string().into()));
     }
 
-    pub fn rename(&mut self, from: &str, to: &'a str) {
+    pub(super) fn rename(&mut self, from: &str, to: &'a str) {
         self.0.retain(|(known, _)| *known != to);
         self.0.iter_mut().filter(|(known, _)| *known == from).for_each(|(key, _)| *key = to);
     }
 
-    pub fn is_empty(&self) -> bool {
+    pub(super) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn json(&self) -> String {
+    pub(super) fn json(&self) -> String {
         crate::payload::object(self.0.iter().map(|(key, json)| (*key, &**json)))
     }
 }

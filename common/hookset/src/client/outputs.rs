@@ -38,17 +38,17 @@ pub(super) struct Framed<'a> {
 }
 
 impl<'a> Framed<'a> {
-    pub fn of(json: &'a str) -> Option<Self> {
+    pub(super) fn of(json: &'a str) -> Option<Self> {
         let whole = json.strip_prefix('"')?.strip_suffix('"')?;
         Some(Self { whole, start: 0, end: whole.len() })
     }
 
-    pub fn take_start(&mut self, words: &str) {
+    pub(super) fn take_start(&mut self, words: &str) {
         self.start += if self.whole[self.start..self.end].starts_with(words) { words.len() } else { 0 };
     }
 
     /// Takes off the last line if it starts with `words`, and gives the rest of that line.
-    pub fn take_last_line(&mut self, words: &str) -> Option<&'a str> {
+    pub(super) fn take_last_line(&mut self, words: &str) -> Option<&'a str> {
         let inner = &self.whole[self.start..self.end];
         let tail = inner.ceil_char_boundary(inner.len().saturating_sub(200));
         let mut breaks = inner[tail..].rmatch_indices(r"\n").map(|(at, _)| tail + at);
@@ -60,7 +60,7 @@ impl<'a> Framed<'a> {
     }
 
     /// The response, and the words around it.
-    pub fn response(&self, payload: &Payload) -> (String, [String; 2]) {
+    pub(super) fn response(&self, payload: &Payload) -> (String, [String; 2]) {
         let plain = |part: &str| serde_json::from_str(&format!("\"{part}\"")).unwrap_or_default();
         let inner = &self.whole[self.start..self.end];
         let response = match payload.word("tool_name") {

@@ -24,7 +24,7 @@ pub(super) struct Said {
 }
 
 impl Said {
-    pub fn of(payload: &Payload, reply: Parts) -> Self {
+    pub(super) fn of(payload: &Payload, reply: Parts) -> Self {
         let some = |text: String| Some(text).filter(|text| !text.is_empty());
         let mut said = Self {
             decision: reply.decision,
@@ -53,12 +53,12 @@ impl Said {
     }
 
     /// The reason, if it blocks.
-    pub fn block(&self) -> Option<&str> {
+    pub(super) fn block(&self) -> Option<&str> {
         (self.decision == Decision::Block).then(|| self.reason.as_deref().unwrap_or_default())
     }
 
     /// For a client in which a block's reason takes the place of the tool's output.
-    pub fn replace_output_by_block(&mut self) {
+    pub(super) fn replace_output_by_block(&mut self) {
         if let Some(output) = self.output.take() {
             let parts: Vec<_> = [output].into_iter().chain(self.context.take()).collect();
             (self.decision, self.reason) = (Decision::Block, Some(parts.join("\n\n")));
