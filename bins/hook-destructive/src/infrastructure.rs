@@ -1,7 +1,7 @@
 //! Tearing down clouds, clusters and container volumes.
 
-use hookset::effects::{Run, Word, kubernetes_kinds};
-use hookset_guard::{Scene, commands, matches_any, matches_command};
+use hookset::effects::{Removal, Run, Word, kubernetes_kinds};
+use hookset_guard::{Scene, among, commands, matches_any, matches_command};
 
 use crate::dry_run::is_dry_run;
 use crate::options::{Finding, Rule};
@@ -10,6 +10,12 @@ use crate::zones::Zones;
 /// Kinds of Kubernetes object that hold data, or take other objects with them.
 const LASTING_KINDS: &str = "ns namespace namespaces project projects pv pvc pvcs persistentvolume* \
     volumesnapshot* crd crds customresourcedefinition* all";
+
+/// What an MCP tool may delete that holds much else.
+const HOLDERS: &str = "project repo repository bucket cluster instance volume namespace stack organization \
+    site app application server droplet vm";
+
+const SHOW_IT: &str = "Show what would go, with a dry run or a listing, and have the user confirm it.";
 
 const MANAGED: &str = "the infrastructure that it manages";
 const CLOUD: &str = "cloud resources and the data in them";
@@ -38,7 +44,7 @@ commands! {
         "virsh" => "undefine|vol-delete|vol-wipe|pool-delete" => CLUSTER,
         "docker" =>
             "volume rm|remove|prune; system prune|reset; machine rm|reset; \
-             compose down +-v|--volumes|--volume" => VOLUMES,
+             compose down|rm +-v|--volumes|--volume" => VOLUMES,
         "sail" => "down +-v|--volumes|--volume" => VOLUMES,
         "aws" =>
             "* delete|delete-*|terminate-*|batch-delete-*|admin-delete-*|force-delete-*|purge-*\
@@ -69,7 +75,42 @@ commands! {
     }
 }
 
+commands! {
+    /// The commands that carry out a plan which nobody has seen.
+    fn unreviewed -> () {
+        "terraform" | "terragrunt" | "terramate" =>
+            ".. apply|apply-all +-auto-approve|--auto-approve|--non-interactive|--terragrunt-non-interactive",
+        "pulumi" => "up|update +-y|--yes|-f|--skip-preview",
+        "cdktf" => "deploy|apply +--auto-approve",
+    }
+}
+
+/// An MCP tool that deletes something which holds much else.
+pub(crate) fn judge_removal(zones: &Zones) -> Option<Finding> {
+    let Removal { tool, kind, in_database, .. } = zones.effects.removal.as_ref()?;
+    let holds_data = among(kind, "database db keyspace dataset")
+        || (*in_database && among(kind, "table collection schema"));
+    let rule = if holds_data { Rule::Database } else { Rule::Infrastructure };
+    let harm = format!("the tool `{tool}` would destroy a whole {kind}");
+    (holds_data || among(kind, HOLDERS)).then(|| Finding::ask(rule, harm, SHOW_IT))
+}
+
 pub(crate) fn judge(zones: &Zones, run: &Run) -> Option<Finding> {
+    (!is_dry_run(run)).then(|| teardown(zones, run).or_else(|| blind_apply(zones, run)))?
+}
+
+fn blind_apply(zones: &Zones, run: &Run) -> Option<Finding> {
+    let is_told_yes = || {
+        run.input.as_ref().is_some_and(|input| input.trim() == "yes")
+            || zones.effects.feeders(run).iter().any(|feeder| feeder.is("yes"))
+    };
+    unreviewed(run).or_else(|| (run.is("terraform apply") && is_told_yes()).then_some(()))?;
+    let harm = format!("{} would carry out an unseen plan, which may destroy {MANAGED}", Scene::quote(run));
+    let advice = "Show the plan first, and have the user confirm it.";
+    Some(Finding::ask(Rule::Infrastructure, harm, advice))
+}
+
+fn teardown(zones: &Zones, run: &Run) -> Option<Finding> {
     let what = match run.canonical() {
         "kubectl" => {
             deletes_lasting_objects(zones, run).then_some("a namespace, a volume or all objects of a kind")
@@ -78,8 +119,7 @@ pub(crate) fn judge(zones: &Zones, run: &Run) -> Option<Finding> {
         _ => teardowns(run),
     }?;
     let harm = format!("{} would destroy {what}", Scene::quote(run));
-    let advice = "Show what would go, with a dry run or a listing, and have the user confirm it.";
-    (!is_dry_run(run)).then(|| Finding::ask(Rule::Infrastructure, harm, advice))
+    Some(Finding::ask(Rule::Infrastructure, harm, SHOW_IT))
 }
 
 /// A comment, a label or a reaction is no loss. The repository itself, or a branch, is.

@@ -46,6 +46,7 @@ impl Guard for Options {
         findings.extend(git::judge(&zones));
         findings.extend(system::judge_effects(&zones));
         findings.extend(data::judge_queries(&zones));
+        findings.extend(infrastructure::judge_removal(&zones));
         findings.extend(opaque_code::judge(&zones));
         let families = [system::judge, permissions::judge, data::judge, infrastructure::judge, kill::judge];
         for run in scene.each(&scene.effects.runs) {

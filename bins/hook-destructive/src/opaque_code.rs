@@ -1,6 +1,6 @@
 //! Code that runs without anyone having seen it.
 
-use hookset::effects::UnknownKind;
+use hookset::effects::{Effects, Run, UnknownKind};
 use hookset_guard::{Scene, among};
 
 use crate::options::{Finding, Rule};
@@ -12,7 +12,7 @@ pub(crate) fn judge(zones: &Zones) -> Vec<Finding> {
     let effects = zones.effects;
     let mut findings = Vec::new();
     let unknown_code = effects.unknowns.iter().any(|unknown| unknown.kind == UnknownKind::Code);
-    for run in effects.runs.iter().filter(|run| run.output.executed) {
+    for run in effects.runs.iter().filter(|run| run.output.executed || is_decoded_and_run(effects, run)) {
         if run.download {
             let harm = format!("what {} downloads would be run unseen", Scene::quote(run));
             findings.push(Finding::ask(
@@ -20,7 +20,7 @@ pub(crate) fn judge(zones: &Zones) -> Vec<Finding> {
                 harm,
                 "Save it to a file, read it, and then run that.",
             ));
-        } else if unknown_code && among(run.canonical(), DECODERS) {
+        } else if (unknown_code || !run.output.executed) && among(run.canonical(), DECODERS) {
             let harm = format!("what {} decodes would be run unseen", Scene::quote(run));
             findings.push(Finding::ask(Rule::Unreadable, harm, "Write the command out in plain text."));
         }
@@ -36,4 +36,11 @@ pub(crate) fn judge(zones: &Zones) -> Vec<Finding> {
         }
     }
     findings
+}
+
+/// Whether it decodes into a file that the same call runs.
+fn is_decoded_and_run(effects: &Effects, run: &Run) -> bool {
+    among(run.canonical(), DECODERS)
+        && run.has("-d -D --decode -r")
+        && effects.reads.iter().any(|read| read.to.executed && run.output.files.contains(&read.target))
 }

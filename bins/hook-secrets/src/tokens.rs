@@ -27,7 +27,9 @@ commands! {
             "account get-access-token; keyvault secret show; .. keys list; \
              .. list-keys|show-connection-string; acr credential show; acr login +-t|--expose-token; \
              ad sp create-for-rbac; ad * credential reset; * config appsettings|connection-string list; \
-             * deployment list-publishing-*",
+             * deployment list-publishing-*; +--show-values|--show-secrets; containerapp .. secret show; \
+             staticwebapp secrets|appsettings list; .. list-secrets|list-connection-strings; \
+             search admin-key show; * credential show; appconfig credential list",
         "azd" | "fly" | "doctl" | "turso" | "wrangler" | "databricks" | "hf" =>
             "auth token; tokens create; db tokens create; registry docker-config; databases connection; \
              secrets get-secret",

@@ -39,8 +39,8 @@ pub use action::Action;
 pub use changes::Change;
 pub use finished::of_finished_action;
 pub use model::{
-    Args, Delete, DeleteKind, Effects, Filter, Flag, Flow, Limit, Location, Read, Run, Target, Unknown,
-    UnknownKind, Variable, Wildcard, Word, Write, WriteKind,
+    Args, Delete, DeleteKind, Effects, Filter, Flag, Flow, Limit, Location, Read, Removal, Run, Target,
+    Unknown, UnknownKind, Variable, Wildcard, Word, Write, WriteKind,
 };
 pub use patch::{FilePatch, PatchKind};
 pub use paths::{expand_home, portable, real as resolve};

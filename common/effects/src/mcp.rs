@@ -4,7 +4,7 @@
 use serde_json::Value;
 
 use crate::machine::{End, Machine, Reading};
-use crate::model::{DeleteKind, Limit, Word, WriteKind};
+use crate::model::{DeleteKind, Limit, Removal, Word, WriteKind};
 use crate::pattern::among;
 use crate::programs::{Copying, copy_to};
 use crate::{action, shell};
@@ -20,6 +20,10 @@ const SQL: &str = "sql statement statements";
 const DATABASES: &str = "sql mysql mssql sqlite postgres postgresql mariadb duckdb";
 const SQL_VERBS: &str =
     "select insert update delete drop truncate alter create with begin replace merge grant";
+
+const REMOVING: &str = "delete destroy drop remove terminate purge wipe truncate reset";
+/// Arguments that say what a tool for many things is to do.
+const OPERATIONS: &str = "action operation op method";
 
 const MOST_STRINGS: usize = 1 << 20;
 
@@ -93,6 +97,15 @@ pub(crate) fn play(m: &mut Machine, server: &str, tool: &str, input: &Value) {
     if found.len() > MOST_STRINGS {
         return m.stop(Limit::Work);
     }
+    let operations = found.iter().filter(|(key, text)| among(key, OPERATIONS) && text.len() < 64);
+    let said: Vec<_> = name.iter().cloned().chain(operations.flat_map(|(_, text)| words(text))).collect();
+    if !["dry_run", "dryRun"].iter().any(|key| input.get(key) == Some(&Value::Bool(true))) {
+        m.effects.removal = removed(&said).map(|kind| Removal {
+            tool: tool.into(),
+            kind,
+            in_database: for_database || said.iter().any(|word| among(word, "drop truncate")),
+        });
+    }
     let remote = input.get("repo").is_some() || input.get("bucket").is_some() || input.get("host").is_some();
     let act = |m: &mut Machine| {
         if let Some((_, folder)) =
@@ -135,6 +148,19 @@ pub(crate) fn play(m: &mut Machine, server: &str, tool: &str, input: &Value) {
         touch(m, verb(&name), &sources, &destinations, recursive);
     };
     if remote { m.elsewhere(act) } else { m.child(act) }
+}
+
+/// `bucket`, for `delete_bucket_by_name` and `r2_buckets_delete`.
+fn removed(name: &[String]) -> Option<String> {
+    let clause = name.split(|word| among(word, "from in by of for with and")).find(|clause| {
+        clause.iter().any(|word| among(word, REMOVING))
+            && !clause.iter().any(|word| among(word, "get list can"))
+    })?;
+    let noun =
+        clause.iter().rfind(|word| !among(word, REMOVING) && !among(word, "tool permanently force"))?;
+    Some(
+        noun.strip_suffix("ies").map_or_else(|| noun.trim_end_matches('s').into(), |stem| format!("{stem}y")),
+    )
 }
 
 fn is_sql(text: &str, for_database: bool, name: &[String]) -> bool {

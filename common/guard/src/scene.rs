@@ -95,17 +95,17 @@ impl<'a> Scene<'a> {
         self.effects.run(by).map_or_else(|| "this call".into(), Self::quote)
     }
 
-    /// A command in backticks, cut after a few words. Half a word could be half a secret, which the
+    /// A command as it was written, in backticks, cut after a few words. Half a word could be half a secret, which the
     /// redactor would not know.
     pub fn quote(run: &Run) -> String {
         const ENOUGH: usize = 72;
-        let mut line = run.program.clone();
-        for word in run.command() {
-            if line.len() + word.len() > ENOUGH {
+        let whole = run.written.as_deref().map_or_else(|| run.line(), |text| text.replace("\\\n", ""));
+        let mut line = String::new();
+        for word in whole.split_whitespace() {
+            if !line.is_empty() && line.len() + word.len() > ENOUGH {
                 return format!("`{line} …`");
             }
-            let quote = if word.is_empty() || word.contains(char::is_whitespace) { "'" } else { "" };
-            line.extend([" ", quote, word, quote]);
+            line.extend([if line.is_empty() { "" } else { " " }, word]);
         }
         format!("`{line}`")
     }

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use hookset::effects::{Run, Word};
 use hookset::text;
-use hookset_guard::{Scene, among, matches_command};
+use hookset_guard::{Scene, among, matches_any, matches_command};
 
 use crate::dry_run::is_dry_run;
 use crate::options::{Finding, Rule};
@@ -27,7 +27,10 @@ pub(crate) fn judge(zones: &Zones, run: &Run) -> Option<Finding> {
     let finding = |harm: &str, advice| {
         Finding::ask(Rule::Database, format!("{} would {harm}", Scene::quote(run)), advice)
     };
-    if (stores::resets(run).is_some() && !is_dry_run(run)) || deletes_every_key(zones, run) {
+    if (stores::resets(run).is_some() && !is_dry_run(run))
+        || deletes_every_key(zones, run)
+        || console_resets(run)
+    {
         let advice = "Change the schema with a migration, or have the user confirm that the data can go.";
         return Some(finding("erase a data store", advice));
     }
@@ -76,6 +79,23 @@ fn mongo_harm(code: &str) -> Option<String> {
         "erase or overwrite whole collections with {}",
         call.trim_matches(|c: char| !c.is_alphabetic())
     ))
+}
+
+/// Code for a framework's console that resets the database, or empties a table.
+fn console_resets(run: &Run) -> bool {
+    const ERASING: &str = "*call(?migrate:fresh* *call(?migrate:re[sf]* *call(?db:wipe* *::dropAllTables(* \
+        *::truncate()* *->truncate()* *::query()->delete()* *call_command(?flush* *.objects.all().delete()* \
+        *.drop_all(* *Task??db:drop* *Task??db:reset* *.truncate_tables*";
+    // `User.delete_all`, but not `User.where(…).delete_all`.
+    let empties_model = |code: &str| {
+        code.split([';', '\n', ' ']).filter_map(|call| call.split_once('.')).any(|(model, method)| {
+            model.starts_with(char::is_uppercase) && among(method, "delete_all destroy_all")
+        })
+    };
+    stores::consoles(run).is_some()
+        && texts(run)
+            .chain(run.input.as_deref())
+            .any(|code| matches_any(code, ERASING) || empties_model(code))
 }
 
 /// `redis-cli --scan | xargs redis-cli del`

@@ -38,6 +38,15 @@ commands! {
 }
 
 commands! {
+    /// The commands that run code with a framework's models at hand.
+    pub(super) fn consoles -> () {
+        "artisan" | "sail" => ".. tinker",
+        "rails" => "runner|r|console|c",
+        "django-admin" | "flask" => "shell|shell_plus",
+    }
+}
+
+commands! {
     /// The commands of each program that erase a data store.
     pub(super) fn resets -> () {
         "dropdb" | "pg_dropcluster" => "*",

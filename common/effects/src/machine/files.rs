@@ -269,9 +269,13 @@ impl Machine<'_> {
             *onward = self.at.by;
             first.clone()
         });
-        let first = if self.has_made(&from.path) { earlier } else { Some(from) };
-        if let Some(first) = first.filter(|first| first.path != to.path) {
-            self.disk.moved.insert(to.path, (first, None));
+        let left = from.path.clone();
+        let first = if self.has_made(&left) { earlier } else { Some(from) };
+        match first {
+            // The way back is open.
+            Some(first) if to.path.starts_with(&first.path) => _ = self.disk.moved.remove(&left),
+            Some(first) => _ = self.disk.moved.insert(to.path, (first, None)),
+            None => {}
         }
     }
 

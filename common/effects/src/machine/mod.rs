@@ -14,6 +14,7 @@ mod ways;
 use std::ops::Range;
 use std::path::Path;
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub(crate) use files::Reading;
 pub(crate) use flow::End;
@@ -40,6 +41,8 @@ pub(crate) struct Machine<'a> {
     pub shell: ShellState,
     /// What has worked if the process that was played last has.
     pub if_passed: Worked,
+    /// How the next run is written, if a shell starts it.
+    pub written: Option<Arc<str>>,
     graph: flow::Graph,
     disk: files::Disk,
     captures: Vec<Word>,
@@ -78,6 +81,7 @@ impl<'a> Machine<'a> {
             variables: variables::Variables::default(),
             shell: ShellState::default(),
             if_passed: None,
+            written: None,
             graph: flow::Graph::default(),
             disk: files::Disk::default(),
             captures: Vec::new(),
@@ -166,6 +170,7 @@ impl<'a> Machine<'a> {
         );
         let run = self.effects.runs.len();
         let parent = self.at.by.replace(run);
+        let written = self.written.take().or_else(|| self.effects.run(parent)?.written_from(program));
         self.effects.runs.push(Run {
             program: program.to_owned(),
             args: args.to_vec(),
@@ -176,6 +181,7 @@ impl<'a> Machine<'a> {
             input,
             fed_by,
             fallback_for: self.at.failed.clone(),
+            written,
             given: self.at.worked,
             ..Run::default()
         });

@@ -47,6 +47,7 @@ impl Display for Effects {
             lines.push(format!("deletes  {}{}", delete.target, chosen(&notes).concat()));
         }
         lines.extend(self.sql.iter().map(|sql| format!("queries  {}", short(sql))));
+        lines.extend(self.removal.iter().map(|removal| format!("removes  some {}", removal.kind)));
         lines.extend(self.fork_bomb.then(|| "forks    without end".to_owned()));
         for unknown in &self.unknowns {
             let text = short(&unknown.text);

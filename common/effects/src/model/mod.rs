@@ -38,6 +38,8 @@ pub struct Effects {
     pub variables: Vec<Variable>,
     /// SQL given to an MCP tool, or by inline code to a database that outlives it. SQL for a command-line client is in its [`Run`].
     pub sql: Vec<String>,
+    /// What an MCP tool removes, to go by its name.
+    pub removal: Option<Removal>,
     /// A function starts copies of itself in a pipeline or the background.
     pub fork_bomb: bool,
     /// What could not be worked out. The other lists still hold all that could.
@@ -190,6 +192,18 @@ pub enum DeleteKind {
     Move,
     /// Removed by `git rm`.
     Git,
+}
+
+/// An MCP tool removes something, or empties it.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Removal {
+    /// The tool's name.
+    pub tool: String,
+    /// What kind of thing, in the singular: `project` for `delete_projects`.
+    pub kind: String,
+    /// Whether the names of the server or the tool speak of a database.
+    pub in_database: bool,
 }
 
 /// A value is taken from the environment.

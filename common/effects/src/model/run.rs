@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
-use super::{Args, Flag, Flow, Success, Target, Word, Worked};
+use super::{Args, Flag, Flow, Success, Target, Word, Worked, range_in};
 
 /// A program or shell builtin is run.
 ///
@@ -52,6 +52,9 @@ pub struct Run {
     pub output: Flow,
     /// Its output is fetched from the network. With `output.executed`, a download is run as a program.
     pub download: bool,
+    /// The shell command as it was written, from the program's name on and with its redirections. A
+    /// long one is cut between two words.
+    pub written: Option<Arc<str>>,
     /// What has worked when it starts, and if it ends well. See [`Effects::has_worked`](super::Effects::has_worked).
     pub(crate) given: Worked,
     pub(crate) success: Success,
@@ -87,6 +90,14 @@ impl Parsed {
 
 /// How the table fills a run in.
 impl Run {
+    /// How the `program` is written that this wrapper starts.
+    pub(crate) fn written_from(&self, program: &str) -> Option<Arc<str>> {
+        let written = self.written.as_deref()?;
+        let mut words = written.split(' ').skip(1).filter(|word| word.rsplit('/').next() == Some(program));
+        let name = words.next().filter(|_| self.args.iter().any(|word| word.file_name() == program))?;
+        Some(written[range_in(written, name)?.start..].into())
+    }
+
     /// `docker/compose` is a program and its subcommand.
     pub(crate) fn set_canonical(&mut self, name: &'static str) {
         let mut parts = name.split('/');

@@ -102,6 +102,9 @@ pub(super) fn make(m: &mut Machine, call: &CommandLine) {
         _ => WriteKind::Replace,
     };
     for file in call.files() {
+        if call.is("clear") {
+            m.delete(file, true, DeleteKind::Remove);
+        }
         m.open(file, kind);
     }
 }

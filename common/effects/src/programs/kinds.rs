@@ -63,6 +63,7 @@ pub(super) fn kind(name: &str) -> Option<(OptionsEnd, Play)> {
         "copy" | "move" | "link" => files::copy,
         "remove" | "rimraf" | "shred" | "trash" => files::remove,
         "mkdir" | "touch" | "truncate" => files::make,
+        "robocopy" => |m, call| crate::windows::play_builtin(m, call.program, call.words),
         "dd" => files::dd,
         "split" => files::split,
         "patch" => files::patch,

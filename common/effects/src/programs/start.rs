@@ -116,7 +116,8 @@ fn option_effects(m: &mut Machine, call: &CommandLine) {
     for text in call.values("post") {
         m.arrive(text.origin, End::Network);
     }
-    if !matches!(call.row.kind, "remote" | "wrap") {
+    let has_command = call.row.kind == "trailing" && call.args.after_dashes().is_some();
+    if !matches!(call.row.kind, "remote" | "wrap") && !has_command {
         call.values("shell").for_each(|code| run_code(m, code, &[]));
     }
 }

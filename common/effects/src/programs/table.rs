@@ -169,6 +169,8 @@ mod tests {
                     "inplace",
                     "dry",
                     "keep",
+                    "clear",
+"then",
                     "skip",
                     "attached",
                     "switch",

@@ -5,6 +5,7 @@ use super::table::CommandLine;
 use crate::machine::{End, Machine};
 use crate::model::{PartKind, Word};
 use crate::paths;
+use crate::pattern::among;
 use crate::shell::{builtins, run_code};
 
 fn assignment(word: &Word) -> Option<(String, Word)> {
@@ -62,9 +63,9 @@ pub(super) fn wrap(m: &mut Machine, call: &CommandLine) {
     });
 }
 
-/// The command follows an option, as in `nix develop .#shell -c make`.
+/// The command follows `--` or an option, as in `nix develop .#shell -c make`.
 pub(super) fn trailing(m: &mut Machine, call: &CommandLine) {
-    let command = call.words.splitn(2, |word| word == "-c" || word == "--command" || word == "--").nth(1);
+    let command = call.words.splitn(2, |word| word == "--" || among(word, call.row.role("then"))).nth(1);
     m.child(|m| m.start(command.unwrap_or_default()));
 }
 

@@ -52,6 +52,7 @@ fn play_command(m: &mut Machine, simple: &Simple, words: &[Word]) -> Endings {
         let arguments: Vec<Word> = arguments.iter().cloned().chain(names).collect();
         declare(m, name, &arguments, &simple.declared);
     } else if !call_function(m, name, arguments) {
+        m.written = simple.written.clone();
         m.start_with(words, env);
     }
     saved.into_iter().for_each(|variable| m.variables.restore(variable));

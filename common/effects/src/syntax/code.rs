@@ -23,6 +23,11 @@ impl<'a> Code<'a> {
         &self.text
     }
 
+    /// A stretch of it as a person would read it.
+    pub(crate) fn spelling(&self, range: std::ops::Range<usize>) -> Option<&str> {
+        self.word.get(range)
+    }
+
     /// What a piece that was borrowed from [`text`](Self::text) stands for.
     pub(crate) fn part(&self, piece: &str) -> Word {
         let part = range_in(&self.text, piece).map_or_else(|| piece.into(), |range| self.word.slice(range));

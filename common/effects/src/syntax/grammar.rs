@@ -1,6 +1,7 @@
 //! From a skeleton to our tree, by way of shuck-parser's. No other file knows that crate.
 
 use std::rc::Rc;
+use std::sync::Arc;
 use std::thread;
 
 use shuck_ast as ast;
@@ -9,7 +10,7 @@ use shuck_parser::{ShellDialect, ShellProfile};
 
 use super::skeleton::{Skeleton, fill};
 use super::{
-    Assignment, Command, Link, Part, Reader, Redirect, RedirectKind, Script, Simple, Statement, Text,
+    Assignment, Code, Command, Link, Part, Reader, Redirect, RedirectKind, Script, Simple, Statement, Text,
 };
 use crate::model::Limit;
 use crate::pattern::among;
@@ -23,9 +24,12 @@ const DEEP: usize = 16;
 /// The parser refuses more `|`, `&&` and `||` than this in one chain.
 const MOST_LINKS: usize = 1000;
 
+/// How many bytes are kept of a command as it was written.
+const MOST_WRITTEN: usize = 256;
+
 pub(super) fn parse(skeleton: Skeleton, reader: &mut Reader) -> Script {
-    let Skeleton { text, mut pieces, deepest: depth, .. } = skeleton;
-    let mut script = lower(&text, &mut pieces, depth, reader).unwrap_or_else(|| {
+    let Skeleton { text, mut pieces, places, deepest: depth, .. } = skeleton;
+    let mut script = lower(&text, &mut pieces, &places, depth, reader).unwrap_or_else(|| {
         // Its errors are only prose, so with this many links it is not asked which one it met.
         if text.matches('|').count() + text.matches("&&").count() > MOST_LINKS {
             reader.give_up(Limit::Work);
@@ -33,7 +37,7 @@ pub(super) fn parse(skeleton: Skeleton, reader: &mut Reader) -> Script {
         }
         reader.broken = true;
         let fragments = text.split(['\n', ';', '&', '(', ')']).map(without_keywords);
-        fragments.filter_map(|fragment| lower(fragment, &mut pieces, depth, reader)).flatten().collect()
+        fragments.filter_map(|fragment| lower(fragment, &mut pieces, &[], depth, reader)).flatten().collect()
     });
     // Whatever the tree had no place for may still hold a command.
     pieces.retain(|piece| piece.iter().any(|part| matches!(part, Part::Expansion { .. })));
@@ -55,7 +59,13 @@ fn without_keywords(mut fragment: &str) -> &str {
     }
 }
 
-fn lower(source: &str, pieces: &mut [Text], depth: usize, reader: &mut Reader) -> Option<Script> {
+fn lower(
+    source: &str,
+    pieces: &mut [Text],
+    places: &[(usize, usize)],
+    depth: usize,
+    reader: &mut Reader,
+) -> Option<Script> {
     let parse = || {
         let profile = ShellProfile::native(ShellDialect::Bash);
         Parser::with_limits_and_profile(source, 2 * Limit::DEPTH, 1000 + 8 * source.len(), profile).parse()
@@ -70,12 +80,14 @@ fn lower(source: &str, pieces: &mut [Text], depth: usize, reader: &mut Reader) -
             None
         })?
     };
-    parsed.is_ok().then(|| Lowering { source, pieces }.script(&parsed.file.body))
+    parsed.is_ok().then(|| Lowering { source, pieces, places, code: reader.code }.script(&parsed.file.body))
 }
 
 struct Lowering<'a> {
     source: &'a str,
     pieces: &'a mut [Text],
+    places: &'a [(usize, usize)],
+    code: &'a Code<'a>,
 }
 
 impl<'a> Lowering<'a> {
@@ -100,12 +112,38 @@ impl<'a> Lowering<'a> {
     }
 
     fn statement(&mut self, statement: &ast::Stmt) -> Statement {
+        let mut command = self.command(&statement.command);
+        if let Command::Simple(simple) = &mut command {
+            simple.written = self.written(statement);
+        }
         Statement {
-            command: self.command(&statement.command),
+            command,
             redirects: statement.redirects.iter().filter_map(|redirect| self.redirect(redirect)).collect(),
             background: matches!(statement.terminator, Some(ast::StmtTerminator::Background(_))),
             negated: statement.negated,
         }
+    }
+
+    /// A simple command as the script has it, from its name on.
+    fn written(&self, statement: &ast::Stmt) -> Option<Arc<str>> {
+        let ast::Command::Simple(simple) = &statement.command else { return None };
+        let words = std::iter::once(&simple.name).chain(&simple.args).map(|word| word.span);
+        let spans = words.chain(statement.redirects.iter().map(|redirect| redirect.span));
+        let (start, end) = spans.fold((usize::MAX, 0), |(start, end), span| {
+            (start.min(span.start.offset()), end.max(span.end.offset()))
+        });
+        // The descriptor in `2>&1` has no span.
+        let end = end + self.source.get(end..)?.bytes().take_while(|byte| byte.is_ascii_digit()).count();
+        let start = self.places.get(self.places.partition_point(|place| place.0 <= start).checked_sub(1)?)?.1;
+        let end = self.places.get(self.places.partition_point(|place| place.0 < end))?.1;
+        let text = self.code.spelling(start..end)?;
+        // Half a word could be half a secret, which a redactor would not know.
+        Some(
+            match text.get(..text.floor_char_boundary(MOST_WRITTEN)).filter(|kept| kept.len() < text.len()) {
+                Some(kept) => format!("{} …", kept.rsplit_once(char::is_whitespace)?.0).into(),
+                None => text.into(),
+            },
+        )
     }
 
     fn redirect(&mut self, redirect: &ast::Redirect) -> Option<Redirect> {
@@ -142,7 +180,7 @@ impl<'a> Lowering<'a> {
         Simple {
             assignments: assignments.iter().map(|one| self.assignment(one)).collect(),
             words,
-            declared: Vec::new(),
+            ..Simple::default()
         }
     }
 

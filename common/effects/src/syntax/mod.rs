@@ -13,6 +13,7 @@ mod grammar;
 mod skeleton;
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 pub(crate) use code::Code;
 
@@ -186,6 +187,7 @@ pub(crate) struct Simple {
     pub words: Vec<Text>,
     /// The assignments among the operands of `export`, `local` and their kin.
     pub declared: Vec<Assignment>,
+    pub written: Option<Arc<str>>,
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -13,6 +13,8 @@ pub(super) struct Skeleton {
     pub pieces: Vec<Text>,
     /// How deep it nests, counted from the outermost script.
     pub deepest: usize,
+    /// Where each token begins, here and in the script.
+    pub places: Vec<(usize, usize)>,
     heredocs: Vec<Heredoc>,
     parentheses: usize,
     braces: usize,
@@ -39,6 +41,14 @@ impl Skeleton {
 
     fn bare(&mut self, text: &str) {
         self.stand_in(vec![Part::Bare(text.to_owned())]);
+    }
+
+    /// Of the places that blanks and comments give one token, only the first and the last are kept.
+    fn note_place(&mut self, at: usize) {
+        if matches!(self.places[..], [.., (first, _), _] if first == self.text.len()) {
+            self.places.pop();
+        }
+        self.places.push((self.text.len(), at));
     }
 
     fn depth(&self) -> usize {
@@ -96,6 +106,7 @@ impl Reader<'_> {
         let mut skeleton = Skeleton::default();
         let mut closed = !nested;
         while let Some(&byte) = self.rest().as_bytes().first() {
+            skeleton.note_place(self.at);
             skeleton.deepest = skeleton.deepest.max(self.depth + skeleton.depth());
             if self.weight + skeleton.text.len() > HEAVIEST {
                 self.give_up(Limit::Work);
@@ -122,6 +133,7 @@ impl Reader<'_> {
                 self.plain(&mut skeleton);
             }
         }
+        skeleton.note_place(self.at);
         self.broken |= !closed;
         self.weight += skeleton.text.len();
         if self.limit.is_some() { Script::new() } else { grammar::parse(skeleton, self) }

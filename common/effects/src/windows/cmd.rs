@@ -15,7 +15,14 @@ const BUILTINS: &str =
 pub(crate) fn start(m: &mut Machine, words: &[Word]) {
     let command = &words[words.iter().take_while(|word| word.starts_with('/')).count()..];
     let quoted = |word: &Word| {
-        if command.len() > 1 && word.contains(' ') { word.between("\"", "\"") } else { word.clone() }
+        // cmd drops the quotes around a whole command, but not those around a program's path.
+        let is_command = std::ptr::eq(word, &command[0])
+            && !word.split(' ').next().unwrap_or_default().contains(['/', '\\']);
+        if command.len() > 1 && word.contains(' ') && !is_command {
+            word.between("\"", "\"")
+        } else {
+            word.clone()
+        }
     };
     let line = m.joined(&command.iter().map(quoted).collect::<Vec<_>>(), " ");
     m.executing(&line);
@@ -101,12 +108,17 @@ fn command(m: &mut Machine, words: &[Word]) {
 }
 
 pub(super) fn builtin(m: &mut Machine, name: &str, words: &[Word]) {
+    m.running(name, words, Vec::new(), |m| play_builtin(m, name, words));
+}
+
+pub(crate) fn play_builtin(m: &mut Machine, name: &str, words: &[Word]) {
+    let name = &*name.to_ascii_lowercase();
     let is_switch = |word: &&Word| {
         word.starts_with('/')
             && word[1..].split('/').all(|part| {
                 part.len() <= 2
                     || part.contains(':')
-                    || ["mir", "purge"].iter().any(|long| part.eq_ignore_ascii_case(long))
+                    || ["mir", "purge", "move"].iter().any(|long| part.eq_ignore_ascii_case(long))
             })
     };
     let has = |switch: &str| {
@@ -118,7 +130,7 @@ pub(super) fn builtin(m: &mut Machine, name: &str, words: &[Word]) {
     };
     let operands: Vec<&Word> =
         words.iter().filter(|word| !is_switch(word) || (word.len() > 4 && name != "robocopy")).collect();
-    m.running(name, words, Vec::new(), |m| match (name, &operands[..]) {
+    match (name, &operands[..]) {
         ("echo", _) => {
             let text = m.joined(words, " ");
             m.print_line(text);
@@ -142,7 +154,7 @@ pub(super) fn builtin(m: &mut Machine, name: &str, words: &[Word]) {
             let how = Copying {
                 recursive: name != "copy",
                 keeps: false,
-                moves: matches!(name, "move" | "ren" | "rename"),
+                moves: matches!(name, "move" | "ren" | "rename") || has("move"),
             };
             files(m, source).iter().for_each(|source| drop(copy_to(m, source, &destination, false, how)));
             if has("mir") || has("purge") {
@@ -150,7 +162,7 @@ pub(super) fn builtin(m: &mut Machine, name: &str, words: &[Word]) {
             }
         }
         _ => operands.iter().for_each(|operand| on_file(m, name, operand, has("s"))),
-    });
+    }
 }
 
 fn on_file(m: &mut Machine, builtin: &str, operand: &Word, recursive: bool) {

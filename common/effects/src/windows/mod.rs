@@ -6,7 +6,7 @@ mod cmdlets;
 mod parameters;
 mod powershell;
 
-pub(crate) use cmd::start as start_cmd;
+pub(crate) use cmd::{play_builtin, start as start_cmd};
 pub(crate) use powershell::{play as powershell, start as start_powershell};
 
 use crate::machine::Machine;
@@ -72,12 +72,5 @@ fn external(m: &mut Machine, words: &[Word]) {
     });
     let words: Vec<Word> =
         words.iter().map(|word| if is_path(word) && !shell { path(m, word) } else { word.clone() }).collect();
-    match words.split_first() {
-        Some((name, words))
-            if name.eq_ignore_ascii_case("robocopy") || name.eq_ignore_ascii_case("xcopy") =>
-        {
-            cmd::builtin(m, &name.to_ascii_lowercase(), words)
-        }
-        _ => m.child(|m| m.start(&words)),
-    }
+    m.child(|m| m.start(&words));
 }

@@ -123,6 +123,16 @@ impl<'a> Reader<'a> {
         });
     }
 
+    /// A block, once with each of `values` in the variable `name`.
+    fn block_for_each(&mut self, m: &mut Machine, name: &str, mut values: Vec<Word>) {
+        let (start, last) = (self.rest, values.pop());
+        for value in values.into_iter().map(Some).chain([last]) {
+            self.rest = start;
+            m.set(name, Vec::from_iter(value));
+            self.block(m);
+        }
+    }
+
     pub(super) fn captured_block(&mut self, m: &mut Machine) -> Word {
         let text = m.capture(|m| self.block(m));
         text.part(text.trim_end())
@@ -146,6 +156,10 @@ impl<'a> Reader<'a> {
         if !names.is_empty() && (self.eat("=") || self.eat("+=") || (looping && self.eat("in "))) {
             let text = if looping { self.captured_block(m) } else { m.capture(|m| self.pipeline(m)) };
             let values = lines(m, &text);
+            if looping && self.rest.trim_start().starts_with('{') {
+                self.take_past("{");
+                return self.block_for_each(m, &names[0], values);
+            }
             for name in names {
                 m.set(
                     &name.strip_prefix("$env:").map_or(name.clone(), str::to_ascii_uppercase),
@@ -192,9 +206,11 @@ impl<'a> Reader<'a> {
             } else if self.eat("{") || self.eat("@{") {
                 let items = m.input();
                 let items = lines(m, &items);
-                m.set("$_", items);
+                m.set("$_", items.clone());
                 if matches!(name.as_str(), "where-object" | "where" | "?") {
                     drop(self.captured_block(m))
+                } else if matches!(name.as_str(), "foreach-object" | "foreach" | "%") {
+                    self.block_for_each(m, "$_", items);
                 } else {
                     let before = m.shell.options.unreached;
                     m.shell.options.unreached |= name == "if"

@@ -48,13 +48,13 @@ fn about_secrets() {
         `hook-secrets keys .env` lists its names without their values, and a program can be given its path. (rule: secret-read)
 
         $ cat 'my app/.env' ~/.ssh/deploy
-        [deny] hook-secrets: `cat 'my app/.env' [HOME]/.ssh/deploy` would show my app/.env, which is an env file.
+        [deny] hook-secrets: `cat 'my app/.env' ~/.ssh/deploy` would show my app/.env, which is an env file.
         `hook-secrets keys '[PROJECT]/my app/.env'` lists its names without their values, and a program can be given its path. (rule: secret-read)
-        hook-secrets: `cat 'my app/.env' [HOME]/.ssh/deploy` would show ~/.ssh/deploy, which is a private key.
+        hook-secrets: `cat 'my app/.env' ~/.ssh/deploy` would show ~/.ssh/deploy, which is a private key.
         Give its path to the program that needs it, as in `ssh -i`. (rule: secret-read)
 
         $ grep -r . ~/.aws
-        [deny] hook-secrets: `grep -r . [HOME]/.aws` would show ~/.aws, which is a folder of credentials.
+        [deny] hook-secrets: `grep -r . ~/.aws` would show ~/.aws, which is a folder of credentials.
         List it with `ls`, and read only files that hold no secret. (rule: secret-read)
 
         $ cp .env /tmp/x
@@ -70,11 +70,11 @@ fn about_secrets() {
         Add it to .gitignore, and commit a template without values. (rule: secret-copy)
 
         $ echo A=1 >> .env
-        [ask] hook-secrets: `echo A=1` would change .env, which is an env file.
+        [ask] hook-secrets: `echo A=1 >> .env` would change .env, which is an env file.
         Put new names in its template, such as .env.example, and have the user fill in the values. (rule: secret-write)
 
         $ rm ~/.netrc
-        [ask] hook-secrets: `rm [HOME]/.netrc` would delete ~/.netrc, which is a tool's credential file.
+        [ask] hook-secrets: `rm ~/.netrc` would delete ~/.netrc, which is a tool's credential file.
         Tell the user what has to change, and leave that to them. (rule: secret-write)
 
         $ env
@@ -82,7 +82,7 @@ fn about_secrets() {
         Print only the variable that you need, or only the names with `env | cut -d= -f1`. (rule: print-environment)
 
         $ env > /tmp/x
-        [ask] hook-secrets: `env` would copy the environment, with every key in it.
+        [ask] hook-secrets: `env > /tmp/x` would copy the environment, with every key in it.
         Print only the variable that you need, or only the names with `env | cut -d= -f1`. (rule: print-environment)
 
         $ npm run env
@@ -98,7 +98,7 @@ fn about_secrets() {
         Hand it straight to the program that needs it, as in `NAME=$(…) program`. (rule: print-token)
 
         $ echo '{}' > .claude/settings.json
-        [ask] hook-secrets: `echo {}` would change .claude/settings.json, which decides what the hooks do.
+        [ask] hook-secrets: `echo '{}' > .claude/settings.json` would change .claude/settings.json, which decides what the hooks do.
         Tell the user what should change and why, and leave the decision to them. (rule: hook-settings)
 
         $ hookctl trust
@@ -106,11 +106,11 @@ fn about_secrets() {
         Tell the user what should change and why, and leave the decision to them. (rule: hook-settings)
 
         $ cat .env* deploy.pem
-        [deny] hook-secrets: `cat .env .env.ci .env.example .env.local .env.production .env.sample …` would show .env, which is an env file.
+        [deny] hook-secrets: `cat .env* deploy.pem` would show .env, which is an env file.
         `hook-secrets keys .env` lists its names without their values, and a program can be given its path. (rule: secret-read)
-        hook-secrets: `cat .env .env.ci .env.example .env.local .env.production .env.sample …` would show .env.local, which is an env file.
+        hook-secrets: `cat .env* deploy.pem` would show .env.local, which is an env file.
         `hook-secrets keys .env.local` lists its names without their values, and a program can be given its path. (rule: secret-read)
-        hook-secrets: `cat .env .env.ci .env.example .env.local .env.production .env.sample …` would show .env.production, which is an env file.
+        hook-secrets: `cat .env* deploy.pem` would show .env.production, which is an env file.
         `hook-secrets keys .env.production` lists its names without their values, and a program can be given its path. (rule: secret-read)
         There is more of this in the same call (2 not shown).
     "#]].assert_eq(&told(&World::new(), SECRETS, &commands));
@@ -158,23 +158,23 @@ fn about_destruction() {
         Remove tracked files with `git rm -r`, and ask the user about the others. (rule: recursive-delete)
 
         $ rm -rf ~
-        [deny] hook-destructive: `rm -rf [HOME]` would delete [HOME], and with it the home folder.
+        [deny] hook-destructive: `rm -rf ~` would delete [HOME], and with it the home folder.
         Delete only files that you can name, or leave this to the user. (rule: recursive-delete)
 
         $ rm -rf ~/Documents
-        [deny] hook-destructive: `rm -rf [HOME]/Documents` would delete ~/Documents, outside the project.
+        [deny] hook-destructive: `rm -rf ~/Documents` would delete ~/Documents, outside the project.
         Delete only files that you can name, or leave this to the user. (rule: recursive-delete)
 
         $ rm -rf "$OUT"/*
-        [ask] hook-destructive: `rm -rf $OUT/*` would delete $OUT/*, and what that is cannot be told before it runs.
+        [ask] hook-destructive: `rm -rf "$OUT"/*` would delete $OUT/*, and what that is cannot be told before it runs.
         Write the path out, so that it can be checked. (rule: recursive-delete)
 
         $ rm src/*
-        [deny] hook-destructive: `rm src/__pycache__ src/app.py src/env.ts src/secrets.py src/util.py` would delete all that src/* matches.
+        [deny] hook-destructive: `rm src/*` would delete all that src/* matches.
         Delete only files that you can name, or leave this to the user. (rule: wildcard-delete)
 
         $ find . -name '*.py' -delete
-        [deny] hook-destructive: `find . -name *.py -delete` would delete src/app.py, which no build makes again.
+        [deny] hook-destructive: `find . -name '*.py' -delete` would delete src/app.py, which no build makes again.
         Remove tracked files with `git rm -r`, and ask the user about the others. (rule: recursive-delete)
 
         $ rsync -a --delete dist/ uploads/
@@ -202,7 +202,7 @@ fn about_destruction() {
         Merge or push the branch first, or leave it to the user. (rule: git-discard)
 
         $ git branch -D "$b"
-        [ask] hook-destructive: `git branch -D $b` may discard work: its branches are not known before it runs.
+        [ask] hook-destructive: `git branch -D "$b"` may discard work: its branches are not known before it runs.
         Look at what it would discard, then run it with every name written out. (rule: git-discard)
 
         $ git stash && git switch feature && git reset --hard HEAD~1
@@ -258,7 +258,7 @@ fn about_destruction() {
         Limit it to the rows that you mean, or have the user confirm that the data can go. (rule: database)
 
         $ mongosh --eval 'db.dropDatabase()'
-        [ask] hook-destructive: `mongosh --eval db.dropDatabase()` would erase or overwrite whole collections with dropDatabase.
+        [ask] hook-destructive: `mongosh --eval 'db.dropDatabase()'` would erase or overwrite whole collections with dropDatabase.
         Limit it to the rows that you mean, or have the user confirm that the data can go. (rule: database)
 
         $ rails db:reset

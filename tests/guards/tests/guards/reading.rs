@@ -80,8 +80,9 @@ fn a_cd_is_sure_only_of_a_folder_that_is_there_or_is_made() {
         ("ls demo; cd demo; rm -rf src", "deny"),
         ("scaffold demo && cd demo && rm -rf src", "allow"),
         ("cargo new demo; cd demo; rm -rf src", "allow"),
-        ("npm create vite@latest demo -- --template react\ncd demo\nrm -rf src", "allow"),
-        ("npx create-next-app@latest demo --yes\ncd demo\nrm -rf src", "allow"),
+        ("npm create vite@latest demo -- --template react\ncd demo\nrm -rf src", "deny"),
+        ("npx create-next-app@latest demo --yes &&\ncd demo; rm -rf demo/src", "allow"),
+        ("set -e\nnpx create-next-app@latest demo --yes\ncd demo\nrm -rf src", "allow"),
     ];
     check(&World::new(), DESTRUCTIVE, &cases);
 }
