@@ -9,6 +9,7 @@ use hookset::effects::{Delete, DeleteKind, Filter, Location};
 
 use hookset_guard::first_not_exempt;
 
+use crate::cleaning::is_cleaning;
 use crate::options::{Finding, Rule};
 use crate::output::{is_output_name, names_output, output_around};
 use crate::zones::{Zone, Zones};
@@ -173,6 +174,7 @@ impl Deletion<'_> {
     fn is_dispensable(&self, path: &Path) -> bool {
         self.zones.is_scratch(path)
             || self.output(path).is_some_and(|output| !self.zones.tracked.has(output, path))
+            || is_cleaning(self.zones, self.delete, path)
     }
 
     fn output<'a>(&self, path: &'a Path) -> Option<&'a Path> {

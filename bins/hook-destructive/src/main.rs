@@ -1,5 +1,6 @@
 //! Refuses commands that cannot be undone.
 
+mod cleaning;
 mod data;
 mod delete;
 mod dry_run;

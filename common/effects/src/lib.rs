@@ -31,6 +31,7 @@ mod paths;
 mod pattern;
 mod place;
 mod programs;
+mod replay;
 mod shell;
 mod syntax;
 mod windows;
@@ -39,8 +40,8 @@ pub use action::Action;
 pub use changes::Change;
 pub use finished::of_finished_action;
 pub use model::{
-    Args, Delete, DeleteKind, Effects, Filter, Flag, Flow, Limit, Location, Read, Removal, Run, Target,
-    Unknown, UnknownKind, Variable, Wildcard, Word, Write, WriteKind,
+    Args, Delete, DeleteKind, Effects, Filter, Flag, Flow, Limit, Location, Read, Removal, Run, Script,
+    ScriptKind, Target, Unknown, UnknownKind, Variable, Wildcard, Word, Write, WriteKind,
 };
 pub use patch::{FilePatch, PatchKind};
 pub use paths::{expand_home, portable, real as resolve};
@@ -55,12 +56,12 @@ pub fn expand_braces(text: &str) -> Vec<String> {
 
 /// The effects of one call of a tool.
 pub fn of_action(action: &Action, place: &Place) -> Effects {
-    machine::Machine::play(place, |machine| action::play(machine, action))
+    replay::play(action, place)
 }
 
 /// The effects of a Bash command.
 pub fn of_command(command: &str, place: &Place) -> Effects {
-    machine::Machine::play(place, |machine| shell::play(machine, &command.into(), &[]))
+    of_action(&Action::Shell { command, own_shell: false }, place)
 }
 
 /// What the [unparsed](UnknownKind::Syntax) parts of a call would do without the quotes that never

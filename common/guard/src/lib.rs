@@ -9,6 +9,7 @@ mod finding;
 mod levels;
 mod policy;
 mod scene;
+mod scripts;
 mod unreadable;
 mod verdict;
 mod wiring;

@@ -41,6 +41,14 @@ impl<'a> Scene<'a> {
         Scene { call: self.call, ..Scene::new(effects, self.project, self.place) }
     }
 
+    /// What `judge` makes of a fuller reading of this call, in the time that is left.
+    pub(crate) fn judging<T>(&self, effects: &Effects, judge: impl FnOnce(&Scene) -> T) -> T {
+        let scene = Scene { deadline: self.deadline.clone(), ..self.with(effects) };
+        let judged = judge(&scene);
+        self.deadline.set(scene.deadline.get());
+        judged
+    }
+
     /// What this session has done. `None` without hook-undo: then nothing is the agent's own.
     ///
     /// It opens the history, so ask only once the verdict depends on it.
@@ -103,10 +111,11 @@ impl<'a> Scene<'a> {
         let mut line = String::new();
         for word in whole.split_whitespace() {
             if !line.is_empty() && line.len() + word.len() > ENOUGH {
-                return format!("`{line} …`");
+                line.push_str(" …");
+                break;
             }
             line.extend([if line.is_empty() { "" } else { " " }, word]);
         }
-        format!("`{line}`")
+        run.script.as_ref().map_or_else(|| format!("`{line}`"), |script| format!("`{line}` in {script}"))
     }
 }

@@ -30,7 +30,7 @@ pub struct Verdict {
 impl Verdict {
     /// The verdict on a tool call.
     pub fn on<G: Guard>(guard: &G, scene: &Scene) -> Self {
-        let mut findings = guard.judge(scene);
+        let mut findings = crate::scripts::judge(guard, scene);
         let mut doubts = unreadable::in_pieces(guard, scene);
         doubts
             .retain(|doubt| !findings.iter().any(|sure| sure.rule == doubt.rule && sure.path == doubt.path));

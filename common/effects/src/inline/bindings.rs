@@ -140,7 +140,7 @@ impl Reader<'_, '_> {
     pub(super) fn define(&mut self, name: &str, text: &Word) {
         // Methods of several classes may share a name.
         if self.functions.get(name).is_some_and(|function| !function.called) {
-            self.own_call(name, &[]);
+            self.doubting(true, |reader| reader.own_call(name, &[]));
         }
         self.functions.insert(name.to_owned(), Function { text: text.clone(), called: false });
     }
@@ -177,7 +177,7 @@ impl Reader<'_, '_> {
         let uncalled = self.functions.iter().filter(|(_, function)| !function.called);
         for name in uncalled.map(|(name, _)| name.clone()).collect::<Vec<_>>() {
             if self.functions.get(&name).is_some_and(|function| !function.called) {
-                self.own_call(&name, &[]);
+                self.doubting(true, |reader| reader.own_call(&name, &[]));
             }
         }
     }

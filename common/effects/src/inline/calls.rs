@@ -152,8 +152,12 @@ impl Reader<'_, '_> {
     }
 
     /// A file's contents may come back in any form. A variable is taken to be used up, as a key is by a client.
+    /// In a script, only what is certain counts.
     fn unknown_call(&mut self, values: Vec<Value>) -> Value {
-        self.mixed(values.into_iter().filter(|value| value.from_file || value.kind == Kind::StandardInput))
+        let may = self.m.at.script.is_none();
+        self.mixed(
+            values.into_iter().filter(|value| may && (value.from_file || value.kind == Kind::StandardInput)),
+        )
     }
 
     fn act(&mut self, action: Action, values: Vec<Value>, tokens: Tokens) -> Value {
@@ -215,7 +219,8 @@ impl Reader<'_, '_> {
                 None => {}
             },
             Action::Fetch => {
-                let origin = self.mixed(values.into_iter().filter(|value| value.from_file)).origin;
+                let origin =
+                    self.unknown_call(values.into_iter().filter(|value| value.from_file).collect()).origin;
                 self.m.arrive(origin, End::Network);
                 self.m.run_mut().into_iter().for_each(|run| run.download = true);
                 return Value { origin: self.m.capture(|m| m.print_opaque(None)).origin, ..Value::default() };
@@ -267,7 +272,7 @@ impl Reader<'_, '_> {
                         })
                 });
             }
-            Action::Sql if self.database => {
+            Action::Sql if self.database && !self.m.at.doubtful => {
                 self.m.effects.sql.extend(first.texts.into_iter().map(|sql| sql.text))
             }
             Action::Hide | Action::Sql => {}

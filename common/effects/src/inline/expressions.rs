@@ -1,5 +1,6 @@
 //! Statements and operators.
 
+use super::branches::Indented;
 use super::tokens::Token;
 use super::{Kind, Language, Reader, Tokens, Value};
 use crate::model::Limit;
@@ -77,13 +78,15 @@ impl Reader<'_, '_> {
         if self.language != Language::Python {
             return self.sequence(tokens);
         }
-        let mut values = Vec::new();
+        let (mut values, mut indented) = (Vec::new(), Indented::default());
         while !tokens.is_empty() {
             let end = outermost(tokens, |token| matches!(token, Token::Mark("\n" | ";")));
             let line = tokens.split_off(..end.map_or(tokens.len(), |end| end + 1)).unwrap_or_default();
-            if self.assignment(line).is_none() {
-                values.extend(self.sequence(line));
-            }
+            self.doubting(self.m.at.script.is_some() && indented.is_doubtful(line), |reader| {
+                if reader.assignment(line).is_none() {
+                    values.extend(reader.sequence(line));
+                }
+            });
         }
         values
     }
@@ -142,6 +145,11 @@ impl Reader<'_, '_> {
             [Token::Name("from" | "use"), ..] => {
                 let length = outermost(tokens, |token| matches!(token, Token::Mark("\n" | ";")));
                 self.import(tokens.split_off(..length.unwrap_or(tokens.len())).unwrap_or_default());
+            }
+            [Token::Name("if" | "else" | "unless" | "while" | "catch" | "switch"), ..]
+                if self.m.at.script.is_some() && self.language != Language::Python =>
+            {
+                self.branch(tokens);
             }
             [Token::Name(keyword), ref rest @ ..] if is_keyword(keyword) => *tokens = rest,
             [Token::Mark("|"), ref rest @ ..] if self.language == Language::Ruby => {

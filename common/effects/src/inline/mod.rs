@@ -5,6 +5,7 @@
 //! what it reads is printed. Strings and comments stay data.
 
 mod bindings;
+mod branches;
 mod calls;
 mod expressions;
 mod files;

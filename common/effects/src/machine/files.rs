@@ -101,6 +101,10 @@ impl Machine<'_> {
                 || (inside(&self.disk.written, path).next().is_some() && missing(path)))
     }
 
+    pub(super) fn has_written(&self, path: &Path) -> bool {
+        self.disk.written.contains_key(path)
+    }
+
     /// Whether it [has](Self::has_made), and by `mkdir` or something that is known to have worked.
     pub(crate) fn has_surely_made(&mut self, path: &Path) -> bool {
         let makes = |write: &Write| {
@@ -159,7 +163,7 @@ impl Machine<'_> {
                 return self.at.outputs.get(number).copied().unwrap_or_else(|| self.shell.pipe(number));
             }
             _ if word.starts_with("/dev/tcp/") || word.starts_with("/dev/udp/") => return Sink::Network,
-            _ if !self.spend(0) => return Sink::Nowhere,
+            _ if self.at.doubtful || !self.spend(0) => return Sink::Nowhere,
             _ => {}
         }
         let target = self.target(word);
@@ -229,6 +233,9 @@ impl Machine<'_> {
             return;
         }
         let mut target = self.target(word);
+        if self.at.doubtful || (self.at.script.is_some() && target.location != Location::Exact) {
+            return;
+        }
         let mut through = target.path.ancestors().skip(usize::from(!target.slash)).take(Limit::DEPTH);
         if let Some((link, behind)) = through.find_map(|link| self.disk.links.get_key_value(link)) {
             target.path =
@@ -248,11 +255,12 @@ impl Machine<'_> {
         });
         let lost: Vec<Target> = lost.map(|(first, _)| first.clone()).collect();
         self.spend_on_record(lost.len() * size_of::<Delete>());
-        let by = self.at.by;
+        let (by, script) = (self.at.by, &self.at.script);
         self.effects.deletes.extend([target].into_iter().chain(lost).map(|target| Delete {
             target,
             recursive,
             kind,
+            script: script.clone(),
             by,
         }));
     }

@@ -122,6 +122,9 @@ impl Machine<'_> {
     }
 
     pub(crate) fn arrive(&mut self, origin: Origin, end: End) {
+        if self.at.doubtful || (self.at.script.is_some() && matches!(end, End::Handed | End::Opened)) {
+            return;
+        }
         let mut pending = Vec::from_iter(origin.map(|_| (origin, end)));
         while let Some((origin, end)) = pending.pop() {
             let bit = 1 << end as u8;

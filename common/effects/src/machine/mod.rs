@@ -6,6 +6,7 @@
 mod files;
 mod flow;
 mod glob;
+mod scripts;
 mod shell_state;
 mod streams;
 mod variables;
@@ -24,7 +25,9 @@ pub(crate) use streams::{Input, Sink};
 pub(crate) use ways::{Endings, Way, add_ways};
 
 use crate::Place;
-use crate::model::{Effects, Limit, Origin, PartKind, Run, Unknown, UnknownKind, Variable, Word, Worked};
+use crate::model::{
+    Effects, Limit, Origin, PartKind, Run, Script, Unknown, UnknownKind, Variable, Word, Worked,
+};
 
 /// What one call may unfold into: the cost of a step or a word, and the sum of costs and bytes.
 const STEP: usize = 1 << 10;
@@ -43,6 +46,7 @@ pub(crate) struct Machine<'a> {
     pub if_passed: Worked,
     /// How the next run is written, if a shell starts it.
     pub written: Option<Arc<str>>,
+    pub scripts: scripts::Scripts<'a>,
     graph: flow::Graph,
     disk: files::Disk,
     captures: Vec<Word>,
@@ -64,6 +68,9 @@ pub(crate) struct Context {
     /// See [`Run::fallback_for`].
     pub failed: Range<usize>,
     pub worked: Worked,
+    pub script: Option<Arc<Script>>,
+    /// This part of a script may not run.
+    pub doubtful: bool,
     pub input: Option<Rc<Input>>,
     /// By descriptor, from 0 to 9.
     pub outputs: [Sink; 10],
@@ -72,7 +79,11 @@ pub(crate) struct Context {
 }
 
 impl<'a> Machine<'a> {
-    pub(crate) fn play(place: &'a Place, call: impl FnOnce(&mut Machine)) -> Effects {
+    pub(crate) fn play(
+        place: &'a Place,
+        wanted: Option<scripts::Wanted<'a>>,
+        call: impl FnOnce(&mut Machine),
+    ) -> Effects {
         let cwd = Some(place.cwd().into());
         let mut machine = Machine {
             place,
@@ -82,6 +93,7 @@ impl<'a> Machine<'a> {
             shell: ShellState::default(),
             if_passed: None,
             written: None,
+            scripts: scripts::Scripts::default(),
             graph: flow::Graph::default(),
             disk: files::Disk::default(),
             captures: Vec::new(),
@@ -89,6 +101,7 @@ impl<'a> Machine<'a> {
             work: 0,
             stopped: false,
         };
+        machine.scripts.wanted = wanted;
         call(&mut machine);
         machine.effects
     }
@@ -182,6 +195,7 @@ impl<'a> Machine<'a> {
             fed_by,
             fallback_for: self.at.failed.clone(),
             written,
+            script: self.at.script.clone(),
             given: self.at.worked,
             ..Run::default()
         });
@@ -197,6 +211,9 @@ impl<'a> Machine<'a> {
     }
 
     pub(crate) fn unknown(&mut self, kind: UnknownKind, text: &str) {
+        if self.at.script.is_some() && !matches!(kind, UnknownKind::Limit(_)) {
+            return;
+        }
         self.spend_on_record(text.len());
         self.effects.unknowns.push(Unknown { kind, text: text.to_owned(), by: self.at.by });
     }

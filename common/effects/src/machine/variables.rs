@@ -72,6 +72,11 @@ impl Variables {
         }
     }
 
+    /// Whether the command that is being played has met a variable with several possible values.
+    pub(crate) fn has_choices(&self) -> bool {
+        self.choices > 1
+    }
+
     /// Which of `count` possibilities is in play. The command is played again for the others.
     pub(crate) fn offer_choices(&mut self, count: usize) -> usize {
         self.choices = self.choices.max(count.min(MOST_CHOICES));

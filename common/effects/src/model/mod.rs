@@ -4,15 +4,19 @@ mod args;
 mod display;
 mod filter;
 mod run;
+mod script;
 mod target;
 mod word;
 mod worked;
+
+use std::sync::Arc;
 
 pub use args::{Args, Flag};
 pub(crate) use args::{Dashes, Syntax};
 pub use filter::Filter;
 pub(crate) use filter::Test;
 pub use run::Run;
+pub use script::{Script, ScriptKind};
 pub use target::{Location, Target, Wildcard};
 pub use word::Word;
 pub(crate) use word::{Origin, PartKind, range_in};
@@ -44,6 +48,18 @@ pub struct Effects {
     pub fork_bomb: bool,
     /// What could not be worked out. The other lists still hold all that could.
     pub unknowns: Vec<Unknown>,
+    /// The call itself, if it may run a script.
+    pub(crate) replay: Option<Box<Replay>>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Replay {
+    pub place: crate::Place,
+    /// The command, or the name of an MCP tool.
+    pub text: String,
+    pub is_powershell: bool,
+    /// That tool's server and input.
+    pub mcp: Option<(String, serde_json::Value)>,
 }
 
 impl Effects {
@@ -177,6 +193,8 @@ pub struct Delete {
     pub recursive: bool,
     /// How.
     pub kind: DeleteKind,
+    /// The script that says so.
+    pub script: Option<Arc<Script>>,
     /// The run that does it.
     pub by: Option<usize>,
 }

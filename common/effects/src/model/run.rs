@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use super::{Args, Flag, Flow, Success, Target, Word, Worked, range_in};
+use super::{Args, Flag, Flow, Script, Success, Target, Word, Worked, range_in};
 
 /// A program or shell builtin is run.
 ///
@@ -41,6 +41,8 @@ pub struct Run {
     pub remote: bool,
     /// The wrapper or interpreter that starts it.
     pub parent: Option<usize>,
+    /// The script that starts it. See [`Effects::with_scripts`](super::Effects::with_scripts).
+    pub script: Option<Arc<Script>>,
     /// The text on its standard input, as far as it is known: a heredoc, a here-string, `echo … |`.
     pub input: Option<String>,
     /// The runs whose output is directly its input or part of its arguments.

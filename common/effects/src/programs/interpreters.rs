@@ -5,7 +5,12 @@ use super::table::{CommandLine, Row, bare_name};
 use super::text::contents;
 use crate::inline::{self, Language};
 use crate::machine::{Input, Machine, Reading};
-use crate::model::{Word, WriteKind};
+use crate::model::{Args, Word, WriteKind};
+use crate::pattern::among;
+
+/// Any other word after `bun` is a script or a package's program.
+const BUN_VERBS: &str =
+    "install i add a remove rm update test build pm link unlink init create patch publish info env";
 
 /// The program in a file or, for `-`, on the input; `None` if it cannot be told what it says.
 fn program_in(m: &mut Machine, file: &Word) -> Option<Word> {
@@ -49,22 +54,34 @@ pub(super) fn shell(m: &mut Machine, call: &CommandLine) {
                 operands.split_first().filter(|_| !call.args.has("-s")).unwrap_or((&input, operands));
             match program_in(m, file) {
                 Some(code) => crate::shell::play_with(m, &code, call.words, arguments),
-                None => unknown_program(m, arguments),
+                None => {
+                    m.follow_file(file, |m, code| {
+                        name_script(m, file);
+                        crate::shell::play_with(m, code, call.words, arguments);
+                    });
+                    unknown_program(m, arguments);
+                }
             }
         }
     });
     m.shell.options.trace = traced;
 }
 
-/// A file that the command itself wrote is run as a program.
+/// A file whose `code` is known is run as a program.
 pub(super) fn script(m: &mut Machine, file: &Word, code: &Word, arguments: &[Word]) {
     let first = code.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
     let interpreter = first.split(['/', ' ']).rev().find_map(Row::of).map(|row| row.kind);
+    let options: Vec<Word> =
+        first.split(' ').skip_while(|word| !word.starts_with('-')).map(Word::from).collect();
+    let is_shell = first.is_empty() || interpreter == Some("sh");
     m.child(|m| {
         name_script(m, file);
         match interpreter.and_then(Language::named) {
             Some(language) => inline::play(m, language, code, arguments),
-            None => crate::shell::play(m, code, arguments),
+            None if is_shell || m.at.script.is_none() => {
+                crate::shell::play_with(m, code, &options, arguments)
+            }
+            None => {}
         }
     });
 }
@@ -107,7 +124,15 @@ pub(super) fn interpreter(m: &mut Machine, call: &CommandLine) {
         [verb, words @ ..] if call.program == "bun" && !verb.contains(['.', '/']) && verb != "-" => {
             match verb.as_str() {
                 "x" => m.start(&[&["bunx".into()], words].concat()),
-                _ => m.print_opaque(None),
+                "run" => match Args::leading(words, "-F --filter --cwd --env-file").rest() {
+                    words @ [file, ..] if file.contains(['.', '/']) => {
+                        m.start(&[&["bun".into()], words].concat())
+                    }
+                    [script, ..] if among(script, BUN_VERBS) => m.print_opaque(None),
+                    words => m.start(words),
+                },
+                _ if among(verb, BUN_VERBS) => m.print_opaque(None),
+                _ => m.start(operands),
             }
         }
         _ => {
@@ -119,7 +144,13 @@ pub(super) fn interpreter(m: &mut Machine, call: &CommandLine) {
                 None if Row::of(bare_name(file)).is_some_and(|row| matches!(row.kind, "other" | "names")) => {
                     m.start(operands)
                 }
-                None => unknown_program(m, arguments),
+                None => {
+                    m.follow_file(file, |m, code| {
+                        name_script(m, file);
+                        inline::play(m, language, code, arguments);
+                    });
+                    unknown_program(m, arguments);
+                }
             }
         }
     });

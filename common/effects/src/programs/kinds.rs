@@ -22,6 +22,7 @@ pub(super) fn kind(name: &str) -> Option<(OptionsEnd, Play)> {
         // What these do is up to their subcommand.
         "commands" | "runner" => Some(|_, _| {}),
         "wrap" => Some(wrappers::wrap),
+        "again" => Some(|m, call| m.start(&[&[call.program.into()], call.args.rest()].concat())),
         "line" => Some(wrappers::line),
         "remote" | "ssh" => Some(wrappers::remote),
         "xargs" => Some(wrappers::xargs),

@@ -12,6 +12,7 @@ mod kubernetes;
 mod names_only;
 mod network;
 mod output;
+mod packages;
 mod search;
 mod sed_awk;
 mod start;

@@ -3,14 +3,14 @@
 use super::deliver::unknown_program;
 use super::kinds::{OptionsEnd, kind};
 use super::table::{CommandLine, Row, bare_name};
-use super::{git, interpreters};
+use super::{git, interpreters, packages};
 use crate::machine::{End, Machine};
 use crate::model::{Args, Syntax, UnknownKind, Word};
 use crate::pattern::among;
 use crate::shell::{builtins, run_code};
 
 /// The kinds that fail if the program which they start does.
-const RELAYING: &str = "wrap sh commands runner trailing dotenv xargs";
+const RELAYING: &str = "wrap sh commands runner again trailing dotenv xargs";
 
 impl Machine<'_> {
     /// Run the program that the first word names.
@@ -21,6 +21,10 @@ impl Machine<'_> {
     pub(crate) fn start_with(&mut self, words: &[Word], env: Vec<(String, Word)>) {
         let Some((first, words)) = words.split_first() else { return };
         let program = bare_name(first);
+        if self.at.doubtful && Row::of(program).is_none_or(|row| row.kind != "builtin") {
+            self.if_passed = self.at.worked;
+            return self.print_opaque(None);
+        }
         self.running(program, words, env, |m| {
             if !first.part(program).is_known() {
                 m.arrive(
@@ -40,7 +44,10 @@ impl Machine<'_> {
                 Row::of(program).or_else(|| (program == ":").then(|| Row::find("true")).flatten())
             {
                 m.run_mut().into_iter().for_each(|run| run.set_canonical(row.canonical));
-                return play(m, program, row, words, &Syntax::default());
+                play(m, program, row, words, &Syntax::default());
+                return packages::follow(m, program, words);
+            } else if first.contains('/') {
+                m.follow_file(first, |m, code| interpreters::script(m, first, code, words));
             }
             unknown_program(m, words);
         });

@@ -170,7 +170,7 @@ mod tests {
                     "dry",
                     "keep",
                     "clear",
-"then",
+                    "then",
                     "skip",
                     "attached",
                     "switch",

@@ -7,6 +7,7 @@ use super::{eval, parse};
 use crate::Args;
 use crate::machine::{End, Endings, Function, Machine, Way};
 use crate::model::Word;
+use crate::pattern::among;
 use crate::syntax::Command;
 
 pub(crate) fn play(m: &mut Machine, name: &str, words: &[Word]) {
@@ -36,13 +37,13 @@ pub(crate) fn play(m: &mut Machine, name: &str, words: &[Word]) {
             }
         }
         "source" | "." => {
-            let code = args.rest().first().map(|file| m.program_text(file)).unwrap_or_default();
+            let Some(file) = args.rest().first() else { return };
+            let code = m.program_text(file);
             m.arrive(code.origin, End::Loaded);
             if !code.starts_unknown() {
-                let outer = std::mem::take(&mut m.shell.returns);
-                eval(m, &code);
-                let returns = std::mem::replace(&mut m.shell.returns, outer);
-                m.shell.endings.iter_mut().for_each(|endings| endings.add(returns.clone(), &m.effects));
+                source(m, &code);
+            } else {
+                m.follow_file(file, source);
             }
         }
         "trap" => m.shell.traps.extend(args.rest().first().filter(|code| *code != "-").cloned()),
@@ -55,6 +56,13 @@ pub(crate) fn play(m: &mut Machine, name: &str, words: &[Word]) {
 pub(crate) fn decide(m: &mut Machine, passes: bool) {
     let (passed, failed) = if passes { (m.here(), Vec::new()) } else { (Vec::new(), m.here()) };
     m.shell.endings = Some(Endings { passed, failed });
+}
+
+fn source(m: &mut Machine, code: &Word) {
+    let outer = std::mem::take(&mut m.shell.returns);
+    eval(m, code);
+    let returns = std::mem::replace(&mut m.shell.returns, outer);
+    m.shell.endings.iter_mut().for_each(|endings| endings.add(returns.clone(), &m.effects));
 }
 
 fn leave(m: &mut Machine, builtin: &str, status: Option<&str>) {
@@ -89,11 +97,21 @@ fn change_folder(m: &mut Machine, builtin: &str, operand: Option<&Word>) {
     let folder = m.folder(&word);
     let may_fail = folder.as_ref().is_some_and(|path| !path.is_dir() && !m.has_surely_made(path));
     let passed = vec![Way { folder, worked: m.at.worked }];
-    m.shell.endings = Some(Endings { passed, failed: if may_fail { m.here() } else { Vec::new() } });
+    m.shell.endings = Some(match may_fail {
+        // In a script, whatever ran before is taken to have made the folder.
+        true if m.at.script.is_some() && m.has_run_only("cd pushd set echo export") => {
+            Endings { passed: Vec::new(), failed: m.here() }
+        }
+        true if m.at.script.is_none() => Endings { passed, failed: m.here() },
+        _ => Endings { passed, failed: Vec::new() },
+    });
 }
 
 fn test(m: &mut Machine, words: &[Word]) {
     let words = words.split(|word| word == "]" || word == "]]").next().unwrap_or_default();
+    if let Some(holds) = m.at.script.is_some().then(|| holds(m, words)).flatten() {
+        return decide(m, holds);
+    }
     let (negated, flag, file) = match words {
         [not, flag, file] if not == "!" => (true, flag, file),
         [flag, file] => (false, flag, file),
@@ -102,6 +120,25 @@ fn test(m: &mut Machine, words: &[Word]) {
     if matches!(flag.as_str(), "-e" | "-f") && m.finds_file(file) {
         decide(m, !negated);
     }
+}
+
+/// The answer of a test, if it is sure. A missing file may yet be made.
+fn holds(m: &mut Machine, words: &[Word]) -> Option<bool> {
+    let (negated, words) =
+        words.split_first().filter(|(not, _)| *not == "!").map_or((false, words), |(_, rest)| (true, rest));
+    let known = words.iter().all(Word::is_known).then_some(words)?;
+    let holds = match known {
+        [flag, text] if flag == "-z" || flag == "-n" => text.is_empty() == (flag == "-z"),
+        [flag, file] if flag == "-d" => m.folder(file)?.is_dir().then_some(true)?,
+        [flag, file] if flag == "-e" => m.folder(file)?.exists().then_some(true)?,
+        [left, sign, right]
+            if among(sign, "= == !=") && !right.contains(['*', '?', '[']) && right.glob.is_none() =>
+        {
+            (left.text == right.text) != (sign == "!=")
+        }
+        _ => return None,
+    };
+    Some(holds != negated)
 }
 
 fn set(m: &mut Machine, builtin: &str, words: &[Word]) {

@@ -16,11 +16,13 @@ pub(super) fn play_simple(m: &mut Machine, simple: &Simple, redirects: &[Redirec
         let words = expand_all(m, &simple.words);
         m.traced(&words);
         let keeps = matches!(&words[..], [only] if only == "exec");
+        // Of several possible values none is certain, but each is assigned.
+        let doubtful = m.variables.has_choices() && !words.is_empty();
         let mut play = |m: &mut Machine| play_command(m, simple, &words);
-        let more = match keeps {
+        let more = m.doubting(doubtful, |m| match keeps {
             true => redirected_for_good(m, redirects),
             false => redirected(m, redirects, !words.is_empty(), &mut play),
-        };
+        });
         endings.add(more, &m.effects);
     });
     feed_readers(m, readers);

@@ -69,6 +69,7 @@ fn parse(m: &mut Machine, code: &Word) -> Option<Script> {
     m.spend(64 * parsed.weight);
     match parsed.limit {
         Some(limit) => m.stop(limit),
+        None if parsed.broken && m.at.script.is_some() => return None,
         None if parsed.broken => m.unknown(UnknownKind::Syntax, code),
         None => {}
     }
@@ -95,7 +96,7 @@ fn finish(m: &mut Machine, endings: &Endings, inherited: &BTreeMap<String, Funct
     for name in own.cloned().collect::<Vec<_>>() {
         if m.shell.functions.get(&name).is_some_and(|function| !function.called && !function.alias) {
             let argument = Word::unknown("$1".into(), PartKind::NeverPassed, None);
-            m.child(|m| call_function(m, &name, &[argument]));
+            m.child(|m| m.doubting(true, |m| call_function(m, &name, &[argument])));
         }
     }
 }

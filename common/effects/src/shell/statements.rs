@@ -9,7 +9,7 @@ use super::spring_traps;
 use super::words::{expand_all, expand_one, expand_pattern};
 use crate::machine::{Endings, Function, Input, Machine, Way, add_ways};
 use crate::model::Word;
-use crate::pattern::glob_matches;
+use crate::pattern::{among, glob_matches};
 use crate::syntax::{Command, Expansion, Link, Part, Script, Statement, Text};
 
 /// A loop over mere numbers is played this often, and once more for an unknown one.
@@ -20,7 +20,11 @@ pub(super) fn play_script(m: &mut Machine, script: &[Statement]) -> Endings {
         let mut endings = Endings::either(m.here());
         for statement in script {
             let from = endings.ways(&m.effects);
-            endings = from_each(m, &from, &mut |m| play_statement(m, statement));
+            // An `exit 1` only checks that all is ready. An `exit 0` says that there may be nothing to do.
+            let may_be_done = [&m.shell.exits, &m.shell.returns, &m.shell.breaks]
+                .iter()
+                .any(|left| !left.passed.is_empty());
+            endings = m.doubting(may_be_done, |m| from_each(m, &from, &mut |m| play_statement(m, statement)));
         }
         endings
     })
@@ -32,13 +36,13 @@ fn from_each(m: &mut Machine, ways: &[Way], act: &mut dyn FnMut(&mut Machine) ->
     if ways.is_empty() {
         let before = (m.shell.options.unreached, m.at.cwd.clone());
         m.shell.options.unreached = true;
-        act(m);
+        m.doubting(true, &mut *act);
         (m.shell.options.unreached, m.at.cwd) = before;
         return endings;
     }
     m.branches(ways.len(), true, &mut |m, index| {
         m.go(&ways[index]);
-        endings.add(act(m), &m.effects);
+        endings.add(m.doubting(ways.len() > 1, &mut *act), &m.effects);
     });
     endings
 }
@@ -61,7 +65,11 @@ pub(super) fn play_statement(m: &mut Machine, statement: &Statement) -> Endings 
     }
     let has_own_status =
         matches!(statement.command, Command::Simple(_) | Command::Pipeline(_) | Command::Subshell(_));
-    if m.shell.options.exit_on_error && !m.shell.options.tested && has_own_status && !passed.is_empty() {
+    if m.shell.options.exit_on_error
+        && !m.shell.options.tested
+        && has_own_status
+        && (!passed.is_empty() || m.at.script.is_some())
+    {
         failed.clear();
     }
     Endings { passed, failed }
@@ -146,6 +154,11 @@ fn after_failure(
     endings
 }
 
+/// Whether the command whose runs begin at `first` asks a question, so that its failure is as likely.
+fn is_test(m: &Machine, first: usize) -> bool {
+    m.effects.runs[first..].iter().any(|run| among(&run.program, "test [ [[ let grep read"))
+}
+
 fn chain(m: &mut Machine, links: &[(Link, Statement)]) -> Endings {
     let Some(((_, first), rest)) = links.split_first() else { return Endings::default() };
     let mut latest = m.effects.runs.len();
@@ -155,7 +168,12 @@ fn chain(m: &mut Machine, links: &[(Link, Statement)]) -> Endings {
     for stretch in rest.chunk_by(|_, (link, _)| *link == Link::And) {
         let sure = stretch[0].0 == Link::And && endings.failed.is_empty();
         m.branches(1, sure, &mut |m, _| {
+            let mut doubtful = false;
             for (link, statement) in stretch {
+                doubtful |= match link {
+                    Link::And => !endings.failed.is_empty() && is_test(m, latest),
+                    Link::Or => !endings.passed.is_empty(),
+                };
                 let from = std::mem::take(if *link == Link::And {
                     &mut endings.passed
                 } else {
@@ -165,7 +183,8 @@ fn chain(m: &mut Machine, links: &[(Link, Statement)]) -> Endings {
                 latest = before.end;
                 left -= 1;
                 let more = after_failure(m, (*link != Link::And).then_some(before), |m| {
-                    from_each(m, &from, &mut |m| testing(m, left > 0, |m| play_statement(m, statement)))
+                    let mut play = |m: &mut Machine| testing(m, left > 0, |m| play_statement(m, statement));
+                    m.doubting(doubtful, |m| from_each(m, &from, &mut play))
                 });
                 endings.add(more, &m.effects);
             }
@@ -188,10 +207,13 @@ fn conditional(m: &mut Machine, branches: &[(Script, Script)], otherwise: &Scrip
         undecided = tested.failed;
     }
     ways.push((undecided, otherwise, failed));
+    let doubtful = ways.iter().filter(|(from, ..)| !from.is_empty()).count() > 1;
     let mut endings = Endings::default();
     m.branches(ways.len(), true, &mut |m, index| {
         let (from, body, failed) = &ways[index];
-        let more = after_failure(m, failed.clone(), |m| from_each(m, from, &mut |m| play_script(m, body)));
+        let more = after_failure(m, failed.clone(), |m| {
+            m.doubting(doubtful, |m| from_each(m, from, &mut |m| play_script(m, body)))
+        });
         endings.add(more, &m.effects);
     });
     endings
@@ -228,7 +250,7 @@ fn for_loop(m: &mut Machine, name: &str, words: Option<&[Text]>, body: &Script) 
     for value in values {
         let sure = value.is_known();
         m.set(name, vec![value]);
-        round(m, &mut ways, body, sure);
+        m.doubting(!sure, |m| round(m, &mut ways, body, sure));
     }
     m.shell.loops.pop();
     Endings::either(ways)
@@ -242,7 +264,7 @@ fn while_loop(m: &mut Machine, condition: &Script, body: &Script) -> Endings {
         let before = left(m);
         testing(m, true, |m| round(m, &mut ways, condition, true));
         let reads = left(m) < before;
-        round(m, &mut ways, body, false);
+        m.doubting(!reads, |m| round(m, &mut ways, body, false));
         if !reads || left(m) == 0 {
             return Endings::either(ways);
         }
@@ -257,10 +279,11 @@ fn case(m: &mut Machine, word: &Text, arms: &[(Vec<Text>, Script)]) -> Endings {
         let patterns: Vec<Word> = patterns.iter().map(|pattern| expand_pattern(m, pattern)).collect();
         possible.push((patterns, body));
     }
+    let mut doubtful = true;
     // A loop's body is played for each value, so `*.log) rm "$f"` must see only its own.
     if let ([Part::Expansion { expansion: Expansion::Parameter(parameter), .. }], [subject]) =
         (&word[..], &subjects[..])
-        && m.shell.loops.contains(&parameter.name)
+        && (m.shell.loops.contains(&parameter.name) || m.at.script.is_some())
         && subject.is_known()
         && possible
             .iter()
@@ -269,11 +292,13 @@ fn case(m: &mut Machine, word: &Text, arms: &[(Vec<Text>, Script)]) -> Endings {
     {
         possible.retain(|(patterns, _)| patterns.iter().any(|pattern| glob_matches(pattern, subject)));
         possible.truncate(1);
+        doubtful = false;
     }
     let start = m.here();
     let mut ways = start.clone();
     m.branches(possible.len(), false, &mut |m, index| {
-        let more = from_each(m, &start, &mut |m| play_script(m, possible[index].1)).ways(&m.effects);
+        let more = m.doubting(doubtful, |m| from_each(m, &start, &mut |m| play_script(m, possible[index].1)));
+        let more = more.ways(&m.effects);
         add_ways(&mut ways, more, &m.effects);
     });
     Endings::either(ways)

@@ -12,4 +12,5 @@ mod properties;
 mod reading;
 mod repositories;
 mod robustness;
+mod scripts;
 mod world;
