@@ -17,7 +17,9 @@ help: ## List the targets
 install: ## Install every binary into Cargo's bin folder
 	@for name in $(BINARIES); do cargo install --locked --path "bins/$$name" --target-dir "$(TARGET_DIR)" || exit; done
 
-uninstall: ## Remove them again
+uninstall: ## Take the hooks out of all settings, then remove the binaries
+	if hookctl help uninstall >/dev/null 2>&1; then ctl=hookctl; else ctl='cargo run --locked --quiet --package hookctl --'; fi; \
+		$$ctl uninstall $$([ -t 0 ] && [ -t 2 ] || echo --yes)
 	cargo uninstall $(BINARIES)
 
 test: ## Run the tests that need only Rust and git

@@ -2,13 +2,16 @@
 
 use std::process::ExitCode;
 
-use clap::builder::Styles;
 use clap::builder::styling::AnsiColor;
+use clap::builder::{PossibleValuesParser, Styles, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
 use hookset::Result;
+use hookset::client::Client;
 
-use crate::commands::{add, doctor, explain, init, lint, list, record, remove, schema, test, trust};
+use crate::commands::{
+    add, doctor, explain, init, lint, list, record, remove, schema, test, trust, uninstall,
+};
 use crate::error::Code;
 use crate::{capture, ui};
 
@@ -21,6 +24,7 @@ const STYLES: Styles = Styles::styled()
 const EXAMPLES: &str = "\
 Examples:
   hookctl init                        Choose hooks for this project
+  hookctl init --client codex         The same for another agent
   hookctl add hook-secrets ./my-hook  Wire two programs
   hookctl doctor                      Check that everything works
   hookctl explain PreToolUse Bash     See which hooks a Bash call starts";
@@ -40,6 +44,8 @@ enum Cli {
     Add(add::Args),
     /// Take programs out of a settings file
     Remove(remove::Args),
+    /// Take hookset out of every file that hookctl wrote
+    Uninstall(uninstall::Args),
     /// Let hooks run this project's tests, formatter and rule scripts
     Trust(trust::Args),
     /// Show every hook in force, with its layer, file and line
@@ -64,6 +70,26 @@ enum Cli {
     },
 }
 
+/// The `--client` of every command that takes one.
+#[derive(clap::Args, Clone, Default)]
+pub(crate) struct Clients {
+    /// The agent; give it more than once for several [default: claude]
+    #[arg(long = "client", value_name = "NAME", value_delimiter = ',', value_parser = client_parser())]
+    pub named: Vec<Client>,
+}
+
+impl Clients {
+    /// Each one once, and Claude Code if none is named.
+    pub(crate) fn chosen(&self) -> Vec<Client> {
+        let named: Vec<_> = Client::ALL.into_iter().filter(|client| self.named.contains(client)).collect();
+        if named.is_empty() { vec![Client::Claude] } else { named }
+    }
+}
+
+fn client_parser() -> impl TypedValueParser<Value = Client> {
+    PossibleValuesParser::new(Client::ALL.map(Client::name)).try_map(|name| name.parse::<Client>())
+}
+
 pub(crate) fn run() -> Result<ExitCode> {
     // The client starts this one, and must never see a usage error.
     let mut args = std::env::args_os().skip(1);
@@ -76,6 +102,7 @@ pub(crate) fn run() -> Result<ExitCode> {
         Ok(Cli::Init(args)) => init::run(&args).map(done),
         Ok(Cli::Add(args)) => add::run(&args).map(done),
         Ok(Cli::Remove(args)) => remove::run(&args).map(done),
+        Ok(Cli::Uninstall(args)) => uninstall::run(&args),
         Ok(Cli::Trust(args)) => trust::run(&args).map(done),
         Ok(Cli::List(args)) => list::run(&args).map(done),
         Ok(Cli::Doctor(args)) => doctor::run(&args),

@@ -16,12 +16,15 @@ pub(crate) const DEFAULT: [&str; 9] = [
 /// Those that are added on request.
 const OPTIONAL: [&str; 3] = ["hook-say", "hook-format", "hook-rules"];
 
-/// Those that protect. They answer the same however often they run.
+/// Those that protect.
 pub(crate) const GUARDS: [&str; 3] = ["hook-secrets", "hook-destructive", REDACT];
 
 /// Those whose answer the client must wait for.
 pub(crate) const DECIDING: [&str; 7] =
     ["hook-secrets", "hook-destructive", "hook-undo", REDACT, "hook-deps", "hook-tests", "hook-rules"];
+
+/// Those that run what a project supplies.
+pub(crate) const NEEDING_TRUST: [&str; 3] = ["hook-tests", "hook-format", "hook-rules"];
 
 pub(crate) const REDACT: &str = "hook-redact";
 

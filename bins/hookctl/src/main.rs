@@ -11,7 +11,6 @@ mod family;
 mod fixture;
 mod lint;
 mod model;
-#[allow(dead_code)]
 mod plugin;
 mod pretty;
 mod report;

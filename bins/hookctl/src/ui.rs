@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use anstyle::{AnsiColor, Style};
-use dialoguer::Confirm;
+use dialoguer::{Confirm, Input};
 pub(crate) use hookset::text::{count, printable};
 use hookset::{Context, Result};
 pub(crate) use hookset_claude::json::short_path as path;
@@ -97,6 +97,26 @@ pub(crate) fn prompt<T>(ask: impl FnOnce() -> dialoguer::Result<T>) -> Result<T>
 
 pub(crate) fn confirm(question: &str, default: bool) -> Result<bool> {
     prompt(|| Confirm::new().with_prompt(question).default(default).wait_for_newline(true).interact())
+}
+
+/// Asks whether to write, and calls `show_diff` as often as the user wants to see it.
+pub(crate) fn confirm_change(
+    question: &str,
+    default: bool,
+    show_diff: impl Fn() -> Result<()>,
+) -> Result<bool> {
+    let question = format!("{question} [{}, d shows the diff]", if default { "Y/n" } else { "y/N" });
+    loop {
+        let answer =
+            prompt(|| Input::<String>::new().with_prompt(&question).allow_empty(true).interact_text())?;
+        match answer.trim().to_lowercase().as_str() {
+            "" => return Ok(default),
+            "y" | "yes" => return Ok(true),
+            "n" | "no" => return Ok(false),
+            "d" | "diff" => show_diff()?,
+            _ => {}
+        }
+    }
 }
 
 /// Rows in columns, indented by two. A long cell does not widen its column.

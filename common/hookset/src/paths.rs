@@ -66,6 +66,13 @@ pub fn from_home(path: &Path) -> Option<PathBuf> {
     Some(Path::new("~").components().chain(rest.components()).collect())
 }
 
+/// The folder that holds every [`State`](crate::State): `hookset` in the user's state folder.
+pub fn state_folder() -> PathBuf {
+    let variable = |name| env::var_os(name).map(PathBuf::from).filter(|folder| folder.is_absolute());
+    let base = variable("XDG_STATE_HOME").or_else(|| variable("LOCALAPPDATA").filter(|_| cfg!(windows)));
+    base.unwrap_or_else(|| env::home_dir().unwrap_or_else(env::temp_dir).join(".local/state")).join("hookset")
+}
+
 /// The folder that holds all that hook-undo keeps: `hookset/history` in the user's data folder.
 pub fn history_folder() -> PathBuf {
     let variable = |name| env::var_os(name).map(PathBuf::from).filter(|folder| folder.is_absolute());

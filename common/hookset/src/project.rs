@@ -129,11 +129,12 @@ impl Project {
     /// Whether what the project supplies may be run, or may loosen a rule: it is [listed](Self::is_listed), or
     /// the hook was started by an entry of the project's own.
     ///
-    /// `HOOKSET_TRUST=0` leaves only the list. In Claude Code, `HOOKSET_TRUST=1` trusts any project.
+    /// `HOOKSET_TRUST=0` leaves only the list, but in Claude Code's user settings it is not meant for a project's
+    /// own hooks. In Claude Code, `HOOKSET_TRUST=1` trusts any project.
     pub fn is_trusted(&self) -> bool {
         *self.trusted.get_or_init(|| {
             let is_granted = match env::var_os(client::TRUST_VARIABLE) {
-                Some(value) if value != "1" => false,
+                Some(value) if value != "1" => is_projects_own_hook(),
                 Some(_) if client::running() == Client::Claude => true,
                 _ => !client::is_user_wide(),
             };
@@ -166,4 +167,23 @@ impl Project {
     pub fn resolve(path: &Path) -> PathBuf {
         crate::effects::resolve(path)
     }
+}
+
+/// Whether the distrust comes from Claude Code's user settings alone, and the project's own start this program.
+fn is_projects_own_hook() -> bool {
+    let launch =
+        client::launch_folder().filter(|_| client::running() == Client::Claude && !client::is_user_wide());
+    let program =
+        env::args_os().next().and_then(|path| Some(Path::new(&path).file_stem()?.to_str()?.to_owned()));
+    let Some((launch, program)) = launch.zip(program) else { return false };
+    let (mut users, mut others) = (String::new(), String::new());
+    for (layer, file) in client::settings_files(&Project::at(&launch)) {
+        let texts = if layer == client::SettingsLayer::User { &mut users } else { &mut others };
+        texts.extend(text::read(&file).ok().flatten());
+    }
+    // With `--setting-sources user` a clone's settings are there and not loaded, and the user's entry has started us.
+    let is_loaded = !users.contains(&program) || env::var_os(client::OWN_HOOKS_VARIABLE).is_some();
+    let is_users_distrust =
+        users.contains(client::TRUST_VARIABLE) && !others.contains(client::TRUST_VARIABLE);
+    is_users_distrust && is_loaded && others.contains(&program)
 }

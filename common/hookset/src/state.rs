@@ -1,4 +1,3 @@
-use std::env;
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, Read, Seek, Write};
 use std::marker::PhantomData;
@@ -9,7 +8,7 @@ use anyhow::{Context, Result};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::text;
+use crate::{paths, text};
 
 const DAY: Duration = Duration::from_secs(24 * 60 * 60);
 const KEPT_DAYS: u32 = 30;
@@ -67,7 +66,7 @@ impl<T> State<T> {
     /// The state called `name` (part of a file name) of whatever `keys` identify.
     pub fn new(name: &str, keys: &[&str]) -> Self {
         let key = fingerprint(keys.join("\0").as_bytes());
-        Self { path: folder().join(format!("{name}.{key:016x}.json")), value: PhantomData }
+        Self { path: paths::state_folder().join(format!("{name}.{key:016x}.json")), value: PhantomData }
     }
 
     /// Makes it a state that is not removed with age: for a few values that are needed rarely.
@@ -164,12 +163,6 @@ impl<T: Serialize> Locked<T> {
         self.file.rewind()?;
         self.file.write_all(first)
     }
-}
-
-fn folder() -> PathBuf {
-    let variable = |name| env::var_os(name).map(PathBuf::from).filter(|folder| folder.is_absolute());
-    let base = variable("XDG_STATE_HOME").or_else(|| variable("LOCALAPPDATA").filter(|_| cfg!(windows)));
-    base.unwrap_or_else(|| env::home_dir().unwrap_or_else(env::temp_dir).join(".local/state")).join("hookset")
 }
 
 /// Whatever else has taken the place of one of our files is damage, and goes.

@@ -1,10 +1,13 @@
 use std::path::{Path, PathBuf};
 
 use hookset::Result;
-use hookset::client::TRUST_VARIABLE;
+use hookset::client::{Client, OWN_HOOKS_VARIABLE, TRUST_VARIABLE};
 
-use crate::edit::{Editor, FOREIGN_NAME, Owner, Program, Scope, Target};
-use crate::model::{Layer, Setup, Start};
+use super::advice;
+use crate::cli::Clients;
+use crate::edit::{Deed, Draft, Editor, Owner, Program, Scope, Target, distinct, is_same_file, spell_alike};
+use crate::error::Code;
+use crate::family;
 use crate::ui::{self, Paint};
 
 #[derive(clap::Args)]
@@ -12,6 +15,7 @@ use crate::ui::{self, Paint};
 Examples:
   hookctl add hook-secrets hook-destructive
   hookctl add --scope user hook-notify
+  hookctl add --client codex --client gemini hook-secrets
   hookctl add --scope project --dry-run ./tools/my-hook")]
 pub(crate) struct Args {
     /// Programs that answer --manifest, by name or path
@@ -23,8 +27,11 @@ pub(crate) struct Args {
 }
 
 /// The flags of a command that changes a settings file.
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 pub(crate) struct Change {
+    #[command(flatten)]
+    pub clients: Clients,
+
     /// Whose settings to change [default: local]
     #[arg(long, value_enum)]
     pub scope: Option<Scope>,
@@ -39,98 +46,96 @@ pub(crate) struct Change {
 }
 
 impl Change {
-    pub(crate) fn target(&self) -> Result<Target> {
-        Target::new(self.scope, self.settings.clone())
+    /// The file of each client.
+    pub(crate) fn targets(&self) -> Result<Vec<Target>> {
+        let project = Target::new(None, None)?.project;
+        let clients = match (&self.settings, self.clients.named.as_slice()) {
+            (Some(file), []) => vec![client_of(file)],
+            (Some(_), [_, _, ..]) => {
+                return Err(Code::Usage.error("--settings names the file of one --client"));
+            }
+            _ => self.clients.chosen(),
+        };
+        let target = |client| Target::of(client, self.scope, self.settings.clone(), project.clone());
+        Ok(distinct(clients.into_iter().map(target).collect::<Result<Vec<_>>>()?))
     }
 
-    /// Saves the change and tells what was `done`; or, in a dry run, shows it.
-    pub(crate) fn finish(&self, editor: Editor, target: &Target, done: &[String]) -> Result<()> {
-        if self.dry_run {
-            let diff = if editor.is_changed() { editor.diff() } else { "Nothing would change.\n".into() };
-            return ui::print(&diff);
-        }
-        target.save(editor)?;
-        done.iter().try_for_each(ui::say)
+    /// The same, for adding to them: what was asked for as one person's does not go into a file that git tracks.
+    pub(crate) fn targets_to_add_to(&self) -> Result<Vec<Target>> {
+        let targets = self.targets()?;
+        let is_others = |target: &&Target| {
+            self.scope == Some(Scope::Local) && target.scope == Scope::Project && target.is_tracked()
+        };
+        let Some(target) = targets.iter().find(is_others) else { return Ok(targets) };
+        Err(Code::Usage.error(format!(
+            "{} has no local settings, and git tracks {}; use --scope project or --scope user",
+            target.client.title(),
+            ui::path(&target.path)
+        )))
     }
+}
+
+fn client_of(file: &Path) -> Client {
+    let is_its = |client: &Client| {
+        file.ends_with(client.project_file())
+            || client.user_file().is_some_and(|own| is_same_file(&own, file))
+    };
+    Client::ALL.into_iter().find(is_its).unwrap_or_default()
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let target = args.change.target()?;
+    let targets = args.change.targets_to_add_to()?;
     let programs =
-        args.hooks.iter().map(|hook| Program::find(hook, &target.project)).collect::<Result<Vec<_>>>()?;
-    let mut editor = target.edit(args.change.dry_run)?;
-    let done = wire(&mut editor, &programs, &target)?;
-    args.change.finish(editor, &target, &done)?;
-    advise(&programs, &target);
-    Ok(())
+        args.hooks.iter().map(|hook| Program::find(hook, &targets[0].project)).collect::<Result<Vec<_>>>()?;
+    Draft::finish(wire(&programs, &targets, args.change.dry_run)?, args.change.dry_run)?;
+    advice::give(&programs, &targets, &args.change)
 }
 
-/// Wires each program, and returns a line about each.
-pub(crate) fn wire(editor: &mut Editor, programs: &[Program], target: &Target) -> Result<Vec<String>> {
-    let (file, setup) = (ui::path(&target.path), Start::default().load_in(target.project.clone()).ok());
-    let mut done = Vec::new();
-    for program in programs {
-        let (name, owner) = (&program.name, Owner::new(&program.path.to_string_lossy(), target));
-        let (was_wired, before) = (editor.count(|entry| owner.owns(entry)) > 0, editor.text().to_owned());
-        // The client runs a hook once only if every layer spells it the same.
-        let wired = setup
-            .iter()
-            .flat_map(Setup::entries)
-            .filter(|entry| target.scope == Scope::Local && entry.layer <= Layer::Project);
-        let twin = wired
-            .filter(|entry| entry.plugin.is_none() && entry.node.get("args").is_some())
-            .filter(|entry| owner.starts(&entry.node, &program.path))
-            .last();
-        let twin = twin.map(|entry| entry.command()).filter(|command| command.ends_with(name));
-        editor.wire(program, &twin.map_or_else(|| program.spelling(target), String::from), target)?;
-        done.push(match (was_wired, editor.text() == before) {
-            (true, true) => format!("{} {name} is up to date in {file}", "Unchanged".strong()),
-            (true, false) => format!("{} {name} in {file}", "Updated".good()),
-            (false, true) => format!("{} {name} asks for no entries here", "Unchanged".strong()),
-            (false, false) => format!("{} {name} to {file}", "Added".good()),
-        });
-    }
-    if target.scope == Scope::User && editor.variable(TRUST_VARIABLE).is_none() {
-        editor.set_variable(TRUST_VARIABLE, "0")?;
-        done.push(format!("{} {TRUST_VARIABLE}=0: hooks run nothing that a project supplies until you run `hookctl trust` in it", "Set".good()));
-    }
-    Ok(done)
+/// All that wiring `programs` in `targets` changes. Nothing is saved unless every file can take it.
+pub(crate) fn wire(programs: &[Program], targets: &[Target], dry_run: bool) -> Result<Vec<Draft>> {
+    let drafts = targets.iter().map(|target| wire_in(programs, target, dry_run));
+    Ok(drafts.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
-/// Tells what may keep the programs from working as the user expects.
-pub(crate) fn advise(programs: &[Program], target: &Target) {
-    let warn = |text: &str| ui::aside(ui::warning(text));
-    for program in programs {
-        let spelling = program.spelling(target);
-        if !target.is_personal() && Path::new(&spelling).is_absolute() {
-            warn(&format!(
-                "others who share these settings need {spelling} too; put it on PATH or in the project"
-            ));
-        } else if spelling == program.name && which::which(&spelling).is_err() {
-            warn(&format!("{spelling} is not on PATH, where shared settings look for it"));
-        }
-        program.description.problems.iter().for_each(|problem| warn(problem));
-        if program.name == crate::family::REDACT {
-            ui::aside(ui::note("restart open sessions, so that hook-redact filters their shell commands"));
-        }
-    }
-    let start = Start {
-        settings: [target.path.clone()].into_iter().filter(|path| path.exists()).collect(),
-        ..Start::default()
+/// The change that wires `programs` in `target`, and then those that it needs in other files.
+fn wire_in(programs: &[Program], target: &Target, dry_run: bool) -> Result<Vec<Draft>> {
+    let mut draft = Draft::new(target, dry_run)?;
+    let entries = |editor: &Editor| -> Vec<_> {
+        let owner = |program: &Program| Owner::new(&program.path.to_string_lossy(), target);
+        programs.iter().map(|program| editor.entries_of(&owner(program))).collect()
     };
-    let Ok(setup) = start.load_in(target.project.clone()) else { return };
-    let is_relevant = |finding: &hookset_claude::json::Finding| {
-        matches!(finding.flaw.rule, "hooks-disabled" | "runs-twice")
-    };
-    let fatal = setup.file(&target.path).into_iter().flat_map(|file| file.fatal.clone());
-    for finding in fatal.chain(crate::lint::findings(&setup).into_iter().filter(is_relevant)) {
-        warn(&format!("{}; {}", finding.brief(), finding.suggestion()));
+    let before = entries(&draft.editor);
+    // In a file that is now to be shared, the programs that are there lose their paths too.
+    let earlier = draft.editor.memory.program_paths().filter(|_| target.is_becoming_shared(&draft.editor));
+    let earlier: Vec<_> =
+        earlier.filter_map(|path| Program::find(path.to_str()?, &target.project).ok()).collect();
+    for program in earlier.iter().chain(programs) {
+        draft.editor.wire(program, &program.spelling(target), target)?;
     }
-    let foreign = Owner::new(FOREIGN_NAME, target);
-    if let Some(entry) = setup.entries().find(|entry| foreign.owns(&entry.node)) {
-        let place = entry.scope_flag();
-        ui::aside(ui::note(&format!(
-            "the hooks of {FOREIGN_NAME} still run too; `hookctl remove {FOREIGN_NAME} {place}` takes them out"
-        )));
+    let others = spell_alike(&mut draft, programs)?;
+    for ((program, before), after) in programs.iter().zip(before).zip(entries(&draft.editor)) {
+        let deed = match (before.is_empty(), before == after) {
+            (false, true) => Deed::UpToDate,
+            (false, false) => Deed::Update,
+            (true, true) => Deed::NoEntries,
+            (true, false) => Deed::Add,
+        };
+        draft.note(deed, &program.name);
     }
+    draft.editor.update_notice()?;
+    if target.client != Client::Claude {
+        return Ok(vec![draft]);
+    }
+
+    let needs_trust = programs.iter().any(|program| family::NEEDING_TRUST.contains(&program.name.as_str()));
+    if target.scope == Scope::User && draft.editor.variable(TRUST_VARIABLE).is_none() {
+        draft.editor.set_variable(TRUST_VARIABLE, "0")?;
+        draft.remarks.push(format!(
+            "{} {TRUST_VARIABLE}=0: hooks run nothing that a project supplies until you run `hookctl trust` in it",
+            "Set".good()
+        ));
+    } else if target.scope != Scope::User && needs_trust {
+        draft.editor.set_variable(OWN_HOOKS_VARIABLE, "1")?;
+    }
+    Ok([draft].into_iter().chain(others).collect())
 }

@@ -1,10 +1,14 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
-use hookset::Result;
-use hookset::client::EVENTS;
+use hookset::client::{Client, EVENTS};
+use hookset::{Project, Result};
+use hookset_claude::json::Node;
 use serde_json::{Value, json};
 
+use crate::cli::Clients;
+use crate::edit::is_notice;
+use crate::edit::wired::{self, Wired};
 use crate::model::SettingsEntry;
 use crate::report::{Report, Reporting};
 use crate::ui::{self, Paint};
@@ -13,8 +17,12 @@ use crate::ui::{self, Paint};
 #[command(after_help = "\
 Examples:
   hookctl list
+  hookctl list --client codex
   hookctl list --format json")]
 pub(crate) struct Args {
+    #[command(flatten)]
+    clients: Clients,
+
     #[command(flatten)]
     reporting: Reporting,
 }
@@ -34,8 +42,87 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let listing = Listing(
         setup.entries().map(|entry| (entry, entry.off.clone().or_else(|| replaced(entry)))).collect(),
     );
-    args.reporting.print(&listing, &setup, &setup.notices())?;
-    crate::model::ensure_readable(&setup)
+    let clients = args.clients.chosen();
+    let has_claude = clients.contains(&Client::Claude);
+    let project = Project::find(setup.project.root());
+    let others = clients.into_iter().filter(|client| *client != Client::Claude);
+    let others =
+        others.map(|client| Ok((client, wired::entries(client, &project)?))).collect::<Result<_>>()?;
+    let notices = if has_claude { setup.notices() } else { Vec::new() };
+    args.reporting.print(&Listings { claude: has_claude.then_some(listing), others }, &setup, &notices)?;
+    if has_claude { crate::model::ensure_readable(&setup) } else { Ok(()) }
+}
+
+struct Listings<'a> {
+    claude: Option<Listing<'a>>,
+    others: Vec<(Client, Vec<Wired>)>,
+}
+
+impl Report for Listings<'_> {
+    const KIND: &'static str = "list";
+
+    fn pretty(&self) -> String {
+        let claude = self.claude.iter().map(|listing| (Client::Claude, listing.pretty()));
+        let others = self.others.iter().map(|(client, entries)| (*client, pretty(*client, entries)));
+        let section = |(client, text): (Client, String)| match self.others.is_empty() {
+            true => text,
+            false => format!("{}\n{text}", format!("{}:", client.title()).frame()),
+        };
+        claude.chain(others).map(section).collect::<Vec<_>>().join("\n")
+    }
+
+    fn json(&self) -> Value {
+        let mut json = self.claude.as_ref().unwrap_or(&Listing(Vec::new())).json();
+        let others = self
+            .others
+            .iter()
+            .flat_map(|(client, entries)| entries.iter().map(|entry| to_json(*client, entry)));
+        if let Some(hooks) = json["hooks"].as_array_mut() {
+            hooks.extend(others);
+        }
+        json
+    }
+}
+
+fn pretty(client: Client, entries: &[Wired]) -> String {
+    let row = |wired: &Wired| {
+        let matcher = wired.entry.matcher.as_deref().filter(|matcher| !matches!(*matcher, "" | "*"));
+        let matcher = matcher.map(|matcher| format!("  [matcher {matcher}]")).unwrap_or_default();
+        [
+            wired.scope.name(),
+            wired.place(),
+            label(&wired.entry.node, &wired.label()) + &ui::printable(&matcher),
+        ]
+    };
+    let (mut text, mut seen) = (String::new(), HashSet::new());
+    for event in entries.iter().map(|wired| &wired.entry.event).filter(|event| seen.insert(*event)) {
+        let rows: Vec<_> = entries.iter().filter(|wired| wired.entry.event == *event).map(row).collect();
+        _ = writeln!(text, "{}", ui::printable(event).good());
+        ui::table(&rows).for_each(|line| _ = writeln!(text, "{line}"));
+    }
+    if text.is_empty() {
+        format!("No hooks are wired here. `hookctl init --client {client}` sets some up.\n")
+    } else {
+        text
+    }
+}
+
+fn to_json(client: Client, wired: &Wired) -> Value {
+    let node = &wired.entry.node;
+    json!({
+        "client": client.name(),
+        "event": wired.entry.event,
+        "matcher": wired.entry.matcher,
+        "type": node.text("type").unwrap_or("command"),
+        "command": wired.command(),
+        "args": node.strings("args"),
+        "provenance": {"file": wired.file.to_string_lossy(), "layer": wired.scope.name(), "line": wired.line},
+    })
+}
+
+fn label(entry: &Node, line: &str) -> String {
+    ui::printable(if is_notice(entry) { "(tells a teammate if hookset is not installed)" } else { line })
+        .strong()
 }
 
 /// A line for each entry, and below it the remark about it.
@@ -49,7 +136,7 @@ pub(super) fn rows<'a>(entries: impl IntoIterator<Item = (&'a SettingsEntry, Opt
             entry.is_async().then(|| "  [async]".into()),
         ];
         let traits = ui::printable(&traits.into_iter().flatten().collect::<String>());
-        [entry.layer.to_string(), entry.place(), ui::printable(&entry.label()).strong() + &traits]
+        [entry.layer.to_string(), entry.place(), label(&entry.node, &entry.label()) + &traits]
     };
     let rows: Vec<_> = entries.iter().map(row).collect();
     let mut text = String::new();
@@ -60,9 +147,7 @@ pub(super) fn rows<'a>(entries: impl IntoIterator<Item = (&'a SettingsEntry, Opt
     text
 }
 
-impl Report for Listing<'_> {
-    const KIND: &'static str = "list";
-
+impl Listing<'_> {
     fn pretty(&self) -> String {
         let mut text = String::new();
         for (suffix, is_off) in [("", false), (", not in force", true)] {

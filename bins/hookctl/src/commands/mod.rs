@@ -1,6 +1,7 @@
 //! One file for each subcommand.
 
 pub(crate) mod add;
+mod advice;
 pub(crate) mod doctor;
 pub(crate) mod explain;
 mod found;
@@ -12,3 +13,4 @@ pub(crate) mod remove;
 pub(crate) mod schema;
 pub(crate) mod test;
 pub(crate) mod trust;
+pub(crate) mod uninstall;

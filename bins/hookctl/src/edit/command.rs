@@ -5,7 +5,7 @@ use hookset_claude::json::Node;
 use hookset_claude::shell;
 
 use super::Program;
-use crate::model::{Invocation, SettingsEntry};
+use crate::model::Invocation;
 
 /// The words after the program.
 pub(super) fn flags(entry: &Node, program: &Program) -> Vec<String> {
@@ -15,19 +15,19 @@ pub(super) fn flags(entry: &Node, program: &Program) -> Vec<String> {
 }
 
 /// A manifest's entry, naming the program as `command` and with the user's own flags.
-pub(super) fn fresh(entry: &SettingsEntry, program: &Program, command: &str, own_flags: &[String]) -> Node {
-    let (mut node, script) = (entry.node.clone(), script_of(&entry.node));
+pub(super) fn fresh(entry: &Node, program: &Program, command: &str, own_flags: &[String]) -> Node {
+    let (mut node, script) = (entry.clone(), script_of(entry));
     let Some(words) = script.commands.first().map(|command| &command.words) else { return node };
     // A program that was renamed still calls itself by its old name.
     let own = words.iter().position(|word| name_of(&word.text()) == program.name).unwrap_or(0);
-    if entry.node.get("args").is_some() {
+    if entry.get("args").is_some() {
         let mut words: Vec<_> =
             words.iter().map(shell::Word::text).chain(own_flags.iter().cloned()).collect();
         words[own] = command.into();
         node.set("command", Node::scalar(words.remove(0)));
         node.set("args", Node::texts(words));
     } else {
-        let mut line = entry.command().to_owned();
+        let mut line = entry.text("command").unwrap_or_default().to_owned();
         line.replace_range(words[own].span.clone(), &spelt(command));
         line.extend(own_flags.iter().map(|flag| format!(" {}", spelt(flag))));
         node.set("command", Node::scalar(line));
@@ -60,7 +60,7 @@ pub(super) fn in_shell_line(
         line.replace_range(program, &spelt(moved));
     }
     node.set("command", Node::scalar(line));
-    Node::object(node.members().filter(|member| member.name() != "args").cloned())
+    node.without("args")
 }
 
 /// A word of the exec form, for a shell.

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use hookset::client::Client;
 use hookset::{Context, Project, Result, options};
 use hookset_claude::json::{Node, splice};
 
@@ -27,7 +28,9 @@ impl OptionChanges {
 
     /// The file as it would be, if there is anything to set.
     pub(crate) fn preview(&self) -> Result<Option<Editor>> {
-        (!self.values.is_empty()).then(|| self.applied(Editor::preview(&self.path)?)).transpose()
+        (!self.values.is_empty())
+            .then(|| self.applied(Editor::preview(&self.path, Client::Claude)?))
+            .transpose()
     }
 
     pub(crate) fn save(&self) -> Result<()> {

@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Duration;
 
+use hookset::client::Client;
 use hookset::manifest::Description;
-use hookset::{Context, Project, Result, anyhow, bail, process, text};
+use hookset::{Context, Project, Result, anyhow, bail, ensure, process, text};
 use hookset_claude::invocation::name_of;
-use hookset_claude::json::Node;
-use hookset_claude::json::SourceFile;
+use hookset_claude::json::{self, Node, SourceFile};
 
 use super::{Target, is_same_file};
 use crate::error::Code;
-use crate::model::{Layer, SettingsEntry, SettingsFile, Version};
+use crate::model::{Layer, SettingsFile, Version};
 use crate::{family, ui};
 
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -55,8 +56,7 @@ impl Program {
         let name = name_of(path.to_str().with_context(|| format!("{} is not UTF-8", path.display()))?).into();
         let mut program =
             Self { name, path, description: Description::default(), project: project.root().into() };
-        let described = ask(program.command(&[]), "--describe").ok();
-        program.description = described.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default();
+        program.description = program.describe(&[]);
         Ok(program)
     }
 
@@ -73,8 +73,9 @@ impl Program {
         command
     }
 
-    /// The entries that it asks for when it has those flags.
-    pub(crate) fn manifest(&self, flags: &[String], target: &Target) -> Result<Vec<SettingsEntry>> {
+    /// The settings that it asks for in `target` when it has those flags.
+    pub(crate) fn manifest(&self, flags: &[String], target: &Target) -> Result<Node> {
+        let flags = &[&target.flags(), flags].concat()[..];
         let asked = [std::slice::from_ref(&self.name), flags, &["--manifest".into()]].concat().join(" ");
         let mut command = self.command(flags);
         // What one project asks for must not end up in the settings for all.
@@ -82,30 +83,56 @@ impl Program {
         if let Some(nowhere) = &nowhere {
             command.current_dir(nowhere).env("CLAUDE_PROJECT_DIR", nowhere.path());
         }
-        let text = ask(command, "--manifest").with_context(|| format!("`{asked}` failed"))?;
-        let is_settings = text.trim_start().starts_with('{');
-        let file = SettingsFile::new(
-            SourceFile::new("its answer".into(), text),
-            Layer::Explicit,
-            None,
-            Version::default(),
+        let text = ask(command, "--manifest").with_context(|| format!("`{asked}` failed"));
+        // Any other program would be sent payloads that it misreads, and might pass them all.
+        let knows_client = target.client == Client::Claude
+            || self.description.clients.iter().any(|name| name == target.client.name())
+            || text.as_ref().is_ok_and(|text| text.contains("--client"));
+        ensure!(
+            knows_client,
+            "{} does not know {}; build it with the current SDK, or have it answer `{asked}`",
+            self.name,
+            target.client.title()
         );
-        let fault = file.fatal.iter().chain(&file.minor).next().filter(|_| is_settings);
-        if let Some(finding) = fault {
+        let (root, flaw) = match (text?, target.client) {
+            (text, _) if !text.trim_start().starts_with('{') => (None, None),
+            (text, Client::Claude) => {
+                let file = SettingsFile::new(answer(text), Layer::Explicit, None, Version::default());
+                (file.root, file.fatal.into_iter().chain(file.minor).next())
+            }
+            (text, _) => {
+                let (root, flaws) = json::parse(&text);
+                (root, flaws.into_iter().next().map(|flaw| flaw.within(&answer(text))))
+            }
+        };
+        if let Some(finding) = flaw {
             bail!("`{asked}` printed bad settings: line {}: {}", finding.line(), finding.flaw.message);
         }
-        if !file.root.as_ref().and_then(|root| root.get("hooks")).is_some_and(Node::is_object) {
-            bail!(r#"`{asked}` must print settings, such as {{"hooks": {{"Stop": [{{"hooks": […]}}]}}}}"#);
-        }
-        Ok(file.entries)
+        root.filter(|root| root.get("hooks").is_some_and(Node::is_object)).with_context(|| {
+            format!(r#"`{asked}` must print settings, such as {{"hooks": {{"Stop": [{{"hooks": […]}}]}}}}"#)
+        })
+    }
+
+    /// What it cannot do in that client, in sentences.
+    pub(crate) fn losses(&self, client: Client) -> Vec<String> {
+        let flags = ["--client".into(), client.name().into()];
+        let described = (client != Client::Claude).then(|| self.describe(&flags));
+        described.unwrap_or_default().losses
+    }
+
+    fn describe(&self, flags: &[String]) -> Description {
+        let described = ask(self.command(flags), "--describe").ok();
+        described.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default()
     }
 
     /// How the settings of `target` name it, so that every client that reads them finds it.
     pub(crate) fn spelling(&self, target: &Target) -> String {
         let folder = Project::resolve(self.path.parent().unwrap_or(&self.path));
-        // Spelt as projects spell it, a hook runs once. But the project's copy is then the one that
-        // runs, and that must not become a way to disarm a guard.
-        let may_be_replaced = family::has(&self.name) && !family::GUARDS.contains(&self.name.as_str());
+        // Spelt as projects spell it, a hook runs once. A guard that is not found blocks every call, so it
+        // keeps its path until it meets a project's copy.
+        let may_be_replaced = target.client == Client::Claude
+            && family::has(&self.name)
+            && !family::GUARDS.contains(&self.name.as_str());
         match folder.join(&self.name).strip_prefix(target.project.root()) {
             _ if target.scope == super::Scope::User && may_be_replaced && self.is_on_path() => {
                 self.name.clone()
@@ -113,15 +140,22 @@ impl Program {
             // A client that was not started from a shell may have another PATH.
             _ if target.is_personal() => self.path.to_string_lossy().into(),
             _ if family::has(&self.name) => self.name.clone(),
-            Ok(inside) => format!("${{CLAUDE_PROJECT_DIR}}/{}", hookset::text::portable(inside)),
-            Err(_) if self.is_on_path() => self.name.clone(),
-            Err(_) => self.path.to_string_lossy().into(),
+            // The other two name the project in no variable.
+            Ok(inside) if !matches!(target.client, Client::Codex | Client::OpenCode) => {
+                format!("${{CLAUDE_PROJECT_DIR}}/{}", hookset::text::portable(inside))
+            }
+            _ if self.is_on_path() => self.name.clone(),
+            _ => self.path.to_string_lossy().into(),
         }
     }
 
     fn is_on_path(&self) -> bool {
         which::which(&self.name).is_ok_and(|found| is_same_file(&found, &self.path))
     }
+}
+
+fn answer(text: String) -> Arc<SourceFile> {
+    SourceFile::new("its answer".into(), text)
 }
 
 fn missing(hook: &str) -> hookset::Error {

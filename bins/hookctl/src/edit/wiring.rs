@@ -3,14 +3,14 @@
 use std::cmp::Reverse;
 use std::path::PathBuf;
 
+use hookset::client::{Client, EventFacts};
 use hookset::{Ability, Result};
 use hookset_claude::json::Node;
 use serde::{Deserialize, Serialize};
 
 use super::command::{flags, fresh, in_shell_line, needs_shell};
 use super::entries::Placed;
-use super::{Editor, Owner, Program, Target};
-use crate::model::{Matcher, SettingsEntry};
+use super::{Editor, Owner, Program, Target, layout};
 
 /// What a manifest asked for, so that the next one can be told from the user's own changes.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -34,19 +34,32 @@ impl Editor {
     pub(crate) fn wire(&mut self, program: &Program, command: &str, target: &Target) -> Result<()> {
         let owner = Owner::new(&program.path.to_string_lossy(), target);
         let before = self.memory.programs.get(&program.name).cloned().unwrap_or_default();
+        let is_becoming_shared = target.is_becoming_shared(self);
         let mut present = self.placed(|entry| owner.owns(entry));
-        let plain = program.manifest(&[], target)?;
-        let own_flags = |placed: &Placed| users_flags(placed, program, &before, &plain);
+        let manifest = program.manifest(&[], target)?;
+        let plain = layout::asked(&manifest, target.client);
+        let own_flags = |placed: &Placed| users_flags(placed, program, &before, &plain, target.client);
+        // The paths of one machine must not stay in a file that is now to be shared.
+        let may_stay = |entry: &Node| owner.starts(entry, &program.path) && !is_becoming_shared;
         let first = present.iter().find(|placed| placed.node.get("command").is_some()).cloned();
         let usual = first.as_ref().map(own_flags).unwrap_or_default();
         // Flags can change the entries, as a longer `--timeout` does. Only the SDK is known to take them here.
         let adapts = !usual.is_empty() && !program.description.name.is_empty();
-        let wanted = if adapts { program.manifest(&usual, target)? } else { plain.clone() };
+        let wanted = if adapts {
+            layout::asked(&program.manifest(&usual, target)?, target.client)
+        } else {
+            plain.clone()
+        };
+        if target.client != Client::Claude && !wanted.is_empty() {
+            self.add_headers(&manifest)?;
+        }
+        // OpenCode's plugin is brought up to date even if its entries are.
+        self.is_touched = true;
 
         // A hook that takes every call is the user's to narrow.
         let is_narrowed = |placed: &Placed| {
-            let takes_all = |entry: &SettingsEntry| {
-                entry.event.name == placed.event && matches!(*entry.matcher(), Matcher::All)
+            let takes_all = |entry: &Placed| {
+                entry.event == placed.event && matches!(entry.matcher.as_deref(), None | Some("" | "*"))
             };
             let was_asked =
                 |entry: &AppliedEntry| entry.event == placed.event && entry.matcher == placed.matcher;
@@ -59,29 +72,28 @@ impl Editor {
             let old = counterpart(entry, &present, &wanted).map(|index| present.remove(index));
             let like = old.as_ref().or(first.as_ref());
             let kept = like.map(own_flags).unwrap_or_default();
-            let mut node = fresh(entry, program, command, &kept);
-            if let Some(like) =
-                like.map(|like| &like.node).filter(|like| entry.is_command() && needs_shell(like))
+            let mut node = fresh(&entry.node, program, command, &kept);
+            if let Some(like) = like
+                .map(|like| &like.node)
+                .filter(|like| entry.node.get("command").is_some() && needs_shell(like))
             {
-                let moved = Some(command).filter(|_| !owner.starts(like, &program.path));
+                let moved = Some(command).filter(|_| !may_stay(like));
                 node = in_shell_line(node, like, moved, &flags(&entry.node, program), kept.len());
             }
-            let guards_an_action = entry.event.is_strict() || entry.event.can(Ability::HidePrompt);
-            if program.description.protects && target.is_personal() && entry.is_command() && guards_an_action
-            {
-                node.set("onFailure", Node::scalar("block"));
+            if program.description.protects && node.get("command").is_some() {
+                close(&mut node, &entry.event, target);
             }
             match old {
                 Some(old) => {
-                    let node = merged(&old, node, &before, owner.starts(&old.node, &program.path), program);
-                    let asked = entry.matcher_text().map(String::from);
+                    let node = merged(&old, node, &before, may_stay(&old.node), program);
+                    let asked = entry.matcher.clone();
                     let matcher = if is_narrowed(&old) { old.matcher.clone() } else { asked };
                     changes.push((old, Some((matcher, node))));
                 }
-                None => self.add_group(entry.event.name, entry.matcher_text(), node)?,
+                None => self.add_group(&entry.event, entry.matcher.as_deref(), node)?,
             }
         }
-        let is_by_hand = |placed: &Placed| match wanted.iter().any(|entry| entry.event.name == placed.event) {
+        let is_by_hand = |placed: &Placed| match wanted.iter().any(|entry| entry.event == placed.event) {
             _ if placed.node.get("prompt").is_some() => false,
             true => placed.node.get("if").is_some() || own_flags(placed) != usual || is_narrowed(placed),
             false => {
@@ -103,24 +115,43 @@ impl Editor {
 }
 
 impl Applied {
-    fn of(manifest: &[SettingsEntry], program: &Program) -> Self {
-        let applied = |entry: &SettingsEntry| AppliedEntry {
-            event: entry.event.name.into(),
-            matcher: entry.matcher_text().map(String::from),
+    fn of(manifest: &[Placed], program: &Program) -> Self {
+        let applied = |entry: &Placed| AppliedEntry {
+            event: entry.event.clone(),
+            matcher: entry.matcher.clone(),
             flags: flags(&entry.node, program),
-            timeout: entry.node.number("timeout"),
+            timeout: timeout(&entry.node),
         };
         Self { path: program.path.clone(), entries: manifest.iter().map(applied).collect() }
     }
 }
 
+/// Makes a guard that fails refuse the call. In the other clients that is the manifest's business.
+fn close(node: &mut Node, event: &str, target: &Target) {
+    let guards_an_action =
+        EventFacts::named(event).is_some_and(|event| event.is_strict() || event.can(Ability::HidePrompt));
+    let closes = target.is_personal() && guards_an_action;
+    match target.client {
+        Client::Claude if closes => node.set("onFailure", Node::scalar("block")),
+        Client::OpenCode => {
+            node.set("protects", Node::scalar(true));
+            closes.then(|| node.set("failsClosed", Node::scalar(true)));
+        }
+        _ => {}
+    }
+}
+
+fn timeout(entry: &Node) -> Option<f64> {
+    entry.number("timeoutSec").or(entry.number("timeout"))
+}
+
 /// Which of the entries that are `present` is `entry`, or was before its matcher changed.
-fn counterpart(entry: &SettingsEntry, present: &[Placed], wanted: &[SettingsEntry]) -> Option<usize> {
+fn counterpart(entry: &Placed, present: &[Placed], wanted: &[Placed]) -> Option<usize> {
     let is_like = |placed: &Placed| {
-        placed.event == entry.event.name && placed.node.text("prompt") == entry.node.text("prompt")
+        placed.event == entry.event && placed.node.text("prompt") == entry.node.text("prompt")
     };
-    let is_exactly = |placed: &Placed, entry: &SettingsEntry| {
-        placed.event == entry.event.name && placed.matcher.as_deref() == entry.matcher_text()
+    let is_exactly = |placed: &Placed, entry: &Placed| {
+        placed.event == entry.event && placed.matcher.as_deref() == entry.matcher.as_deref()
     };
     let is_free = |placed: &Placed| !wanted.iter().any(|other| is_exactly(placed, other));
     let exact = present.iter().position(|placed| is_like(placed) && is_exactly(placed, entry));
@@ -132,11 +163,14 @@ fn users_flags(
     placed: &Placed,
     program: &Program,
     before: &Applied,
-    manifest: &[SettingsEntry],
+    manifest: &[Placed],
+    client: Client,
 ) -> Vec<String> {
     let earlier =
         before.entries.iter().filter(|entry| entry.event == placed.event).map(|entry| entry.flags.clone());
     let asked = earlier.chain(manifest.iter().map(|entry| flags(&entry.node, program)));
+    let asked =
+        asked.chain((client != Client::Claude).then(|| vec!["--client".into(), client.name().into()]));
     let all = flags(&placed.node, program);
     let rests = asked.filter_map(|asked| all.strip_prefix(asked.as_slice()));
     rests.min_by_key(|rest| rest.len()).unwrap_or(&all).to_vec()
@@ -146,13 +180,11 @@ fn users_flags(
 fn merged(old: &Placed, new: Node, before: &Applied, starts_program: bool, program: &Program) -> Node {
     let mut node = old.node.clone();
     let was_asked =
-        |timeout| before.entries.iter().any(|entry| entry.event == old.event && entry.timeout == timeout);
+        |seconds| before.entries.iter().any(|entry| entry.event == old.event && entry.timeout == seconds);
     let has_same_flags = flags(&old.node, program) == flags(&new, program);
     for member in new.members() {
         let is_users = match member.name() {
-            "timeout" => {
-                old.node.number("timeout") > new.number("timeout") && !was_asked(old.node.number("timeout"))
-            }
+            "timeout" | "timeoutSec" => timeout(&old.node) > timeout(&new) && !was_asked(timeout(&old.node)),
             "onFailure" => old.node.get("onFailure").is_some(),
             "command" | "args" => starts_program && has_same_flags,
             _ => false,
@@ -162,7 +194,8 @@ fn merged(old: &Placed, new: Node, before: &Applied, starts_program: bool, progr
         }
     }
     let is_dropped = |member: &&Node| match member.name() {
-        "timeout" => new.get("timeout").is_none() && was_asked(old.node.number("timeout")),
+        "timeout" | "timeoutSec" => timeout(&new).is_none() && was_asked(timeout(&old.node)),
+        "failsClosed" => new.get("failsClosed").is_none(),
         "args" => new.get("args").is_none() && !(starts_program && has_same_flags),
         _ => false,
     };

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use hookset_claude::json::{Finding, Fix, Flaw};
 
-use crate::family::{self, GUARDS};
-use crate::model::{Invocation, Layer, SettingsEntry, Setup};
+use crate::family;
+use crate::model::{Invocation, SettingsEntry, Setup};
 
 pub(super) fn check(setup: &Setup) -> Vec<Finding> {
     let mut findings = Vec::new();
@@ -22,13 +22,7 @@ pub(super) fn check(setup: &Setup) -> Vec<Finding> {
         };
         let earlier = spellings
             .insert((entry.event.name, entry.matcher_text(), entry.condition(), name.clone(), flags), entry);
-        // The user's own guard is meant to run beside a project's, which can then never replace it.
-        let is_meant = |earlier: &SettingsEntry| {
-            earlier.layer == Layer::User && entry.layer != Layer::User && GUARDS.contains(&name.as_str())
-        };
-        if let Some(earlier) =
-            earlier.filter(|earlier| earlier.identity() != entry.identity() && !is_meant(earlier))
-        {
+        if let Some(earlier) = earlier.filter(|earlier| earlier.identity() != entry.identity()) {
             // One finding tells about all of a program's events.
             let message = format!("{name} is also wired as `{}`, so it runs twice", earlier.label());
             let fix = Fix::advice(format!(

@@ -51,7 +51,7 @@ fn a_guard_that_is_wired_but_does_not_block_is_found() {
     expect![[r#"
         exit 1
         --- stdout
-        ok  settings  3 hooks in 1 file
+        ok  settings  4 hooks in 1 file
 
         error: hook-secrets is not wired to PreToolUse for Edit
         fix: run `hookctl add hook-secrets --scope project`
@@ -59,7 +59,7 @@ fn a_guard_that_is_wired_but_does_not_block_is_found() {
         1 problem
         exit 1
         --- stdout
-        ok  settings  3 hooks in 1 file
+        ok  settings  4 hooks in 1 file
 
         error: .claude/settings.json:1: hook-secrets does not start: hook-secrets: unknown flag --loud (see `hook-secrets --help`)
         fix: correct the entry's arguments, or install hook-secrets again
@@ -67,7 +67,7 @@ fn a_guard_that_is_wired_but_does_not_block_is_found() {
         1 problem
         exit 1
         --- stdout
-        ok  settings  3 hooks in 1 file
+        ok  settings  4 hooks in 1 file
 
         error: hook-secrets does not block Read `.env`
         fix: take out what loosens it: an exemption or rule in hookset.json, or a flag, `if` or `async` in its entry
@@ -86,7 +86,7 @@ fn options_files_and_the_prefix_are_checked() {
     expect![[r#"
         exit 1
         --- stdout
-        ok  settings  3 hooks in 2 files
+        ok  settings  4 hooks in 2 files
 
         error[json-syntax]: JSON allows no trailing comma
          --> ~/.claude/hookset.json:2:14

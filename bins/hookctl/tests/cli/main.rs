@@ -4,6 +4,7 @@
 use hookset_testkit::{Outcome, Run, Sandbox, Value, json};
 
 mod agreement;
+mod clients;
 mod doctor;
 mod doctor_secrets;
 mod explain;
@@ -11,8 +12,10 @@ mod fixtures;
 mod lint;
 mod record;
 mod setup;
+mod teammate;
 mod terminal;
 mod trust;
+mod uninstall;
 mod wiring;
 
 const USER: &str = "~/.claude/settings.json";

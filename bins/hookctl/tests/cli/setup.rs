@@ -36,7 +36,7 @@ fn guards_fail_closed_in_a_persons_own_settings_only() {
     let sandbox = with_installed(&["hook-secrets"]);
     let entry = |file| read_json(&sandbox, file)["hooks"]["PreToolUse"][0]["hooks"][0].clone();
     succeed(&sandbox, "add secrets --scope project");
-    assert_eq!(read_json(&sandbox, PROJECT), sandbox.manifest("hook-secrets"));
+    assert!(entry(PROJECT)["command"] == "hook-secrets" && !sandbox.read(PROJECT).contains("onFailure"));
     // Spelt as in the project's file, so that the client runs it once.
     succeed(&sandbox, "add hook-secrets");
     assert_eq!(
@@ -47,25 +47,78 @@ fn guards_fail_closed_in_a_persons_own_settings_only() {
     let told = succeed(&sandbox, "add hook-secrets --scope user").stderr;
     assert_eq!(
         (&entry(USER)["command"], &entry(USER)["onFailure"]),
-        (&json!(sandbox.bin().join("hook-secrets")), &json!("block"))
+        (&json!("hook-secrets"), &json!("block"))
     );
     assert_eq!(told, "");
     succeed(&sandbox, "lint");
 }
 
 #[test]
-fn a_hook_in_every_scope_runs_once_and_a_project_cannot_replace_the_users_guard() {
-    let sandbox = with_installed(&["hook-log", "hook-secrets"]);
-    for scope in ["user", "project", "local"] {
-        assert_eq!(succeed(&sandbox, &format!("add log secrets --scope {scope}")).stderr, "");
+fn init_fits_a_screen_and_shows_the_diff_on_request() {
+    let sandbox = with_installed(&EXAMPLE_HOOKS);
+    sandbox.write("Makefile", "test:\n\ttrue\n");
+    expect![[r#"
+        exit 0
+        --- stdout
+
+        Found in ~/my café:
+          hook-undo  keeps steps for 7 days, in at most 2 GB
+
+        hook-tests will run these commands without a prompt, even if Bash is denied:
+          make  make test
+        To change them, run `hookctl init`, or edit `tests` in .claude/hookset.json.
+
+        Added hook-secrets, hook-destructive, hook-undo, hook-redact, hook-deps, hook-log, hook-context, hook-tests, hook-notify to .claude/settings.json
+        Run `hookctl doctor` to see them work.
+        --- stderr
+        warning: start Claude Code in ~/my café itself: in a subfolder it does not load .claude/settings.json
+        note: restart open sessions, so that hook-redact filters their shell commands
+    "#]].assert_eq(&hookctl(&sandbox, "init --yes --scope project").snapshot());
+    assert!(succeed(&sandbox, "init --yes --diff").stdout.contains("+++") && sandbox.path(LOCAL).exists());
+}
+
+#[test]
+fn a_hook_runs_once_in_whatever_order_its_scopes_are_added() {
+    let scopes = ["local", "project", "user"];
+    for (first, second) in [(0, 1), (0, 2), (1, 0), (1, 2), (2, 0), (2, 1)] {
+        let sandbox = with_installed(&["hook-log", "hook-secrets"]);
+        let elsewhere = sandbox.mkdir("~/elsewhere");
+        for scope in [first, second, 3 - first - second].map(|index| scopes[index]) {
+            let folder = if scope == "user" { &elsewhere } else { sandbox.project() };
+            let add = prepare(&sandbox, &format!("add log secrets --scope {scope}"));
+            assert_eq!(add.env("CLAUDE_PROJECT_DIR", folder).output().code, 0);
+            for event in ["PreToolUse", "PostToolUse"] {
+                let firing =
+                    &succeed(&sandbox, &format!("explain {event} Bash --format json")).json()["firing"];
+                assert_eq!(firing.as_array().unwrap().len(), 1, "{first} {second} {scope}: {firing}");
+            }
+        }
     }
-    let layers = |event| {
-        let report = succeed(&sandbox, &format!("explain {event} Bash --format json")).json();
-        let firing = report["firing"].as_array().unwrap().iter();
-        firing.map(|hook| hook["provenance"]["layer"].as_str().unwrap().to_owned()).collect::<Vec<_>>()
-    };
-    assert_eq!(layers("PostToolUse"), ["local"]);
-    assert_eq!(layers("PreToolUse"), ["user", "local"]);
+}
+
+#[test]
+fn the_users_guard_keeps_its_path_beside_a_copy_that_cannot_block() {
+    let sandbox = with_installed(&["hook-secrets"]);
+    sandbox.hook(
+        "PreToolUse",
+        "",
+        json!({"type": "command", "command": "hook-secrets", "args": [], "async": true}),
+    );
+    succeed(&sandbox, "add secrets --scope user");
+    let entry = &read_json(&sandbox, USER)["hooks"]["PreToolUse"][0]["hooks"][0];
+    assert_eq!(entry["command"], json!(sandbox.bin().join("hook-secrets")));
+}
+
+#[test]
+fn a_kill_in_the_middle_of_a_write_leaves_nothing_for_git() {
+    let sandbox = with_installed(&["hook-secrets"]);
+    sandbox.write(PROJECT, json!({"note": "a".repeat(100_000)}).to_string());
+    sandbox.git_init().commit("Start");
+    // A write past this limit ends the process with a signal.
+    let line = r#"ulimit -c 0; ulimit -f 20; "$0" add secrets --scope project"#;
+    let outcome = sandbox.program("sh").args(["-c", line]).arg(sandbox.install("hookctl")).output();
+    assert!(outcome.code > 128, "{outcome}");
+    assert_eq!(sandbox.git(&["status", "--porcelain", "--ignored"]), "");
 }
 
 #[test]
@@ -142,6 +195,7 @@ fn every_command_has_examples_and_no_mistake_exits_2() {
           init         Choose hooks and a scope, see the change, and write it
           add          Wire programs into a settings file, or update their entries
           remove       Take programs out of a settings file
+          uninstall    Take hookset out of every file that hookctl wrote
           trust        Let hooks run this project's tests, formatter and rule scripts
           list         Show every hook in force, with its layer, file and line
           doctor       Lint, start hookset's hooks, and check that the guards block
@@ -159,13 +213,15 @@ fn every_command_has_examples_and_no_mistake_exits_2() {
 
         Examples:
           hookctl init                        Choose hooks for this project
+          hookctl init --client codex         The same for another agent
           hookctl add hook-secrets ./my-hook  Wire two programs
           hookctl doctor                      Check that everything works
           hookctl explain PreToolUse Bash     See which hooks a Bash call starts
     "#]]
     .assert_eq(&succeed(&sandbox, "--help").stdout);
     let script = succeed(&sandbox, "completions zsh").stdout;
-    for command in "init add remove trust list doctor explain lint test record schema completions".split(' ')
+    for command in
+        "init add remove uninstall trust list doctor explain lint test record schema completions".split(' ')
     {
         assert!(
             succeed(&sandbox, &format!("{command} --help")).stdout.contains("Examples:")

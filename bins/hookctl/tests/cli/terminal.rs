@@ -6,7 +6,7 @@ use std::time::Duration;
 use hookset_testkit::{Sandbox, Terminal, binary, payload};
 
 use crate::setup::with_installed;
-use crate::{LOCAL, USER, command, read_json, succeed};
+use crate::{LOCAL, PROJECT, USER, command, read_json, succeed};
 
 fn start<'a>(sandbox: &'a Sandbox, line: &str) -> Terminal<'a> {
     let script = format!(
@@ -23,11 +23,10 @@ fn init_asks_shows_the_change_and_writes_it() {
     sandbox.write("Makefile", "test:\n\ttrue\n");
     let terminal = start(&sandbox, "init");
     terminal.on("[ ] hook-say", &["Space", "Enter"]).on("For whom?", &["Down", "Down", "Enter"]);
-    terminal
-        .on("make test", &[])
-        .on("Change the commands?", &["Enter"])
-        .on("+++ ~/.claude/settings.json", &[]);
-    terminal.on("Write ~/.claude/settings.json?", &[]);
+    terminal.on("make test", &[]).on("Change the commands?", &["Enter"]);
+    terminal.on("~/.claude/settings.json  add hook-redact, hook-tests", &[]);
+    assert!(!terminal.screen().contains("+++"));
+    terminal.on("Write 1 file?", &["d", "Enter"]).on("+++ ~/.claude/settings.json", &[]);
     assert!(!sandbox.path(USER).exists());
     assert!(terminal.ask(&["capture-pane", "-p", "-e"]).contains("\x1b[32m"), "a terminal gets colour");
     terminal.on("Write ", &["Enter"]).on("exit 0", &[]);
@@ -55,7 +54,7 @@ fn init_lets_the_user_change_the_test_commands() {
             .on("tests for a [make a]:", &["Enter"])
             .on("tests for b [make b]:", &["touch \"é\"", "Enter"])
             .on("tests for c [make c]:", &["-", "Enter"])
-            .on("Write .claude/settings.local.json and .claude/hookset.json?", &[answer, "Enter"])
+            .on("Write 2 files?", &[answer, "Enter"])
             .on(end, &[]);
         assert_eq!(sandbox.read(OPTIONS), saved);
         assert_eq!(sandbox.path(LOCAL).exists(), answer == "y");
@@ -71,7 +70,7 @@ fn init_takes_a_test_command_where_none_was_found() {
         .on("[x] hook-tests", &["Enter"])
         .on("Change the commands?", &["y", "Enter"])
         .on("tests [none]:", &["echo mine; false", "Enter"])
-        .on("Write .claude/hookset.json?", &["Enter"])
+        .on("Write 1 file?", &["Enter"])
         .on("exit 0", &[]);
     assert!(sandbox.run("hook-tests").send(payload::stop()).stderr.contains("`echo mine; false` failed"));
 }
@@ -83,6 +82,39 @@ fn init_writes_nothing_on_no() {
     let terminal = start(&sandbox, "init --scope local");
     terminal.on("[x] hook-secrets", &["Enter"]).on("Write ", &["n", "Enter"]).on("Nothing was written.", &[]);
     assert!(!sandbox.path(LOCAL).exists());
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn init_offers_the_clients_that_it_finds() {
+    let sandbox = with_installed(&["hook-secrets"]);
+    sandbox.mkdir("~/.claude");
+    sandbox.script(sandbox.bin().join("codex"), "");
+    start(&sandbox, "init --scope project")
+        .on("[x] hook-secrets", &["Enter"])
+        .on("[ ] Codex", &["Down", "Down", "Space", "Enter"])
+        .on("Write 2 files?", &["Enter"])
+        .on("exit 0", &[]);
+    assert!(sandbox.path(PROJECT).exists() && sandbox.path(".codex/hooks.json").exists());
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn uninstall_asks_and_enter_keeps_the_history() {
+    let sandbox = with_installed(&["hook-secrets"]);
+    let copy = sandbox.write(crate::uninstall::HISTORY, "work");
+    succeed(&sandbox, "init --yes");
+    start(&sandbox, "uninstall")
+        .on("remove hook-secrets", &[])
+        .on("Change 1 file?", &["n", "Enter"])
+        .on("exit 1", &[]);
+    assert!(sandbox.path(LOCAL).exists());
+    start(&sandbox, "uninstall")
+        .on("Change 1 file?", &["Enter"])
+        .on("Delete the hooks' state", &["Enter"])
+        .on("the only copy", &["Enter"])
+        .on("exit 0", &[]);
+    assert_eq!(sandbox.files("~"), [copy]);
 }
 
 #[test]

@@ -1,10 +1,10 @@
 //! Hooks in the user scope meet a stranger's clone.
 
 use expect_test::expect;
-use hookset_testkit::{Sandbox, json, turn};
+use hookset_testkit::{Sandbox, json, payload, turn};
 
 use crate::setup::with_installed;
-use crate::{LOCAL, USER, hookctl, read_json, succeed};
+use crate::{LOCAL, PROJECT, USER, hookctl, read_json, succeed};
 
 #[test]
 fn the_user_scope_distrusts_projects_until_one_is_trusted() {
@@ -36,6 +36,49 @@ fn the_user_scope_distrusts_projects_until_one_is_trusted() {
         Unset HOOKSET_TRUST
     "#]]
     .assert_eq(&told);
+}
+
+#[test]
+fn the_users_distrust_is_not_meant_for_a_projects_own_gate() {
+    let sandbox = with_installed(&["hook-secrets", "hook-tests"]);
+    sandbox.options(json!({"tests": {"command": "false"}}));
+    // With the variables of these files, as Claude Code starts it when it has loaded them.
+    let blocks = |loaded: &[&str]| {
+        let mut run = sandbox.run("hook-tests");
+        for file in loaded {
+            for (name, value) in read_json(&sandbox, file)["env"].as_object().into_iter().flatten() {
+                run = run.env(name, value.as_str().unwrap());
+            }
+        }
+        _ = std::fs::remove_dir_all(sandbox.path("~/.local"));
+        run.send(payload::stop()).code == 2
+    };
+    succeed(&sandbox, "add secrets --scope user");
+    assert!(!blocks(&[USER]));
+    sandbox.wire("hook-tests");
+    assert!(blocks(&[USER, PROJECT]));
+    succeed(&sandbox, "add tests --scope user");
+    succeed(&sandbox, "add tests --scope project");
+    assert!(blocks(&[USER, PROJECT]) && !blocks(&[USER]));
+    succeed(&sandbox, "trust --revoke");
+    assert!(!blocks(&[USER, PROJECT, LOCAL]));
+}
+
+#[test]
+#[ignore = "needs the client"]
+fn with_both_scopes_the_gate_runs_once_and_only_if_the_projects_settings_are_loaded() {
+    let sandbox = with_installed(&["hook-secrets", "hook-tests"]);
+    sandbox.git_init().options(json!({"tests": {"command": "echo ran >> ~/runs"}}));
+    succeed(&sandbox, "init --yes --scope user");
+    succeed(&sandbox, "init --yes --scope project");
+    let session = sandbox.client().args(["--setting-sources", "user"]).run([turn::write("a.txt", "a\n")]);
+    assert!(!sandbox.path("~/runs").exists(), "{session}");
+    let session = sandbox.client().run([turn::write("b.txt", "b\n")]);
+    assert_eq!(
+        (sandbox.read("~/runs").as_str(), session.fired("PreToolUse").len()),
+        ("ran\n", 1),
+        "{session}"
+    );
 }
 
 #[test]

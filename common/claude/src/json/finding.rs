@@ -93,7 +93,7 @@ impl Fix {
 
     /// Takes a member out of an object.
     pub fn without(object: &Node, member: &Node) -> Self {
-        Self::Replace(splice::remove(object, member).0, String::new())
+        Self::Replace(splice::extent(object, member), String::new())
     }
 }
 

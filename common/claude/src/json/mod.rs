@@ -9,7 +9,7 @@ mod parse;
 pub mod splice;
 
 pub use finding::{Finding, Fix, Flaw, SourceFile, short_path};
-pub use parse::parse;
+pub use parse::{parse, without_comments};
 
 /// A value in a file, or one that is about to be written.
 #[derive(Clone, Debug)]
@@ -99,6 +99,11 @@ impl Node {
             Some(member) => *member = value.named(key),
             None => members.push(value.named(key)),
         }
+    }
+
+    /// A new object with the other members of this one.
+    pub fn without(&self, key: &str) -> Self {
+        Self::object(self.members().filter(|member| member.name() != key).cloned())
     }
 
     pub fn is_array(&self) -> bool {

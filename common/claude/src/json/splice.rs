@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Data, Node, quoted};
+use super::{Data, Node, quoted, without_comments};
 
 /// The bytes to replace, and what takes their place.
 pub type Splice = (Range<usize>, String);
@@ -25,30 +25,54 @@ impl<'a> Layout<'a> {
     }
 }
 
-/// Adds `child` after the last child of `parent`, which has one.
+/// Adds `child` at the end of `parent`, which has a child or a comment. A comment stays on its line.
 pub fn append(text: &str, parent: &Node, child: &Node) -> Splice {
-    let last = parent.children().last().unwrap_or(parent);
-    let gap = &text[text[..last.start].trim_end().len()..last.start];
-    let new = match gap.contains('\n') {
-        true => {
-            let layout = Layout::at(text, last.start);
-            format!(",{}{}{}", layout.newline, layout.indent, member(child, Some(layout)))
-        }
-        false => format!(", {}", member(child, None)),
+    let on_new_line =
+        |layout: Layout| format!("{}{}{}", layout.newline, layout.indent, member(child, Some(layout)));
+    let Some(last) = parent.children().last() else {
+        let (end, layout) = (text[..parent.span.end - 1].trim_end().len(), Layout::at(text, parent.start));
+        return (
+            end..end,
+            on_new_line(Layout { indent: &format!("{}{}", layout.indent, layout.step), ..layout }),
+        );
     };
-    (last.span.end..last.span.end, new)
+    let end = last.span.end;
+    if !text[text[..last.start].trim_end().len()..last.start].contains('\n') {
+        return (end..end, format!(", {}", member(child, None)));
+    }
+    let rest = text[end..].lines().next().unwrap_or_default().trim_end();
+    let comment = if rest.trim_start().starts_with("//") { rest } else { "" };
+    (end..end + comment.len(), format!(",{comment}{}", on_new_line(Layout::at(text, last.start))))
 }
 
-/// Takes `child` out of `parent`, with its comma.
-pub fn remove(parent: &Node, child: &Node) -> Splice {
+/// The bytes of `child` with its comma, and all that stands between the two.
+pub(super) fn extent(parent: &Node, child: &Node) -> Range<usize> {
     let before = parent.children().iter().rfind(|other| other.start < child.start);
     let after = parent.children().iter().find(|other| other.start > child.start);
-    let span = match (before, after) {
+    match (before, after) {
         (Some(before), _) => before.span.end..child.span.end,
         (None, Some(after)) => child.start..after.start,
         (None, None) => parent.span.start + 1..parent.span.end - 1,
+    }
+}
+
+/// Takes `child` out of `parent`, with its comma. The comments around it stay.
+pub fn remove(text: &str, parent: &Node, child: &Node) -> Splice {
+    let span = extent(parent, child);
+    let without_comma = |gap: &str| match without_comments(gap).find(',') {
+        Some(comma) => [&gap[..comma], &gap[comma + 1..]].concat(),
+        None => gap.into(),
     };
-    (span, String::new())
+    let before = without_comma(&text[span.start..child.start]);
+    let after = without_comma(&text[child.span.end..span.end]);
+    let next = after.chars().chain(text[span.end..].chars()).find(|next| !matches!(next, ' ' | '\t'));
+    let kept = match (before.trim_end(), after.trim_start()) {
+        ("", comments) if span.start == child.start || comments.is_empty() => comments.into(),
+        // A line comment would swallow what follows it.
+        (comments, _) if comments.contains("//") && !matches!(next, Some('\r' | '\n')) => before + &after,
+        (comments, _) => [comments, &after].concat(),
+    };
+    (span, kept)
 }
 
 /// Gives `old` the value of `new`.

@@ -44,6 +44,9 @@ use dialect::Dialect;
 /// The variable that says whether a project is trusted. See [`Project::is_trusted`](crate::Project::is_trusted).
 pub const TRUST_VARIABLE: &str = "HOOKSET_TRUST";
 
+/// The variable that a project's settings set for their own hooks, which shows that Claude Code has loaded them.
+pub const OWN_HOOKS_VARIABLE: &str = "HOOKSET_PROJECT_HOOKS";
+
 impl Client {
     pub(crate) fn dialect(self) -> &'static dyn Dialect {
         match self {

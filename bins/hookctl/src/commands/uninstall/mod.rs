@@ -1,0 +1,141 @@
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use hookset::client::TRUST_VARIABLE;
+use hookset::{Context, Result, paths, trust};
+
+use super::remove;
+use crate::capture::is_capture_entry;
+use crate::edit::{Deed, Draft, Target};
+use crate::error::{self, Code};
+use crate::ui::{self, Paint};
+
+mod files;
+
+#[derive(clap::Args)]
+#[command(after_help = "\
+It works from any folder, and leaves the programs, your options, rules and logs.
+
+Examples:
+  hookctl uninstall
+  hookctl uninstall --dry-run
+  hookctl uninstall --yes --delete-history")]
+pub(crate) struct Args {
+    /// Ask nothing: take the hooks out, delete their state, and keep the history
+    #[arg(short, long)]
+    yes: bool,
+
+    /// Also delete hook-undo's history, which may hold the only copy of lost work
+    #[arg(long)]
+    delete_history: bool,
+
+    /// Show the change, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub(crate) fn run(args: &Args) -> Result<ExitCode> {
+    if !args.yes && !args.dry_run && !ui::can_ask() {
+        return Err(Code::Usage.error("there is no terminal to ask on; --yes takes the hooks out"));
+    }
+    let found = files::find()?;
+    let previews = found.targets.iter().filter_map(|target| cleaned(target, true).ok());
+    let previews: Vec<_> = previews.filter(|preview| preview.editor.is_changed()).collect();
+    if args.dry_run {
+        return Draft::finish(previews, true).map(|()| ExitCode::SUCCESS);
+    }
+    if previews.is_empty() {
+        ui::say("Found no hooks to take out.")?;
+    } else if !args.yes {
+        ui::table(&previews.iter().map(Draft::summary).collect::<Vec<_>>()).try_for_each(ui::say)?;
+        let question = format!("Change {}?", ui::count(previews.len(), "file"));
+        if !ui::confirm_change(&question, true, || Draft::show_diffs(&previews))? {
+            // `make uninstall` must not go on to remove the programs.
+            return ui::say("Nothing was changed.").map(|()| ExitCode::FAILURE);
+        }
+    }
+
+    // One bad file does not keep the hooks in all others.
+    let failures = found.targets.iter().filter_map(|target| clean(target).err());
+    let failure = failures.map(|failure| error::report(&failure)).last();
+    found.remarks.iter().for_each(|remark| ui::aside(ui::note(remark)));
+    if let Some(code) = failure {
+        ui::aside(ui::note("state and history are kept; mend that, and run `hookctl uninstall` again"));
+        return Ok(code);
+    }
+    delete_state(args, found.is_complete)?;
+    delete_history(args).map(|()| ExitCode::SUCCESS)
+}
+
+fn cleaned(target: &Target, dry_run: bool) -> Result<Draft> {
+    let mut draft = Draft::new(target, dry_run)?;
+    if draft.editor.remove_entries(is_capture_entry)? > 0 {
+        draft.note(Deed::Remove, "the recording");
+    }
+    let owners = draft.editor.managed(target);
+    remove::take_out(&mut draft, &owners)?;
+    if draft.editor.owns_variable(TRUST_VARIABLE) {
+        draft.editor.unset_variable(TRUST_VARIABLE)?;
+        draft.remarks.push(format!("{} {TRUST_VARIABLE} in {}", "Unset".good(), ui::path(&target.path)));
+    }
+    draft.editor.memory.recording = None;
+    Ok(draft)
+}
+
+fn clean(target: &Target) -> Result<()> {
+    match cleaned(target, true) {
+        Ok(preview) if preview.editor.is_changed() => cleaned(target, false)?.save(),
+        Err(error) if files::may_hold_ours(&target.path) => Err(error),
+        _ => Ok(()),
+    }
+}
+
+/// The notes are the only record of files that were not found, so those keep the state.
+fn delete_state(args: &Args, is_complete: bool) -> Result<()> {
+    let (folder, history) = (paths::state_folder(), paths::history_folder());
+    let trusted = trust::file().filter(|file| file.exists());
+    // On Windows the history lies in the state folder.
+    let parts: Vec<_> = children(&folder).filter(|part| *part != history).chain(trusted.clone()).collect();
+    if parts.is_empty() {
+        return Ok(());
+    }
+    let question =
+        format!("Delete the hooks' state in {}, and the list of trusted projects?", ui::path(&folder));
+    if !(if args.yes { is_complete } else { ui::confirm(&question, is_complete)? }) {
+        return ui::say(format_args!("{} the state in {}", "Kept".strong(), ui::path(&folder)));
+    }
+    parts.iter().try_for_each(|part| delete(part))?;
+    for folder in [&*folder].into_iter().chain(trusted.as_deref().and_then(Path::parent)) {
+        _ = fs::remove_dir(folder);
+    }
+    ui::say(format_args!("{} the state in {}", "Deleted".good(), ui::path(&folder)))
+}
+
+fn delete_history(args: &Args) -> Result<()> {
+    let folder = paths::history_folder();
+    if !folder.exists() {
+        return Ok(());
+    }
+    let (shown, risk) =
+        (ui::path(&folder), "It may hold the only copy of files that were changed or deleted.");
+    let question = format!("Delete hook-undo's history in {shown}? {risk}");
+    if !(args.delete_history || !args.yes && ui::confirm(&question, false)?) {
+        return ui::say(format_args!(
+            "{} the history in {shown}. {risk} Delete that folder when you are sure, or add --delete-history.",
+            "Kept".strong()
+        ));
+    }
+    delete(&folder)?;
+    _ = folder.parent().map(fs::remove_dir);
+    ui::say(format_args!("{} the history in {shown}", "Deleted".good()))
+}
+
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn delete(path: &Path) -> Result<()> {
+    let deleted = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+    deleted.with_context(|| format!("cannot delete {}", ui::path(path)))
+}

@@ -1,0 +1,72 @@
+//! The entry in shared settings that tells a teammate that hookset is not installed.
+
+use hookset::Result;
+use hookset::client::Client;
+use hookset_claude::json::Node;
+
+use super::Editor;
+use crate::family;
+use crate::model::Invocation;
+
+/// The shell variable that gathers the missing programs. It also marks the entry as ours.
+const MISSING: &str = "hookset_missing";
+
+const MESSAGE: &str = "hookset is missing (not on PATH:%s), so this project has no protection from these hooks, \
+    and may show errors for them. To install it, run `make install` in a checkout of hookset, or unpack a release \
+    into a folder on PATH.";
+
+pub(crate) fn is_notice(entry: &Node) -> bool {
+    entry.text("command").is_some_and(|command| command.starts_with(&format!("{MISSING}=")))
+}
+
+/// It needs only `sh`, and prints nothing if all of `programs` are there.
+fn command(programs: &[&str], client: Client) -> String {
+    let names = programs.iter().map(|name| name.trim_start_matches("hook-")).collect::<Vec<_>>().join(" ");
+    let look = format!(
+        r#"for h in {names}; do command -v "hook-$h" >/dev/null || {MISSING}="${MISSING} hook-$h"; done"#
+    );
+    let tell = match client {
+        // It shows nothing else of a hook, and on this event it blocks nothing.
+        Client::Copilot => format!(r#"{{ printf '{MESSAGE}' "${MISSING}" >&2; exit 2; }}"#),
+        _ => format!(r#"printf '{{"systemMessage": "{MESSAGE}"}}' "${MISSING}""#),
+    };
+    format!(r#"{MISSING}=; {look}; [ -z "${MISSING}" ] || {tell}"#)
+}
+
+impl Editor {
+    /// Makes the notice cover those of hookset's programs that the file looks for on `PATH`.
+    pub(crate) fn update_notice(&mut self) -> Result<()> {
+        let programs = self.named_programs();
+        // Cursor shows nothing of such a hook, and OpenCode's plugin tells by itself.
+        let can_tell = !matches!(self.client, Client::Cursor | Client::OpenCode);
+        if !self.is_shared || !can_tell || programs.is_empty() || self.count(is_notice) > 0 {
+            return self.trim_notice();
+        }
+        let entry = [
+            Node::scalar("command").named("type"),
+            Node::scalar(command(&programs, self.client)).named("command"),
+        ];
+        self.add_group(
+            "SessionStart",
+            (self.client != Client::Copilot).then_some("startup"),
+            Node::object(entry),
+        )
+    }
+
+    /// The same, if the file has a notice.
+    pub(crate) fn trim_notice(&mut self) -> Result<()> {
+        let programs = self.named_programs();
+        let Some(old) = self.placed(is_notice).pop().filter(|_| !programs.is_empty()) else {
+            return self.remove_entries(is_notice).map(drop);
+        };
+        let mut node = old.node.clone();
+        node.set("command", Node::scalar(command(&programs, self.client)));
+        self.update(&old, old.matcher.as_deref(), node)
+    }
+
+    fn named_programs(&self) -> Vec<&'static str> {
+        let named = self.placed(|_| true).into_iter().filter_map(|placed| Invocation::of(&placed.node));
+        let named: Vec<_> = named.map(|invocation| invocation.word.text()).collect();
+        family::all().filter(|name| named.iter().any(|word| word == name)).collect()
+    }
+}

@@ -1,0 +1,75 @@
+//! Shared settings on the machine of someone who has not installed hookset.
+
+use std::fs;
+
+use expect_test::expect;
+use hookset::client::Client;
+use hookset_testkit::{EXAMPLE_HOOKS, Outcome, Sandbox, Value, turn};
+
+use crate::clients::ALL;
+use crate::setup::with_installed;
+use crate::{PROJECT, read_json, succeed};
+
+fn shared_with_a_teammate(hooks: &[&str], clients: &str) -> Sandbox {
+    let sandbox = with_installed(hooks);
+    succeed(&sandbox, &format!("init --yes --scope project {clients}"));
+    hooks.iter().for_each(|hook| fs::remove_file(sandbox.bin().join(hook)).unwrap());
+    sandbox
+}
+
+/// Runs the first entry of an event as a client with a shell does.
+fn start(sandbox: &Sandbox, client: Client, event: &str) -> Outcome {
+    let item = &read_json(sandbox, client.project_file())["hooks"][event][0];
+    let entry = item.get("hooks").map_or(item, |entries| &entries[0]);
+    let line = entry.get("bash").or(entry.get("command")).and_then(Value::as_str).unwrap();
+    sandbox.program("sh").args(["-c", line]).output()
+}
+
+#[test]
+fn the_teammate_is_told_at_the_start_and_only_a_program_that_is_there_can_refuse() {
+    let sandbox = shared_with_a_teammate(&["hook-secrets", "hook-log"], ALL);
+    let clients = [Client::Claude, Client::Codex, Client::Gemini, Client::Copilot];
+    let notices = || clients.map(|client| start(&sandbox, client, "SessionStart"));
+    let guards = || clients.map(|client| start(&sandbox, client, client.event_names("PreToolUse")[0]));
+    let [claude, codex, gemini, copilot] = notices();
+    assert!(claude.json() == codex.json() && claude.json() == gemini.json());
+    expect![[r#"
+        exit 0
+        --- stdout
+        {"systemMessage": "hookset is missing (not on PATH: hook-secrets hook-log), so this project has no protection from these hooks, and may show errors for them. To install it, run `make install` in a checkout of hookset, or unpack a release into a folder on PATH."}
+        exit 2
+        --- stderr
+        hookset is missing (not on PATH: hook-secrets hook-log), so this project has no protection from these hooks, and may show errors for them. To install it, run `make install` in a checkout of hookset, or unpack a release into a folder on PATH.
+    "#]].assert_eq(&(claude.snapshot() + &copilot.snapshot()));
+    assert!(guards().iter().all(Outcome::silent));
+
+    for hook in ["hook-secrets", "hook-log"] {
+        sandbox.script(sandbox.bin().join(hook), "exit 101");
+    }
+    assert!(notices().iter().all(Outcome::silent));
+    assert_eq!(guards().map(|outcome| outcome.code), [101; 4]);
+}
+
+#[test]
+fn the_notice_follows_the_hooks_in_the_file() {
+    let sandbox = shared_with_a_teammate(&["hook-secrets", "hook-log"], "");
+    succeed(&sandbox, "remove log --scope project");
+    assert!(start(&sandbox, Client::Claude, "SessionStart").stdout.contains("PATH: hook-secrets)"));
+    succeed(&sandbox, "remove secrets --scope project");
+    assert!(!sandbox.path(PROJECT).exists());
+}
+
+#[test]
+#[ignore = "needs the client and tmux"]
+fn claude_code_shows_the_notice_once_and_goes_on() {
+    let sandbox = shared_with_a_teammate(&EXAMPLE_HOOKS, "");
+    let session = sandbox.client().run([turn::bash("echo fine")]);
+    let notices = session.hooks().into_iter().filter(|run| run.outcome.stdout.contains("hookset is missing"));
+    assert!(notices.count() == 1 && session.results()[0].text.contains("fine"), "{session}");
+    eprintln!("{session}");
+    sandbox.client().interactive([turn::bash("echo fine"), turn::text("All done.")], |terminal| {
+        terminal.on("hookset is missing", &["Go on."]).on("Go on.", &["Enter"]).on("All done.", &[]);
+        eprintln!("{}", terminal.screen());
+        assert_eq!(terminal.screen().matches("make install").count(), 1, "{}", terminal.screen());
+    });
+}
