@@ -3,8 +3,9 @@
 use std::cell::OnceCell;
 use std::path::{Path, PathBuf};
 
+use hookset::client::{self, Client};
 use hookset::effects::{Location, Run, Target, WriteKind};
-use hookset::{Project, client, options};
+use hookset::{Project, options, trust};
 use hookset_guard::{Scene, commands, matches_any};
 
 use crate::options::{Finding, Rule};
@@ -85,6 +86,7 @@ impl Own<'_> {
                 let names = filter.names().join(" ");
                 let moved = self.dependencies().and_then(|file| file.file_name()?.to_str());
                 let may_pick = in_client_folder()
+                    .chain(of_other_clients())
                     .flat_map(|file| file.split('/'))
                     .chain(moved)
                     .any(|name| matches_any(name, &names));
@@ -130,6 +132,7 @@ impl Own<'_> {
                 .chain(options::files(self.scene.project).into_iter().map(|(_, file)| file))
                 .collect();
             files.extend(client::managed_settings_folder());
+            files.extend(Client::ALL.into_iter().filter_map(Client::user_file).chain(trust::file()));
             let program =
                 std::env::current_exe().ok().filter(|own| !own.starts_with(self.scene.project.root()));
             let suffix = std::env::consts::EXE_SUFFIX;
@@ -151,12 +154,32 @@ fn is_named_like_ours(path: &Path) -> bool {
     let inside =
         path.rsplit_once(&["/", client::FOLDER, "/"].concat()).map(|(_, rest)| rest.trim_end_matches('/'));
     inside.is_some_and(|rest| matches!(rest, "" | "hooks") || in_client_folder().any(|file| file == rest))
+        || is_of_another_client(&path)
         || path.contains("/.hooksmith/")
         || path.contains("/.config/hooksmith/")
+}
+
+fn of_other_clients() -> impl Iterator<Item = &'static str> {
+    Client::ALL.into_iter().filter(|client| *client != Client::Claude).flat_map(Client::hook_files)
+}
+
+/// Whether `path`, in lower case and between slashes, is such a file or the trusted list, or a folder on the way.
+fn is_of_another_client(path: &str) -> bool {
+    let is_or_holds = |file: &str| {
+        let parts: Vec<_> = file.split('/').collect();
+        // `.config` and `.github` are everybody's.
+        let shared = usize::from(matches!(parts[0], ".config" | ".github"));
+        (shared + 1..=parts.len()).any(|count| {
+            let mut names = path.trim_end_matches('/').rsplit('/');
+            let mut wanted = parts[..count].iter().rev();
+            wanted.all(|part| names.next().is_some_and(|name| matches_any(name, &part.to_ascii_lowercase())))
+        })
+    };
+    path.contains("/.") && of_other_clients().chain([trust::FILE]).any(is_or_holds)
 }
 
 /// Spares an ordinary write the look at where the settings really lie.
 fn may_be_elsewhere(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    client::is_named_like_settings(path) || name == options::NAME || name.starts_with("hook-")
+    client::is_named_like_settings(path) || matches_any(&name, "hook-* hooks.json hookset.js* trusted.json")
 }

@@ -15,9 +15,12 @@ use anyhow::{Context, Result, anyhow};
 
 use crate::{atomic, text};
 
-/// The list: a JSON array of folders. No variable but the home folder's moves it, since a project can set others.
+/// The list, from the home folder: a JSON array of folders.
+pub const FILE: &str = ".config/hookset/trusted.json";
+
+/// Where the list is. No variable but the home folder's moves it, since a project can set others.
 pub fn file() -> Option<PathBuf> {
-    Some(env::home_dir()?.join(".config").join("hookset").join("trusted.json"))
+    Some(env::home_dir()?.join(FILE).components().collect())
 }
 
 /// The roots of the trusted projects.

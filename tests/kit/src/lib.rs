@@ -25,6 +25,7 @@
 //! Everything here panics when it cannot do its job, which fails the test.
 
 mod binaries;
+pub mod captured;
 pub mod client;
 mod git;
 mod outcome;

@@ -62,7 +62,8 @@ fn a_line_names_the_rules_that_refused_or_asked() {
         no-deploy         hook-rules              1      0         0
         secret-read       hook-secrets            1      0         0
         (other)           -                       1      -         -
-    "#]].assert_eq(told("stats").stdout.rsplit("\n\n").next().unwrap());
+    "#]]
+    .assert_eq(told("stats").stdout.rsplit("\n\n").next().unwrap());
     assert_eq!(
         told("stats --json").json()["rules"][0],
         json!({"hook": "hook-rules", "rule": "check-push", "refused": 0, "asked": 3, "approved": 1})
@@ -81,7 +82,8 @@ fn a_question_that_is_still_open_is_no_denial() {
     expect![[r#"
         "ls" "succeeded" null
         "make push" "succeeded" asked [{"hook":"hook-rules","rule":"check-push"}]
-    "#]].assert_eq(&fates(&sandbox));
+    "#]]
+    .assert_eq(&fates(&sandbox));
 }
 
 #[test]

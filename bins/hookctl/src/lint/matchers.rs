@@ -115,7 +115,10 @@ impl Written<'_> {
         };
         // A retired tool beside a live one serves older clients.
         let has_live = !is_exact || names.iter().any(|name| is_live(name));
-        let dead = names.iter().filter(|name| !(is_live(name) || has_live && client::is_retired_tool(name)));
+        let dead = names.iter().filter(|name| {
+            !(is_live(name)
+                || has_live && (client::is_retired_tool(name) || client::is_tool_of_another_client(name)))
+        });
         dead.filter_map(|name| self.dead_name(name, names, is_exact)).collect()
     }
 

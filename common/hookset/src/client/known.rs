@@ -77,6 +77,23 @@ impl Client {
         Some(self.user_folder()?.join(in_own_folder.collect::<PathBuf>()))
     }
 
+    /// What can start, change or switch off its hooks, from a project's root or the home folder. A `*` stands for
+    /// any name.
+    pub fn hook_files(self) -> impl Iterator<Item = &'static str> {
+        let files = match self {
+            Self::Claude => ".claude/settings.json .claude/settings.local.json",
+            Self::Codex => ".codex/hooks.json .codex/config.toml",
+            Self::Gemini => ".gemini/settings.json .gemini/trustedFolders.json",
+            Self::Copilot => {
+                ".github/hooks/*.json .github/copilot/settings*.json .copilot/hooks/*.json .copilot/settings.json \
+                 .copilot/config.json"
+            }
+            Self::OpenCode => ".opencode/plugins/hookset.js .config/opencode/plugins/hookset.js",
+            Self::Cursor => ".cursor/hooks.json",
+        };
+        files.split(' ')
+    }
+
     /// Whether it also runs the hooks in Claude Code's settings, without their `args` and `env`.
     ///
     /// A set-up tool need do nothing about that: a hook that is started from there does nothing if the client's

@@ -28,7 +28,7 @@ pub use claude_code::files::{
     config_folder, is_named_like_settings, managed_settings_folder, settings_files,
 };
 pub use claude_code::markers::Refusal;
-pub use claude_code::tools::action;
+pub use claude_code::tools::{action, is_tool_of_another_client};
 pub(crate) use claude_code::tools::{class_of, matcher};
 pub use claude_code::transcript;
 pub(crate) use inputs::parts;

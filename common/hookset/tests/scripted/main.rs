@@ -98,7 +98,18 @@ fn any(call: AnyEvent, options: &Options) -> hookset::Answer<AnyEvent> {
     let project = call.project();
     let late = || Ok(Late { context: Some("CONTEXT".into()), message: Some("MESSAGE".into()) });
     Ok(match options.reply.as_str() {
+        "show" => {
+            eprintln!("{} {}", call.client, call.payload());
+            Reply::pass()
+        }
         _ if call.field("stop_hook_active")? == Some(true) => Reply::pass(),
+        "trust" => Reply::block(format!("trusted: {}", project.is_trusted())),
+        "variables" => {
+            let echo = hookset::process::shell("echo $XDG_STATE_HOME,$PLANTED,$OWN");
+            Reply::block(String::from_utf8(
+                hookset::process::run(echo, b"", Duration::from_secs(60))?.stdout,
+            )?)
+        }
         "block" => Reply::block("REASON"),
         "block-and-tell" => Reply::block("REASON").tell_user("MESSAGE"),
         "block-unseen" => Reply::block("REASON").hide_prompt(),

@@ -28,7 +28,9 @@ fn help_comes_from_the_declarations() {
           --suites KEY=TEXT  A command for each glob (repeatable)
 
         General:
-          --manifest     Print this hook's entries for settings.json
+          --client NAME  The client: claude, codex, gemini, copilot, opencode or cursor
+          --user-wide    Trust only the projects that `hookctl trust` has listed
+          --manifest     Print this hook's entries for the client's settings
           --describe     Print what it finds in this project, and its options' schema
           -h, --help     Print this help
           -V, --version  Print the version

@@ -7,6 +7,10 @@ use hookset_testkit::{Run, Sandbox, cargo_build};
 
 mod arguments;
 mod boundary;
+#[cfg(unix)]
+mod clients;
+#[cfg(unix)]
+mod entries;
 mod examples;
 mod failures;
 mod globs;

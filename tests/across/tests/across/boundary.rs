@@ -1,4 +1,4 @@
-//! Only the SDK's `client` folder, `common/claude` and hookctl know what Claude Code calls things.
+//! Only the SDK's `client` folder, `common/claude` and hookctl know what a client calls things.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -12,7 +12,7 @@ const NAMES: &str = r#".claude/ ".claude" CLAUDE_ managed-settings task-notifica
 
 /// Where they may stand.
 const EXCEPTIONS: [&str; 11] = [
-    "common/hookset/src/client/claude_code/",
+    "common/hookset/src/client/",
     "common/claude/",
     "bins/hookctl/",
     "bins/hook-redact/src/shell/",
@@ -34,8 +34,26 @@ fn sources(folder: &Path) -> Vec<PathBuf> {
     all.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).collect()
 }
 
+/// The other clients' paths, variables, events and tools.
+const OTHERS: &str = r#".codex .gemini .copilot .opencode .cursor/ ".cursor" .github/hooks .github/copilot opencode/
+    CODEX_ GEMINI_CLI GEMINI_PROJECT COPILOT_ CURSOR_ "BeforeTool" "AfterTool" "preToolUse" run_shell_command
+    "apply_patch" cursor_version toolArgs llmContent"#;
+
 #[test]
 fn claude_codes_names_stay_behind_the_boundary() {
+    assert_only_in(NAMES, &EXCEPTIONS);
+}
+
+#[test]
+fn so_do_those_of_the_other_clients() {
+    // The last two know programs and secret files, among them every agent's.
+    assert_only_in(
+        OTHERS,
+        &["common/hookset/src/client/", "bins/hookctl/", "common/effects/", "common/secrets/"],
+    );
+}
+
+fn assert_only_in(names: &str, places: &[&str]) {
     let root = workspace_root();
     let packages = ["bins", "common"].into_iter().flat_map(|folder| fs::read_dir(root.join(folder)).unwrap());
     let files: Vec<_> = packages.flat_map(|package| sources(&package.unwrap().path().join("src"))).collect();
@@ -43,14 +61,14 @@ fn claude_codes_names_stay_behind_the_boundary() {
     let mut found = Vec::new();
     for file in files {
         let name = file.strip_prefix(root).unwrap().to_string_lossy().replace('\\', "/");
-        if EXCEPTIONS.iter().any(|place| name.starts_with(place)) {
+        if places.iter().any(|place| name.starts_with(place)) {
             continue;
         }
         let text = fs::read_to_string(&file).unwrap();
         for (at, line) in text.lines().map(str::trim).take_while(|line| *line != "mod tests {").enumerate() {
             // An example payload is written in the SDK's vocabulary.
             let is_code = !line.starts_with("//") && !line.contains(r#""tool_name":""#);
-            if is_code && NAMES.split_whitespace().any(|name| line.contains(name)) {
+            if is_code && names.split_whitespace().any(|name| line.contains(name)) {
                 found.push(format!("{name}:{}: {line}", at + 1));
             }
         }

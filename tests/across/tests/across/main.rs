@@ -10,6 +10,8 @@ mod example;
 mod input;
 mod jobs;
 mod modules;
+#[cfg(unix)]
+mod other_clients;
 mod places;
 #[cfg(unix)]
 mod undo;

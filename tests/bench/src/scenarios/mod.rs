@@ -13,6 +13,7 @@
 //! `cargo run -p hookset-bench --example bench -- --check hook-deps` tries them on a debug build, and the same
 //! without `--check` times them. [`inputs`](crate::inputs) makes large inputs.
 
+mod clients;
 mod guards;
 mod hook_context;
 mod hook_deps;
@@ -44,6 +45,7 @@ pub(crate) fn all() -> Vec<Scenario> {
         hook_rules::scenarios,
         hook_undo::scenarios,
         hookctl::scenarios,
+        clients::scenarios,
     ];
     lists.into_iter().flat_map(|list| list()).collect()
 }

@@ -79,8 +79,8 @@ fn keys_reads_a_file_as_people_save_it() {
 fn manifests() {
     let world = World::new();
     expect![[r#"
-        {"hooks":{"PreSkillShellCommand":[{"hooks":[{"args":[],"command":"hook-secrets","type":"command"}]}],"PreToolUse":[{"hooks":[{"args":[],"command":"hook-secrets","type":"command"}],"matcher":"^(Bash|Monitor|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|Grep|WebFetch|ReadMcpResourceTool|mcp__.*)$"}],"UserPromptSubmit":[{"hooks":[{"args":[],"command":"hook-secrets","type":"command"}]}]}}
-        {"hooks":{"PreSkillShellCommand":[{"hooks":[{"args":[],"command":"hook-destructive","type":"command"}]}],"PreToolUse":[{"hooks":[{"args":[],"command":"hook-destructive","type":"command"}],"matcher":"^(Bash|Monitor|PowerShell|mcp__.*)$"}]}}
+        {"hooks":{"PreSkillShellCommand":[{"hooks":[{"args":[],"command":"hook-secrets","type":"command"}]}],"PreToolUse":[{"hooks":[{"args":[],"command":"hook-secrets","type":"command"}],"matcher":"^(Bash|Monitor|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|Grep|WebFetch|ReadMcpResourceTool|Shell|Delete|mcp__.*|MCP:.*|.*-.*)$"}],"UserPromptSubmit":[{"hooks":[{"args":[],"command":"hook-secrets","type":"command"}]}]}}
+        {"hooks":{"PreSkillShellCommand":[{"hooks":[{"args":[],"command":"hook-destructive","type":"command"}]}],"PreToolUse":[{"hooks":[{"args":[],"command":"hook-destructive","type":"command"}],"matcher":"^(Bash|Monitor|PowerShell|Shell|Delete|mcp__.*|MCP:.*|.*-.*)$"}]}}
     "#]].assert_eq(&format!("{}\n{}\n", world.manifest(SECRETS), world.manifest(DESTRUCTIVE)));
 }
 

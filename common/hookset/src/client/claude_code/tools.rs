@@ -8,6 +8,15 @@ use crate::{ToolClass, ToolClasses};
 
 const MCP_PREFIX: &str = "mcp__";
 
+// Cursor and Copilot CLI run these entries too, and do not translate every name in a regex.
+const CURSORS_TOOLS: &str = "Shell|Delete";
+const OTHERS_MCP: &str = "MCP:.*|.*-.*";
+
+/// Whether a matcher in Claude Code's settings may name this tool for the sake of another client that runs them.
+pub fn is_tool_of_another_client(name: &str) -> bool {
+    CURSORS_TOOLS.split('|').any(|tool| tool == name)
+}
+
 /// With spaces between them. MCP tools are known by their prefix.
 fn names(class: ToolClass) -> &'static str {
     match class {
@@ -40,7 +49,10 @@ pub(crate) fn matcher(event: &str, classes: ToolClasses) -> String {
     match classes.contains(ToolClass::Mcp) {
         false => own,
         true if own.is_empty() => format!("^{MCP_PREFIX}"),
-        true => format!("^({own}|{MCP_PREFIX}.*)$"),
+        true if classes.contains(ToolClass::Shell) => {
+            format!("^({own}|{CURSORS_TOOLS}|{MCP_PREFIX}.*|{OTHERS_MCP})$")
+        }
+        true => format!("^({own}|{MCP_PREFIX}.*|{OTHERS_MCP})$"),
     }
 }
 
