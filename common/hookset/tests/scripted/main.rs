@@ -56,6 +56,13 @@ fn main() -> ExitCode {
         .on_with(any)
         .events(&["Stop", "PostToolUse"])
         .matcher("Read")
+        .on_with(|call: AnyEvent, options| {
+            if options.reply == "show" {
+                eprintln!("{} {}", call.client, call.payload());
+            }
+            Ok(Reply::pass())
+        })
+        .events(&[])
         .command("say twice WORD [MORE...]", "Print words", |run: Invocation<Options, Repeat>, out| {
             for _ in 0..run.flags.times {
                 writeln!(out, "{0} {0}", run.operands.join(" "))?;
@@ -98,10 +105,6 @@ fn any(call: AnyEvent, options: &Options) -> hookset::Answer<AnyEvent> {
     let project = call.project();
     let late = || Ok(Late { context: Some("CONTEXT".into()), message: Some("MESSAGE".into()) });
     Ok(match options.reply.as_str() {
-        "show" => {
-            eprintln!("{} {}", call.client, call.payload());
-            Reply::pass()
-        }
         _ if call.field("stop_hook_active")? == Some(true) => Reply::pass(),
         "trust" => Reply::block(format!("trusted: {}", project.is_trusted())),
         "variables" => {

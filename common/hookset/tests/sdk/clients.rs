@@ -51,7 +51,7 @@ fn each_reply_takes_a_form_that_the_client_obeys() {
         ),
         ("block ask", "copilot/native-preToolUse-bash cursor/beforeShellExecution cursor/beforeReadFile"),
         (
-            "feedback update-output defer",
+            "update-output",
             "codex/PostToolUse-Bash gemini/AfterTool-run_shell_command copilot/PostToolUse-Bash cursor/postToolUse-Shell",
         ),
         (
@@ -59,6 +59,8 @@ fn each_reply_takes_a_form_that_the_client_obeys() {
             "codex/UserPromptSubmit gemini/BeforeAgent copilot/UserPromptSubmit cursor/beforeSubmitPrompt",
         ),
         ("block context tell ask", "codex/Stop gemini/AfterAgent copilot/Stop cursor/stop"),
+        ("feedback defer", "codex/PostToolUse-view_image gemini/AfterTool-read_file copilot/PostToolUse-Read"),
+        ("feedback", "cursor/postToolUseFailure"),
         ("context", "codex/SessionStart gemini/SessionStart copilot/SessionStart cursor/sessionStart"),
         ("grant refuse grant-input", "codex/PermissionRequest-Bash copilot/PermissionRequest-bash"),
     ];
