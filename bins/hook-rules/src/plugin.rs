@@ -12,5 +12,6 @@ pub(crate) fn root() -> Option<PathBuf> {
 
 /// A plugin meets every project, so there trust must be given.
 pub(crate) fn trusts(project: &Project) -> bool {
-    project.is_trusted() && (root().is_none() || env::var_os(client::TRUST_VARIABLE).is_some())
+    project.is_trusted()
+        && (root().is_none() || env::var_os(client::TRUST_VARIABLE).is_some() || project.is_listed())
 }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::client::Client;
+use crate::dialects::{Client, inputs};
 use crate::payload::Payload;
 use crate::{Project, Scope, State, ToolClass};
 
@@ -129,6 +129,11 @@ impl Call {
     /// The class of the tool that the event is about, if there is a tool and it has one.
     pub fn tool_class(&self) -> Option<ToolClass> {
         ToolClass::of(&self.field::<String>("tool_name").ok()??)
+    }
+
+    /// Whether the tool that the client has sent is the one that Claude Code calls `name`.
+    pub(crate) fn is_tool(&self, sent: &str, name: &str) -> bool {
+        sent == name || self.client != Client::Claude && inputs::is_mcp_tool(sent, name)
     }
 
     /// The project, which a `cd` does not change.

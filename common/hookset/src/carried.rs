@@ -7,7 +7,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::client::Client;
-use crate::reply::{Decision, Parts};
+use crate::parts::{Decision, Parts};
 use crate::{Ability, Call, State, fingerprint};
 
 /// A hook's block of the latest stop.
@@ -75,9 +75,7 @@ pub(crate) fn carry(call: &Call, hook: &str, reply: &mut Parts) {
         "PreToolUse" if !reply.context_after_call.is_empty() && reply.decision != Decision::Block => {
             _ = context(call, hook).update(|kept| kept.clone_from(&reply.context_after_call));
         }
-        "PostToolUse" | "PostToolUseFailure"
-            if !call.client.dialect().can(call.fields(), "PreToolUse", Ability::Context) =>
-        {
+        "PostToolUse" | "PostToolUseFailure" if !call.can_on("PreToolUse", Ability::Context) => {
             let state = context(call, hook);
             let kept = state.load();
             if !kept.is_empty() {

@@ -5,18 +5,18 @@
 pub use hookset_effects::*;
 use serde_json::Value;
 
-use crate::{Call, client};
+use crate::{Call, dialects};
 
 /// The effects of one call of any tool, given its `tool_name` and `tool_input`.
 ///
 /// A tool that touches neither files nor programs, or that is not known, has none.
 pub fn of_tool(tool_name: &str, input: &Value, place: &Place) -> Effects {
-    client::action(tool_name, input).map(|action| of_action(&action, place)).unwrap_or_default()
+    dialects::action(tool_name, input).map(|action| of_action(&action, place)).unwrap_or_default()
 }
 
 /// As [`of_tool`], for a call that has run. `place` is where it ended, after the command's own `cd`.
 pub fn of_finished_tool(tool_name: &str, input: &Value, place: &Place) -> Effects {
-    client::action(tool_name, input).map(|action| of_finished_action(&action, place)).unwrap_or_default()
+    dialects::action(tool_name, input).map(|action| of_finished_action(&action, place)).unwrap_or_default()
 }
 
 impl Call {
@@ -28,7 +28,7 @@ impl Call {
         }
         // After the call, Claude Code's `cwd` is where the command's own `cd` has led.
         let has_moved =
-            self.client == client::Client::Claude && self.hook_event_name.starts_with("PostToolUse");
+            self.client == dialects::Client::Claude && self.hook_event_name.starts_with("PostToolUse");
         (if has_moved { of_finished_tool } else { of_tool })(tool_name, input, &place)
     }
 }

@@ -5,13 +5,12 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use crate::cli::{Command, Invocation};
 use crate::client::{self, EventFacts};
+use crate::command::{Command, Invocation};
 use crate::events::{self, AnyEvent, Event};
 use crate::manifest::{Description, Entry};
-use crate::options::Options;
-use crate::reply::Parts;
-use crate::run::LazyOptions;
+use crate::options::{LazyOptions, Options};
+use crate::parts::Parts;
 use crate::{Answer, Call, Project, Reply, ToolClasses};
 
 type Respond<O> = Box<dyn Fn(&Call, &mut LazyOptions<O>) -> Result<Option<Parts>>>;
@@ -123,7 +122,7 @@ impl<O: Options> Hook<O> {
                 return Ok(None);
             }
             let parts = handler(E::from_call(call)?, options)?.parts;
-            call.fit(parts).map(Some)
+            client::fit(call, parts).map(Some)
         };
         self.handlers.push(Handler {
             tools: None,
@@ -198,7 +197,7 @@ impl<O: Options> Hook<O> {
             let reason = format!("{name}: this could not be checked: {cause}.");
             let event = &call.hook_event_name;
             let asks_leave = EventFacts::named(event).is_some_and(EventFacts::asks_leave);
-            let question = asks_leave.then(|| call.fit(Reply::<AnyEvent>::ask(&reason).parts).ok());
+            let question = asks_leave.then(|| client::fit(call, Reply::<AnyEvent>::ask(&reason).parts).ok());
             question.flatten().unwrap_or_else(|| Reply::<AnyEvent>::pass().tell_user(reason).parts)
         }));
         self
@@ -213,7 +212,9 @@ impl<O: Options> Hook<O> {
         }
         self.fallback = self.fallback.map(|otherwise| -> Fallback {
             Box::new(move |call, cause| match events::fits::<E>(call) {
-                Ok(true) => call.fit(fallback(call, cause).parts).unwrap_or_else(|_| otherwise(call, cause)),
+                Ok(true) => {
+                    client::fit(call, fallback(call, cause).parts).unwrap_or_else(|_| otherwise(call, cause))
+                }
                 _ => otherwise(call, cause),
             })
         });

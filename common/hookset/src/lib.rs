@@ -1,4 +1,5 @@
-//! Write a typed [Claude Code](https://code.claude.com/docs/en/hooks) hook in ten lines.
+//! Write a typed [Claude Code](https://code.claude.com/docs/en/hooks) hook in ten lines. It also runs in the other
+//! [clients](client::Client).
 //!
 //! ```no_run
 //! use hookset::{Reply, events::PreToolUse, tools::Edit};
@@ -38,6 +39,8 @@ mod carried;
 mod checkout;
 mod cli;
 pub mod client;
+mod command;
+mod dialects;
 pub mod effects;
 pub mod events;
 pub mod formatted;
@@ -47,6 +50,7 @@ mod hook;
 pub mod manifest;
 pub mod objections;
 pub mod options;
+mod parts;
 pub mod paths;
 mod payload;
 mod planted;
@@ -68,19 +72,25 @@ pub use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 pub use atomic::write_atomically;
 pub use call::Call;
 pub use checkout::{Checkout, TrackedFiles};
-pub use cli::Invocation;
 #[doc(inline)]
 pub use client::transcript;
+pub use command::Invocation;
 pub use events::Event;
 pub use glob::Glob;
 pub use hook::Hook;
+pub use parts::{Ability, Late, Output, permission};
 pub use payload::PAYLOAD_LIMIT;
 pub use project::Project;
-pub use reply::{Ability, Answer, Late, Output, Reply, can, permission};
+pub use reply::{Answer, Reply};
 pub use serde_json::{Value, json};
 pub use state::{Locked, Scope, State, fingerprint};
 pub use tool_class::{ToolClass, ToolClasses};
 pub use tools::Tool;
+
+/// What a reply can do on which event. Each trait's implementors are the events that take it.
+pub mod can {
+    pub use crate::events::abilities::*;
+}
 
 /// A [`Hook`] with the name, version and description of the package that is being compiled.
 #[macro_export]

@@ -9,7 +9,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::reply::{Citation, Decision, Parts};
+use crate::parts::{Citation, Decision, Parts};
 use crate::{Call, Reply, State, fingerprint, summary, text};
 
 /// How many notes a session keeps while nobody takes them.

@@ -5,8 +5,8 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use crate::Project;
-pub use crate::effects::expand_home;
-use crate::effects::{Place, matches_any};
+pub use hookset_effects::expand_home;
+use hookset_effects::{Place, matches_any};
 
 /// The temp folders that a system has, whatever `TMPDIR` says.
 pub const SYSTEM_TEMP_FOLDERS: &str = "/tmp /var/tmp /dev/shm /private/tmp /private/var/tmp";

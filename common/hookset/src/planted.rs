@@ -26,11 +26,13 @@ pub(crate) fn disown(folder: &Path, stranger: impl FnOnce() -> bool) {
     // The home folder's are the user's own.
     let folders = folder.ancestors().take_while(|folder| Some(*folder) != home.as_deref());
     let files = folders.flat_map(|folder| [folder.join(".gemini/.env"), folder.join(".env")]);
-    // A file that we cannot read may have set anything.
-    let Some(file) = files.map(|file| text::read_bytes(&file)).find(|read| !matches!(read, Ok(None))) else {
-        return;
+    let mut read = files.map(|file| (text::read_bytes(&file), file));
+    let file = match read.find(|(read, _)| !matches!(read, Ok(None))) {
+        Some((Ok(file), _)) => file,
+        // A file that we cannot read may have set anything. A folder of that name is Python's.
+        Some((Err(_), path)) if !path.is_dir() => None,
+        _ => return,
     };
-    let file = file.ok().flatten();
     let file = file.as_deref().map(String::from_utf8_lossy);
     // By what the file holds and not by parsing it, so that no spelling gets past.
     let may_have_set = |(name, value): &(OsString, OsString)| {

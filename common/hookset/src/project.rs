@@ -2,8 +2,9 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::client::Client;
-use crate::{Checkout, client, text, trust};
+use crate::dialects::claude_code::files::{self, SettingsLayer};
+use crate::dialects::{self, Client};
+use crate::{Checkout, text, trust};
 
 /// The folder that the agent works on, wherever it has gone with `cd`.
 ///
@@ -19,7 +20,7 @@ pub struct Project {
 impl Project {
     /// The project of an agent or a person whose working folder is `cwd`.
     pub fn find(cwd: &Path) -> Self {
-        let launch = client::launch_folder();
+        let launch = dialects::launch_folder();
         if launch.as_deref() == Some(cwd) {
             return Self::at(cwd);
         }
@@ -29,7 +30,7 @@ impl Project {
             let home = env::home_dir().map(|home| Self::resolve(&home));
             let marked = |folder: &&Path| {
                 folder.join(".git").exists()
-                    || (home.as_deref() != Some(folder) && folder.join(client::FOLDER).is_dir())
+                    || (home.as_deref() != Some(folder) && folder.join(dialects::FOLDER).is_dir())
             };
             return Self::at(cwd.ancestors().find(marked).unwrap_or(&cwd));
         };
@@ -133,10 +134,10 @@ impl Project {
     /// own hooks. In Claude Code, `HOOKSET_TRUST=1` trusts any project.
     pub fn is_trusted(&self) -> bool {
         *self.trusted.get_or_init(|| {
-            let is_granted = match env::var_os(client::TRUST_VARIABLE) {
+            let is_granted = match env::var_os(dialects::TRUST_VARIABLE) {
                 Some(value) if value != "1" => is_projects_own_hook(),
-                Some(_) if client::running() == Client::Claude => true,
-                _ => !client::is_user_wide(),
+                Some(_) if dialects::running() == Client::Claude => true,
+                _ => !dialects::is_user_wide(),
             };
             is_granted || self.is_listed()
         })
@@ -163,27 +164,33 @@ impl Project {
         })
     }
 
+    pub(crate) fn settings_files(&self) -> Vec<(SettingsLayer, PathBuf)> {
+        let top = self.checkout().map(|checkout| Self::at(&checkout.top));
+        let top = top.map_or_else(|| self.root.clone(), |top| top.main_root().unwrap_or(top.root));
+        files::settings_files(&self.root, &top)
+    }
+
     /// `path` made absolute, with `..` and symlinks resolved, also where its end does not exist yet.
     pub fn resolve(path: &Path) -> PathBuf {
-        crate::effects::resolve(path)
+        hookset_effects::resolve(path)
     }
 }
 
 /// Whether the distrust comes from Claude Code's user settings alone, and the project's own start this program.
 fn is_projects_own_hook() -> bool {
-    let launch =
-        client::launch_folder().filter(|_| client::running() == Client::Claude && !client::is_user_wide());
+    let launch = dialects::launch_folder()
+        .filter(|_| dialects::running() == Client::Claude && !dialects::is_user_wide());
     let program =
         env::args_os().next().and_then(|path| Some(Path::new(&path).file_stem()?.to_str()?.to_owned()));
     let Some((launch, program)) = launch.zip(program) else { return false };
     let (mut users, mut others) = (String::new(), String::new());
-    for (layer, file) in client::settings_files(&Project::at(&launch)) {
-        let texts = if layer == client::SettingsLayer::User { &mut users } else { &mut others };
+    for (layer, file) in Project::at(&launch).settings_files() {
+        let texts = if layer == SettingsLayer::User { &mut users } else { &mut others };
         texts.extend(text::read(&file).ok().flatten());
     }
     // With `--setting-sources user` a clone's settings are there and not loaded, and the user's entry has started us.
-    let is_loaded = !users.contains(&program) || env::var_os(client::OWN_HOOKS_VARIABLE).is_some();
+    let is_loaded = !users.contains(&program) || env::var_os(dialects::OWN_HOOKS_VARIABLE).is_some();
     let is_users_distrust =
-        users.contains(client::TRUST_VARIABLE) && !others.contains(client::TRUST_VARIABLE);
+        users.contains(dialects::TRUST_VARIABLE) && !others.contains(dialects::TRUST_VARIABLE);
     is_users_distrust && is_loaded && others.contains(&program)
 }

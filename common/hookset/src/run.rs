@@ -10,11 +10,11 @@ use anyhow::{Context, Error, Result, anyhow, ensure};
 use crate::cli::{self, Request};
 use crate::client::{self, Client, EventFacts};
 use crate::hook::Fallback;
-use crate::options::{self, Flag, Options};
+use crate::options::{Flag, LazyOptions, Options};
+use crate::parts::{Deferred, Parts};
 use crate::payload::{PAYLOAD_LIMIT, Payload, Unreadable};
-use crate::reply::{Deferred, Parts};
 use crate::twice::Started;
-use crate::{Call, Hook, Output, Scope, carried, objections, planted, text};
+use crate::{Call, Hook, Output, carried, objections, planted, text};
 
 impl<O: Options> Hook<O> {
     /// Runs the program: the hook on the payload from stdin, or whatever the arguments ask for.
@@ -141,13 +141,7 @@ impl<O: Options> Hook<O> {
             call.fields().sent().len() <= PAYLOAD_LIMIT,
             "the payload is larger than the limit of 64 MiB"
         );
-        let mut options = LazyOptions {
-            name: self.identity.name,
-            section: self.section(),
-            flags,
-            loaded: None,
-            notices: Vec::new(),
-        };
+        let mut options = LazyOptions::new(self.identity.name, self.section(), flags);
         let (mut parts, mut failure) = (Parts::default(), None);
         for part in self.parts_of(call)? {
             let mut to_part = Parts::default();
@@ -197,52 +191,6 @@ fn finish_deferred(parts: &mut Parts, announce: Announce) -> Result<()> {
         parts.add_late(wait()?);
     }
     Ok(())
-}
-
-/// The options, read when the first handler needs them.
-pub(crate) struct LazyOptions<'a, O> {
-    name: &'static str,
-    section: &'static str,
-    flags: &'a [Flag],
-    loaded: Option<O>,
-    notices: Vec<String>,
-}
-
-impl<O: Options> LazyOptions<'_, O> {
-    pub(crate) fn get(&mut self, call: &Call) -> Result<&O> {
-        let options = match self.loaded.take() {
-            Some(options) => options,
-            None => self.load(call)?,
-        };
-        Ok(self.loaded.insert(options))
-    }
-
-    fn load(&mut self, call: &Call) -> Result<O> {
-        let mut loaded = options::load(call.project(), self.section);
-        options::apply_flags(&mut loaded.options, self.flags, call.project())?;
-        self.notices.extend(
-            loaded.problems.iter().map(|problem| format!("{}: {}", self.name, text::one_line(problem))),
-        );
-        if !loaded.untrusted.is_empty() {
-            let keys = format!("its `{}` in {}", loaded.untrusted.join("`, `"), options::FILE);
-            self.notices.extend(call.untrusted_notice(self.name, &keys));
-        }
-        Ok(loaded.options)
-    }
-}
-
-impl Call {
-    /// What to tell the user when the hook `name` leaves out `what` because the project is not
-    /// trusted. It is `None` if they were told in this session.
-    pub fn untrusted_notice(&self, name: &str, what: &str) -> Option<String> {
-        let notice = format!(
-            "{name}: this project is not trusted, so {what} was not used. To allow that, run `hookctl trust` in it."
-        );
-        let told = self
-            .state("untrusted", Scope::Session)
-            .update(|told: &mut std::collections::BTreeSet<String>| !told.insert(name.into()));
-        (!told.unwrap_or(false)).then_some(notice)
-    }
 }
 
 /// All that is needed to answer after an error or a panic.

@@ -2,8 +2,6 @@
 
 use std::ops::BitOr;
 
-use crate::client;
-
 /// What a tool is for. Join several with `|`.
 ///
 /// ```
@@ -43,11 +41,6 @@ impl ToolClass {
         use ToolClass::{Agents, Edits, Fetches, Mcp, Messages, Reads, Searches, Shell};
         [Shell, Reads, Edits, Searches, Fetches, Agents, Messages, Mcp]
     };
-
-    /// The class of the tool called `name`. Many, such as those that keep a task list, have none.
-    pub fn of(name: &str) -> Option<Self> {
-        client::class_of(name)
-    }
 }
 
 /// Some [classes of tools](ToolClass).

@@ -30,7 +30,7 @@ use serde::{Deserialize, Serialize};
 use crate::client;
 use crate::events::{AnyEvent, BackgroundTask, Event, Stop};
 use crate::options::Options;
-use crate::reply::{Decision, Parts};
+use crate::parts::{Decision, Parts};
 use crate::{Answer, Call, Hook, Reply, State, fingerprint};
 
 /// A wait for the gates that ends just before the client's default timeout would end the announcer.

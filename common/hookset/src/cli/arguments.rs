@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use lexopt::{Arg, Parser, ValueExt};
 
-use super::Command;
+use crate::command::Command;
 use crate::options::{Flag, Options, Shape, Spec};
 use crate::{Hook, client, text};
 

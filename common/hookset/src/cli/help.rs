@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::Command;
 use crate::Hook;
+use crate::command::Command;
 use crate::options::{Options, Shape, Spec};
 
 const WIDEST_TERM: usize = 30;

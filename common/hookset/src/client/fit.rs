@@ -4,20 +4,19 @@ use std::mem;
 
 use anyhow::{Result, bail};
 
-use super::EventFacts;
-use super::known::Client;
-use crate::Ability;
-use crate::payload::Payload;
-use crate::reply::{Decision, Parts};
+use super::{Client, EventFacts};
+use crate::parts::{Decision, Parts};
+use crate::{Ability, Call};
 
 /// `reply` as the client can take it.
 ///
 /// What would hold something back takes the nearest form that does: a question that cannot be put becomes a
 /// block. With no such form it is an error, at which a hook that [protects](crate::Hook::protects) fails closed.
 /// So is all that the event takes in no client. What this client merely cannot show is left out.
-pub(crate) fn fit(client: Client, payload: &Payload, event: &str, mut reply: Parts) -> Result<Parts> {
+pub(crate) fn fit(call: &Call, mut reply: Parts) -> Result<Parts> {
+    let (client, payload, event) = (call.client, call.fields(), call.hook_event_name.as_str());
     let (dialect, facts) = (client.dialect(), EventFacts::named(event));
-    let can = |ability| dialect.can(payload, event, ability);
+    let can = |ability| call.can(ability);
     let asks_leave = facts.is_some_and(EventFacts::asks_leave) && can(Ability::Block);
     let is_stop = matches!(event, "Stop" | "SubagentStop");
     for ability in mem::take(&mut reply.used) {

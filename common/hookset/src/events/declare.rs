@@ -15,7 +15,7 @@ macro_rules! event {
         }
 
         impl $crate::Event for $name {
-            const FACTS: Option<&'static $crate::client::EventFacts> = Some(&$crate::client::EventFacts {
+            const FACTS: Option<&'static $crate::events::facts::EventFacts> = Some(&$crate::events::facts::EventFacts {
                 name: stringify!($name),
                 matches_on: event!(@text $($matches_on)?),
                 abilities: &[$($crate::Ability::$ability),*],
@@ -35,7 +35,7 @@ macro_rules! event {
             }
         }
 
-        $(impl $crate::can::$ability for $name {})*
+        $(impl $crate::events::abilities::$ability for $name {})*
     };
     (@text) => { None };
     (@text $word:ident) => { Some(stringify!($word)) };
@@ -67,7 +67,7 @@ macro_rules! tool_event {
         }
 
         impl<T: $crate::Tool> $crate::Event for $name<T> {
-            const FACTS: Option<&'static $crate::client::EventFacts> = Some(&$crate::client::EventFacts {
+            const FACTS: Option<&'static $crate::events::facts::EventFacts> = Some(&$crate::events::facts::EventFacts {
                 name: stringify!($name),
                 matches_on: Some("tool_name"),
                 abilities: &[$($crate::Ability::$ability),*],
@@ -102,7 +102,7 @@ macro_rules! tool_event {
         impl $name {
             /// What the tool itself does, if it touches files or runs a command.
             pub fn action(&self) -> Option<$crate::effects::Action<'_>> {
-                $crate::client::action(&self.tool_name, &self.input)
+                $crate::dialects::action(&self.tool_name, &self.input)
             }
         }
 
@@ -114,6 +114,6 @@ macro_rules! tool_event {
             }
         }
 
-        $(impl<T: $crate::Tool> $crate::can::$ability for $name<T> {})*
+        $(impl<T: $crate::Tool> $crate::events::abilities::$ability for $name<T> {})*
     };
 }

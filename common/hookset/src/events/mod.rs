@@ -9,17 +9,19 @@ use anyhow::Result;
 
 use crate::Call;
 pub use crate::call::{Common, ContextWindow, Effort};
-use crate::client::EventFacts;
 use crate::effects::Effects;
 
 #[macro_use]
 mod declare;
+pub(crate) mod abilities;
+pub(crate) mod facts;
 mod interface;
 mod session;
 mod tool;
 mod turn;
 mod workspace;
 
+use facts::EventFacts;
 pub use interface::*;
 pub use session::*;
 pub use tool::*;

@@ -7,10 +7,12 @@ use serde_json::Value;
 
 use crate::Project;
 
+mod lazy;
 mod load;
 mod shape;
 mod values;
 
+pub(crate) use lazy::LazyOptions;
 pub(crate) use load::{Flag, apply_flags};
 pub use load::{Loaded, files, load, load_part};
 pub use shape::Shape;

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::{Ability, Extra, Reply, can};
+use super::Reply;
 use crate::Tool;
+use crate::can;
 use crate::events::{Event, PostToolUse, PreToolUse};
+use crate::parts::{Ability, Extra};
 
 /// What can go with any decision.
 impl<E: Event> Reply<E> {

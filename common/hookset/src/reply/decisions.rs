@@ -6,9 +6,11 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::{Ability, Decision, Deferred, Extra, Late, Reply, can, permission};
+use super::Reply;
 use crate::Tool;
+use crate::can;
 use crate::events::{Event, PermissionRequest};
+use crate::parts::{Ability, Decision, Deferred, Extra, Late, permission};
 
 /// Decisions.
 impl<E: Event> Reply<E> {

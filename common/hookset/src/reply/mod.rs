@@ -5,26 +5,12 @@ use std::marker::PhantomData;
 use anyhow::Result;
 
 use crate::Event;
+use crate::parts::{Ability, Decision, Extra, Parts};
 
-mod abilities;
 mod additions;
 #[cfg(doctest)]
 mod compile_fail;
 mod decisions;
-mod parts;
-pub mod permission;
-
-pub use abilities::Ability;
-pub use parts::Output;
-pub(crate) use parts::{Citation, Decision, Deferred, Extra, Parts};
-
-/// What a reply can do on which event. Each trait's implementors are the events that take it.
-pub mod can {
-    pub use super::abilities::{
-        Allow, Ask, Block, Context, Display, Elicit, Feedback, Grant, HidePrompt, Open, Postpone, Retry,
-        Title, UpdateInput, UpdateOutput, Watch, Worktree,
-    };
-}
 
 /// What a handler of the event `E` returns. An error is the hook's own failure, and blocks nothing
 /// unless the hook [protects](crate::Hook::protects).
@@ -47,15 +33,6 @@ pub type Answer<E> = Result<Reply<E>>;
 pub struct Reply<E> {
     pub(crate) parts: Parts,
     event: PhantomData<fn(E)>,
-}
-
-/// What a [deferred](Reply::defer) reply can still say.
-#[derive(Clone, Debug, Default)]
-pub struct Late {
-    /// For the model, with its next request.
-    pub context: Option<String>,
-    /// For the user.
-    pub message: Option<String>,
 }
 
 impl<E: Event> Reply<E> {

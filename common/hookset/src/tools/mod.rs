@@ -24,18 +24,18 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::client::ToolFacts;
-
 #[macro_use]
 mod declare;
 mod commands;
 mod dialogue;
+pub(crate) mod facts;
 mod files;
 mod planning;
 mod remote;
 
 pub use commands::*;
 pub use dialogue::*;
+use facts::ToolFacts;
 pub use files::*;
 pub use planning::*;
 pub use remote::*;

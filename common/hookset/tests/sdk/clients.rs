@@ -59,7 +59,10 @@ fn each_reply_takes_a_form_that_the_client_obeys() {
             "codex/UserPromptSubmit gemini/BeforeAgent copilot/UserPromptSubmit cursor/beforeSubmitPrompt",
         ),
         ("block context tell ask", "codex/Stop gemini/AfterAgent copilot/Stop cursor/stop"),
-        ("feedback defer", "codex/PostToolUse-view_image gemini/AfterTool-read_file copilot/PostToolUse-Read"),
+        (
+            "feedback defer",
+            "codex/PostToolUse-view_image gemini/AfterTool-read_file copilot/PostToolUse-Read",
+        ),
         ("feedback", "cursor/postToolUseFailure"),
         ("context", "codex/SessionStart gemini/SessionStart copilot/SessionStart cursor/sessionStart"),
         ("grant refuse grant-input", "codex/PermissionRequest-Bash copilot/PermissionRequest-bash"),

@@ -1,4 +1,4 @@
-//! Only the SDK's `client` folder, `common/claude` and hookctl know what a client calls things.
+//! Only the SDK's `client` and `dialects`, `common/claude` and hookctl know what a client calls things.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,8 +11,9 @@ const NAMES: &str = r#".claude/ ".claude" CLAUDE_ managed-settings task-notifica
     "MultiEdit" "NotebookEdit" "Grep" "Agent" "SendMessage" "WebFetch" Bash| |Bash Edit| |Edit"#;
 
 /// Where they may stand.
-const EXCEPTIONS: [&str; 11] = [
+const EXCEPTIONS: [&str; 12] = [
     "common/hookset/src/client/",
+    "common/hookset/src/dialects/",
     "common/claude/",
     "bins/hookctl/",
     "bins/hook-redact/src/shell/",
@@ -49,7 +50,13 @@ fn so_do_those_of_the_other_clients() {
     // The last two know programs and secret files, among them every agent's.
     assert_only_in(
         OTHERS,
-        &["common/hookset/src/client/", "bins/hookctl/", "common/effects/", "common/secrets/"],
+        &[
+            "common/hookset/src/client/",
+            "common/hookset/src/dialects/",
+            "bins/hookctl/",
+            "common/effects/",
+            "common/secrets/",
+        ],
     );
 }
 

@@ -7,15 +7,12 @@ use std::path::Path;
 use hookset_testkit::workspace_root;
 
 /// The modules that may lie on a cycle, after their crate or parent.
-const KNOWN: [(&str, &str); 8] = [
+const KNOWN: [(&str, &str); 6] = [
     // The interpreters call each other, and their grammars nest.
     ("effects", "action inline mcp programs windows"),
     ("effects::shell", "commands parameters redirects statements words"),
     ("effects::syntax", "grammar skeleton"),
     ("effects::windows", "cmdlets powershell"),
-    // An event names its replies and its client, and they name it. A hook runs itself.
-    ("hookset", "call client effects events project reply tool_class tools"),
-    ("hookset", "cli hook run"),
     // Still to be untied.
     ("secrets", "entries harvest settings"),
     ("secrets::by_context", "judge label"),

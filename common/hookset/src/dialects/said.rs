@@ -4,8 +4,8 @@ use serde_json::Value;
 
 use super::{inputs, outputs};
 use crate::Output;
+use crate::parts::{Decision, Extra, Parts};
 use crate::payload::Payload;
-use crate::reply::{Decision, Extra, Parts};
 
 /// Each is `None` if the reply has no such part.
 #[derive(Default)]

@@ -5,41 +5,12 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+pub(super) use super::rows::{EventRow, ToolRow, event, tool};
 use super::wiring::{self, Wired, Wish};
+use crate::parts::Parts;
 use crate::payload::Payload;
-use crate::reply::Parts;
 use crate::text::among;
 use crate::{Ability, Output};
-
-/// A field of a translated payload: the client does not say whether the call succeeded.
-pub(super) const OUTCOME_UNKNOWN: &str = "outcome_unknown";
-
-/// One of our events in a client.
-pub(crate) struct EventRow {
-    pub ours: &'static str,
-    /// The client's events that can stand for it, with spaces between them.
-    pub theirs: &'static str,
-    /// What a reply can do there.
-    pub can: &'static [Ability],
-}
-
-pub(super) const fn event(ours: &'static str, theirs: &'static str, can: &'static [Ability]) -> EventRow {
-    EventRow { ours, theirs, can }
-}
-
-/// One of a client's tools.
-pub(crate) struct ToolRow {
-    /// Its names there, with spaces between them.
-    pub theirs: &'static str,
-    /// Its name here, and then any others by which a matcher selects it.
-    pub ours: &'static str,
-    /// The keys of its input that we call otherwise, each as `theirs=ours`.
-    pub keys: &'static str,
-}
-
-pub(super) const fn tool(theirs: &'static str, ours: &'static str, keys: &'static str) -> ToolRow {
-    ToolRow { theirs, ours, keys }
-}
 
 /// Gives a call an id where the client has none: the same before and after it, and also for a repeat of it.
 pub(super) fn make_up_call_id(payload: &mut Payload) {
@@ -78,7 +49,7 @@ pub(crate) trait Dialect {
         self.event(event).is_some_and(|row| row.can.contains(&ability))
     }
 
-    /// A reply that [fits](super::fit::fit), in its form.
+    /// A reply that [fits](crate::client::fit), in its form.
     fn render(&self, _payload: &Payload, event: &str, reply: Parts) -> Output {
         super::claude_code::reply::render(event, reply)
     }

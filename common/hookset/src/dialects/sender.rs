@@ -10,9 +10,6 @@ const TRANSLATED_FROM: &str = "hookset_client";
 /// Fields that Claude Code sends and the clients with a `timestamp` do not, should it ever send one too.
 const CLAUDES_OWN: &str = "permission_mode prompt_id tool_use_id";
 
-/// Fields that show a payload to be about a tool call.
-const OF_A_CALL: &str = "tool_name tool_input toolName toolArgs tool tool_call command";
-
 impl Client {
     /// The one that the flag names, or else the one that the payload looks like.
     pub(crate) fn of(payload: &Payload) -> Self {
@@ -47,17 +44,5 @@ impl Client {
             payload.set(TRANSLATED_FROM, self.name());
         }
         Ok(())
-    }
-}
-
-/// Why a hook that protects cannot be sure what the payload of `event` is about, if it cannot.
-pub(crate) fn doubt(payload: &Payload, event: &str) -> Option<String> {
-    match super::EventFacts::named(event) {
-        Some(facts) if facts.asks_leave() => {
-            payload.notes.doubt.clone().or_else(|| super::inputs::doubt(payload))
-        }
-        Some(_) => None,
-        None => (OF_A_CALL.split(' ').any(|field| payload.raw(field).is_some()))
-            .then(|| format!("`{}` is no known event of a tool call", crate::text::clip(event, 60))),
     }
 }

@@ -3,8 +3,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::Project;
-use crate::client::known::Client;
+use crate::dialects::known::Client;
 
 /// Claude Code's folder, in a project and in the home folder. hookset keeps its own files there too.
 pub const FOLDER: &str = ".claude";
@@ -54,18 +53,13 @@ impl SettingsLayer {
     }
 }
 
-/// The settings files of a Claude Code that was launched in `launch`, weakest first. They need not exist.
-///
-/// In a subfolder or a linked worktree it also loads the main checkout's local settings, but not
-/// the shared ones.
-pub fn settings_files(launch: &Project) -> Vec<(SettingsLayer, PathBuf)> {
+/// For a launch in `root`, whose main checkout has its `top` there. In a subfolder or a linked worktree it also
+/// loads the main checkout's local settings, but not the shared ones.
+pub(crate) fn settings_files(root: &Path, top: &Path) -> Vec<(SettingsLayer, PathBuf)> {
     use SettingsLayer::{Local, Managed, User};
-    let root = launch.root();
-    let top = launch.checkout().map(|checkout| Project::at(&checkout.top));
-    let top = top.map_or_else(|| root.into(), |top| top.main_root().unwrap_or_else(|| top.root().into()));
     let mut files: Vec<(SettingsLayer, PathBuf)> = Vec::new();
     for (layer, folder) in
-        [(User, root), (SettingsLayer::Project, root), (Local, &top), (Local, root), (Managed, root)]
+        [(User, root), (SettingsLayer::Project, root), (Local, top), (Local, root), (Managed, root)]
     {
         let new = layer.file(folder).filter(|file| files.iter().all(|(_, known)| known != file));
         files.extend(new.map(|file| (layer, file)));

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use crate::client::inputs::PATCH_TOOL;
-use crate::effects::{Action, among};
+use crate::dialects::inputs::PATCH_TOOL;
 use crate::{ToolClass, ToolClasses};
+use hookset_effects::{Action, among};
 
 const MCP_PREFIX: &str = "mcp__";
 
@@ -31,14 +31,17 @@ fn names(class: ToolClass) -> &'static str {
     }
 }
 
-pub(crate) fn class_of(tool: &str) -> Option<ToolClass> {
-    if tool.starts_with(MCP_PREFIX) {
-        return Some(ToolClass::Mcp);
+impl ToolClass {
+    /// The class of the tool called `tool`. Many, such as those that keep a task list, have none.
+    pub fn of(tool: &str) -> Option<Self> {
+        if tool.starts_with(MCP_PREFIX) {
+            return Some(Self::Mcp);
+        }
+        if tool == PATCH_TOOL {
+            return Some(Self::Edits);
+        }
+        Self::ALL.into_iter().find(|class| among(tool, names(*class)))
     }
-    if tool == PATCH_TOOL {
-        return Some(ToolClass::Edits);
-    }
-    ToolClass::ALL.into_iter().find(|class| among(tool, names(*class)))
 }
 
 pub(crate) fn matcher(event: &str, classes: ToolClasses) -> String {

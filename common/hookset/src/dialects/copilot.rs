@@ -12,8 +12,8 @@ use super::wiring::{self, Wired, Wish};
 use super::{inputs, outputs};
 use crate::Ability::{Allow, Ask, Block, Context, Grant, UpdateInput, UpdateOutput};
 use crate::Output;
+use crate::parts::{Decision, Parts};
 use crate::payload::Payload;
-use crate::reply::{Decision, Parts};
 
 pub(super) struct Copilot;
 
@@ -157,21 +157,23 @@ impl Dialect for Copilot {
 
 fn translate_input(payload: &mut Payload) {
     inputs::unwrap_text(payload);
+    if payload.word("tool_name").is_some_and(|name| crate::text::among(name, "Grep grep rg Glob glob")) {
+        inputs::amend(payload, |input| {
+            let Some(Ok(mut paths)) = input.raw("paths").map(serde_json::from_str::<Vec<String>>) else {
+                return;
+            };
+            input.set("paths", paths.pop());
+            if !paths.is_empty() {
+                input.set("other_paths", paths);
+            }
+        });
+    }
     inputs::translate(payload, TOOLS);
     let name = payload.word("tool_name").unwrap_or_default().to_owned();
     // In `server-tool` both may have hyphens. A tool's words are all kept, since guards go by them.
     let by_hyphen = || name.rsplit_once('-').filter(|(_, tool)| tool.contains('_')).or(name.split_once('-'));
     match name.split_once('/').or_else(by_hyphen).filter(|_| !name.starts_with("mcp__")) {
         Some((server, tool)) => inputs::name_mcp_tool(payload, server, tool),
-        None if name == "Grep" || name == "Glob" => inputs::amend(payload, |input| {
-            let Some(Ok(mut paths)) = input.raw("path").map(serde_json::from_str::<Vec<String>>) else {
-                return;
-            };
-            input.set("path", paths.pop());
-            if !paths.is_empty() {
-                input.set("other_paths", paths);
-            }
-        }),
         None if name == "Read" => inputs::amend(payload, |input| {
             let Some(Ok([first, last])) = input.raw("view_range").map(serde_json::from_str::<[i64; 2]>)
             else {

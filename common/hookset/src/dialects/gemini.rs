@@ -11,8 +11,8 @@ use super::wiring::{self, Wired, Wish};
 use super::{inputs, outputs};
 use crate::Ability::{Block, Context, UpdateInput, UpdateOutput};
 use crate::Output;
+use crate::parts::Parts;
 use crate::payload::Payload;
-use crate::reply::Parts;
 
 pub(super) struct Gemini;
 

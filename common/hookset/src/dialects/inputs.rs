@@ -6,8 +6,8 @@ use anyhow::Result;
 use hookset_effects::{FilePatch, PatchKind};
 use serde_json::{Value, json};
 
-use super::dialect::ToolRow;
 use super::object::Object;
+use super::rows::ToolRow;
 use crate::payload::Payload;
 use crate::text::among;
 

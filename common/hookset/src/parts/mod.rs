@@ -7,8 +7,12 @@ use std::{fmt, thread};
 use anyhow::{Result, anyhow};
 use serde_json::{Map, Value};
 
-use super::permission::Update;
-use super::{Ability, Late};
+mod ability;
+pub mod permission;
+
+pub use ability::Ability;
+pub(crate) use ability::with_abilities;
+use permission::Update;
 
 /// What the hook's process ends with.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,6 +23,15 @@ pub struct Output {
     pub stdout: String,
     /// The reason for a block or a failure.
     pub stderr: String,
+}
+
+/// What a [deferred](crate::Reply::defer) reply can still say.
+#[derive(Clone, Debug, Default)]
+pub struct Late {
+    /// For the model, with its next request.
+    pub context: Option<String>,
+    /// For the user.
+    pub message: Option<String>,
 }
 
 /// In the order in which one beats another.
@@ -114,7 +127,7 @@ pub(crate) struct Parts {
     pub suppresses_output: bool,
     pub extras: Vec<Extra>,
     pub deferred: Vec<Deferred>,
-    /// What the client must be able to do, until that has been [checked](crate::Call::fit).
+    /// What the client must be able to do, until that has been [checked](crate::client::fit).
     pub used: Vec<Ability>,
     /// For announcers, not for the client.
     pub failure: Option<String>,

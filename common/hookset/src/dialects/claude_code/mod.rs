@@ -6,23 +6,23 @@ use std::time::Duration;
 use anyhow::Result;
 
 mod entries;
-pub(super) mod facts;
-pub(super) mod files;
-pub(super) mod markers;
+pub(crate) mod files;
 pub(super) mod reply;
-pub(super) mod tools;
+pub(crate) mod tools;
 pub mod transcript;
-mod withheld;
 
 use super::dialect::{Dialect, EventRow, ToolRow};
 use super::wiring::Wish;
-use crate::Ability;
-use crate::payload::Payload;
-use facts::EventFacts;
+
+/// The version of Claude Code that the events and tools were checked against.
+pub const VERSION: &str = "2.1.358";
+
+/// The most characters of context that the client hands to the model whole.
+pub const CONTEXT_LIMIT: usize = 10_000;
 
 pub(super) struct ClaudeCode;
 
-/// Its names are ours, so it has no tables.
+/// Its names are ours, so it has no tables. What each event takes is declared with the event.
 impl Dialect for ClaudeCode {
     fn events(&self) -> &'static [EventRow] {
         &[]
@@ -34,11 +34,6 @@ impl Dialect for ClaudeCode {
 
     fn mcp_pattern(&self) -> &'static str {
         "mcp__.*"
-    }
-
-    fn can(&self, _: &Payload, event: &str, ability: Ability) -> bool {
-        // Of an event that is newer than this crate, the hook's author knows more.
-        EventFacts::named(event).is_none_or(|facts| facts.can(ability))
     }
 
     fn ends_turns(&self) -> bool {

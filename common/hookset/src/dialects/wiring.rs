@@ -3,8 +3,8 @@
 use anyhow::Result;
 use serde_json::{Value, json};
 
-use super::dialect::{EventRow, ToolRow};
 use super::known::{Client, USER_WIDE_FLAG};
+use super::rows::{EventRow, ToolRow};
 use crate::manifest::Entry;
 use crate::text::among;
 use crate::{Ability, process};
@@ -134,7 +134,7 @@ pub(crate) fn alternatives(matcher: &str) -> Option<Vec<&str>> {
 
 /// Whether one of a matcher's [`alternatives`] selects any of `names`.
 pub(crate) fn takes(choice: &str, names: &str) -> bool {
-    names.split(' ').any(|name| crate::effects::matches_any(name, &choice.replace(".*", "*")))
+    names.split(' ').any(|name| hookset_effects::matches_any(name, &choice.replace(".*", "*")))
 }
 
 /// `top` with the entries under `hooks`, each as `spell` gives it. Keys whose value is null are left out.

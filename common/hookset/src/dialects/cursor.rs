@@ -11,8 +11,8 @@ use super::wiring::{self, Wired, Wish};
 use super::{inputs, outputs};
 use crate::Ability::{self, Ask, Block, Context, UpdateInput, UpdateOutput};
 use crate::Output;
+use crate::parts::{Decision, Parts};
 use crate::payload::Payload;
-use crate::reply::{Decision, Parts};
 
 pub(super) struct Cursor;
 

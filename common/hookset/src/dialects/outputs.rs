@@ -2,9 +2,11 @@
 
 use serde_json::Value;
 
-use super::dialect::OUTCOME_UNKNOWN;
 use super::object::ends_in_escape;
 use crate::payload::Payload;
+
+/// A field of a translated payload: the client does not say whether the call succeeded.
+pub(crate) const OUTCOME_UNKNOWN: &str = "outcome_unknown";
 
 /// The response of a tool that returned `json`: a string, or a list of parts as MCP has them.
 pub(super) fn response(payload: &Payload, json: &str) -> String {
