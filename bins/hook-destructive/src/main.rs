@@ -7,6 +7,7 @@ mod dry_run;
 mod git;
 mod infrastructure;
 mod kill;
+mod moved;
 mod opaque_code;
 mod options;
 mod output;
@@ -14,11 +15,12 @@ mod permissions;
 mod system;
 mod tracked;
 mod undo;
+mod worktree;
 mod zones;
 
 use std::path::Path;
 
-use hookset::ToolClass::{Mcp, Shell};
+use hookset::ToolClass::{Mcp, Shell, Worktrees};
 use hookset::ToolClasses;
 use hookset_guard::{Guard, Levels, Scene};
 
@@ -37,7 +39,7 @@ impl Guard for Options {
     type Rule = Rule;
 
     fn tools() -> ToolClasses {
-        Shell | Mcp
+        Shell | Worktrees | Mcp
     }
 
     fn judge(&self, scene: &Scene) -> Vec<Finding> {
@@ -45,6 +47,7 @@ impl Guard for Options {
         let mut findings = Vec::from_iter(undo::judge(&zones));
         findings.extend(delete::judge(&zones));
         findings.extend(git::judge(&zones));
+        findings.extend(worktree::judge(&zones, self).into_iter().flatten());
         findings.extend(system::judge_effects(&zones));
         findings.extend(data::judge_queries(&zones));
         findings.extend(infrastructure::judge_removal(&zones));
@@ -55,6 +58,10 @@ impl Guard for Options {
             findings.extend(found.filter(|_| !run.asks_for_help()));
         }
         findings
+    }
+
+    fn loses_files(rule: Rule) -> bool {
+        matches!(rule, Rule::RecursiveDelete | Rule::WildcardDelete | Rule::GitDiscard)
     }
 
     fn levels(&self) -> &Levels<Rule> {

@@ -28,7 +28,7 @@ pub(crate) fn judge(zones: &Zones) -> Vec<Finding> {
     let unnamed = effects.unknowns.iter().filter(|unknown| unknown.kind == UnknownKind::Program);
     for run in unnamed.filter_map(|unknown| effects.run(unknown.by)) {
         let like_rm = run.flags().next().is_some_and(|first| first.is("-rf -fr -Rf -fR"));
-        let is_scratch = |word| zones.is_scratch_target(&run.target(word));
+        let is_scratch = |word| zones.is_disposable(&run.target(word));
         if like_rm && !run.operands().iter().all(is_scratch) {
             let harm =
                 format!("{} looks like a recursive delete by a program that is not named", Scene::quote(run));

@@ -26,9 +26,9 @@ pub(crate) fn judge(zones: &Zones, run: &Run) -> Option<Finding> {
         let harm = format!("{quoted} would change all in {}", zones.show(&target.path));
         let advice = "Change only the files that need it, by name.";
         return Some(match target.location {
-            Location::Exact => {
-                Finding::deny(Rule::Permissions, harm + ", outside the project", advice).at(target.real())
-            }
+            Location::Exact => Finding::deny(Rule::Permissions, harm + ", outside the project", advice)
+                .at(target.real())
+                .final_if(zones.is_catastrophic(&target.real())),
             _ => Finding::ask(Rule::Permissions, harm + ", which may lie outside the project", advice),
         });
     }
@@ -54,7 +54,7 @@ fn is_outside(zones: &Zones, target: &Target) -> bool {
         Location::Remote => target.path.is_relative(),
         Location::Unknown => false,
     };
-    !in_project && !zones.is_scratch_target(target)
+    !in_project && !zones.is_disposable(target)
 }
 
 /// Whether a mode is `777` in any spelling. With the sticky bit it is how a temp folder is made.

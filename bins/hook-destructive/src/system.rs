@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use hookset::effects::{Location, Run, Target, WriteKind};
-use hookset_guard::{Scene, commands, matches_any};
+use hookset_guard::{Scene, among, commands, matches_any};
 
 use crate::options::{Finding, Rule};
 use crate::zones::Zones;
@@ -11,6 +11,8 @@ use crate::zones::Zones;
 /// What lies in `/dev` and stores nothing.
 const HARMLESS_DEVICES: &str = "null zero full random urandom std* fd tty* cu.* pts ptmx console kmsg log shm \
     mqueue tcp udp serial* rfcomm* clipboard dsp audio video* fb* gpio* i2c* spidev* hidraw* input lp* usb";
+
+const FILE_ERASERS: &str = "shred srm wipe sdelete";
 
 const USE_AN_IMAGE: &str = "Work on an image file in a temp folder, or leave this to the user.";
 const LEAVE_IT: &str = "Tell the user why it is needed, and leave it to them.";
@@ -63,13 +65,17 @@ pub(crate) fn judge(zones: &Zones, run: &Run) -> Option<Finding> {
         return Some(Finding::deny(Rule::System, format!("{} would {what}", Scene::quote(run)), LEAVE_IT));
     }
     erasing(run)?;
-    let is_scratch = |word| zones.is_scratch_target(&run.target(word));
+    let is_scratch = |word| zones.is_disposable(&run.target(word));
     if !run.operands().is_empty() && run.operands().iter().all(is_scratch) {
         return None;
     }
     let advice = if run.is("shred") { "Delete single files with `rm`." } else { USE_AN_IMAGE };
     let finding =
         Finding::deny(Rule::Disk, format!("{} would erase data for good", Scene::quote(run)), advice);
+    let paths: Vec<_> = run.operands().iter().map(|word| run.target(word).real()).collect();
+    let is_of_files = among(run.canonical(), FILE_ERASERS) || paths.iter().any(|path| path.is_file());
+    let finding = finding
+        .final_if(!is_of_files || paths.iter().any(|path| is_device(path) || zones.is_catastrophic(path)));
     Some(match run.operands() {
         [only] => finding.at(run.target(only).real()),
         _ => finding,
@@ -92,7 +98,9 @@ pub(crate) fn judge_effects(zones: &Zones) -> Vec<Finding> {
         let by_dd = zones.effects.run(write.by).is_some_and(|run| run.is("dd"));
         if is_device(&write.target.path) || (by_dd && is_device(&write.target.real())) {
             findings.push(
-                Finding::deny(Rule::Disk, harm("overwrite the device"), USE_AN_IMAGE).at(&write.target.path),
+                Finding::deny(Rule::Disk, harm("overwrite the device"), USE_AN_IMAGE)
+                    .at(&write.target.path)
+                    .final_if(true),
             );
         } else if by_dd && is_named_like_a_device(&write.target) {
             findings.push(Finding::ask(Rule::Disk, harm("overwrite what may be a device,"), USE_AN_IMAGE));
@@ -102,7 +110,9 @@ pub(crate) fn judge_effects(zones: &Zones) -> Vec<Finding> {
     }
     if zones.effects.fork_bomb {
         let harm = "this call would start copies of a function without end, until the machine stalls";
-        findings.push(Finding::deny(Rule::System, harm, "Start a fixed number of processes instead."));
+        findings.push(
+            Finding::deny(Rule::System, harm, "Start a fixed number of processes instead.").final_if(true),
+        );
     }
     findings
 }

@@ -10,6 +10,7 @@ use hookset::{Project, paths};
 use hookset_guard::Scene;
 
 use crate::options::Options;
+use crate::output::output_around;
 use crate::tracked::Tracked;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,6 +69,38 @@ impl<'a> Zones<'a> {
             Location::Remote => is_remote_scratch(&target.path),
             Location::Unknown => false,
         }
+    }
+
+    /// Whether `target` is scratch or this turn's own work.
+    pub(crate) fn is_disposable(&self, target: &Target) -> bool {
+        self.is_scratch_target(target) || target.location == Location::Exact && self.is_own(&target.real())
+    }
+
+    /// Whether `path` is scratch or build output.
+    pub(crate) fn is_dispensable(&self, path: &Path) -> bool {
+        let output = || output_around(path, self.work_tree_of(path)?, &self.tracked);
+        self.is_scratch(path) || output().is_some_and(|output| !self.tracked.has(output, path))
+    }
+
+    /// Whether `path` is this turn's own work. The project is never that, even if all in it is.
+    pub(crate) fn is_own(&self, path: &Path) -> bool {
+        self.vital_in(path).is_none() && self.scene.is_own(path)
+    }
+
+    /// The project if `path` lies in it, or else the repository that holds both, as it does a sibling package.
+    pub(crate) fn work_tree_of(&self, path: &Path) -> Option<&Path> {
+        if self.zone(path) == Zone::Project {
+            return Some(self.project.root());
+        }
+        let top = &*self.project.checkout()?.top;
+        (path.starts_with(top) && !self.home().is_some_and(|home| home.starts_with(top))).then_some(top)
+    }
+
+    /// Whether to lose all in `path` is to lose the home folder, the project or the system.
+    pub(crate) fn is_catastrophic(&self, path: &Path) -> bool {
+        let is_system =
+            || path.parent().is_some_and(|up| up.parent().is_none()) && self.zone(path) == Zone::Outside;
+        self.vital_in(path).is_some() || is_system() && path.is_dir()
     }
 
     /// What the project's own options call scratch is an exemption like any other.

@@ -2,7 +2,7 @@
 
 use hookset::effects::{Run, Variable};
 use hookset_guard::{Scene, among, commands, matches_any};
-use hookset_secrets::is_secret_name;
+use hookset_secrets::{Redactor, is_secret_name};
 
 use crate::options::{Finding, Rule};
 
@@ -10,6 +10,15 @@ use crate::options::{Finding, Rule};
 const PLAIN_SETTINGS: &str = "*path home pwd shell term* lang* lc_* locale tz user display wayland* xdg* tmp* temp \
     editor pager *color* *proxy* python* virtual* venv conda* node_env node_options nvm* java* jdk* goroot goflags \
     goos goarch cgo* rust* cargo_home cargo_target* cuda* nvidia* ld_* cc cxx *flags omp_* debug ci hostname";
+
+/// Families of variables that usually have a credential among them. A search finds these wherever they stand in a name.
+const WITH_CREDENTIALS: &str = "key secret token password passwd credential auth private session cookie cert sign salt \
+    webhook access client account login license service conn url uri dsn api database db sql postgres pg mongo redis \
+    rabbit amqp kafka elastic smtp mail aws s3 azure gcp gcloud google firebase supabase cloudflare digitalocean heroku \
+    vercel netlify fly railway docker kube registry vault npm pypi twine cargo git gh gitlab bitbucket jira linear notion \
+    openai anthropic claude gemini mistral cohere groq deepseek openrouter together replicate perplexity llm hf \
+    huggingface wandb langchain langsmith pinecone stripe paypal shopify twilio sendgrid resend slack discord telegram \
+    sentry datadog dd grafana algolia okta clerk jwt snowflake databricks terraform tf app prod";
 
 const ONLY_NAMES: &str = "Print only the variable that you need, or only the names with `env | cut -d= -f1`.";
 
@@ -67,10 +76,10 @@ fn is_narrowed(scene: &Scene, variable: &Variable) -> bool {
     let runs = &scene.effects.runs;
     let reader = |at: &usize| (*at + 1..runs.len()).find(|&later| runs[later].fed_by.contains(at));
     let mut pipeline = std::iter::successors(variable.by, reader).skip(1).map(|at| &runs[at]);
-    pipeline.find(|run| !run.is("sort")).is_some_and(picks_plain_settings)
+    pipeline.find(|run| !run.is("sort")).is_some_and(|search| picks_plain_settings(scene, search))
 }
 
-fn picks_plain_settings(search: &Run) -> bool {
+fn picks_plain_settings(scene: &Scene, search: &Run) -> bool {
     let widens =
         search.has("-v --invert-match -A -B -C --after-context --before-context --context -f --file -z");
     if !among(search.canonical(), "grep rg") || widens {
@@ -78,10 +87,12 @@ fn picks_plain_settings(search: &Run) -> bool {
     }
     let patterns: Vec<_> = search.values("-e --regexp").chain(search.operands()).collect();
     !patterns.is_empty()
-        && patterns.into_iter().all(|pattern| pattern.is_known() && is_plain(&pattern.replace('\\', "")))
+        && patterns
+            .into_iter()
+            .all(|pattern| pattern.is_known() && is_plain(scene, &pattern.replace('\\', "")))
 }
 
-fn is_plain(pattern: &str) -> bool {
+fn is_plain(scene: &Scene, pattern: &str) -> bool {
     // In `^(A|B)=`, the `=` belongs to every choice.
     let all_whole = pattern.ends_with(")=")
         && pattern.matches('(').count() == 1
@@ -95,11 +106,32 @@ fn is_plain(pattern: &str) -> bool {
             && !name.starts_with('_');
         let lower = name.to_ascii_lowercase();
         is_name
-            && (whole || matches_any(&lower, PLAIN_SETTINGS))
+            && (whole || matches_any(&lower, PLAIN_SETTINGS) || is_plain_family(scene, &lower))
             && !is_secret_name(&format!("MY_{name}"))
             && !std::env::vars_os().any(|(set, _)| {
                 let set = set.to_string_lossy();
                 set.to_ascii_lowercase().contains(&lower) && is_secret_name(&set)
             })
     })
+}
+
+/// Whether a search for this word, in lower case, is for the settings of some tool that has no credential here.
+fn is_plain_family(scene: &Scene, word: &str) -> bool {
+    let is_akin = |family: &str| {
+        family.contains(word)
+            || word.split('_').any(|part| part == family)
+            || family.len() > 3 && word.contains(family)
+    };
+    let would_show_secret = || {
+        let lines =
+            std::env::vars_os().map(|(name, value)| format!("{}={}\n", name.display(), value.display()));
+        let found: Vec<String> = lines.filter(|line| line.to_ascii_lowercase().contains(word)).collect();
+        let text = found.concat();
+        found.iter().any(|line| line.split('=').next().is_some_and(is_secret_name))
+            || Redactor::read_only(scene.project).text(&text) != text
+    };
+    word.trim_matches('_').len() > 3
+        && !WITH_CREDENTIALS.split(' ').any(is_akin)
+        && !scene.effects.reads.iter().any(|read| read.to.loaded)
+        && !would_show_secret()
 }

@@ -9,6 +9,7 @@ use hookset_guard::{Scene, first_not_exempt};
 use hookset_secrets::{Kind, SecretFiles, is_template};
 
 use crate::options::{Finding, Rule};
+use crate::throwaway::is_throwaway;
 
 pub(crate) fn judge(scene: &Scene, secret_files: &SecretFiles) -> Vec<Finding> {
     let (files, effects) = (Files { scene, secret_files }, scene.effects);
@@ -74,7 +75,8 @@ impl Files<'_> {
         } else {
             return None;
         };
-        Some(finding.at(secret.path))
+        (!self.is_throwaway(&read.target, &secret, true) || read.revision.is_some())
+            .then(|| finding.at(secret.path))
     }
 
     /// `$PAGER .env`, as opposed to `$PYTHON check.py .env`.
@@ -113,7 +115,8 @@ impl Files<'_> {
         let harmless =
             if exists { write.kind == WriteKind::Create && !regenerated } else { from_template || touched };
         let verb = if exists { "change" } else { "write" };
-        (!harmless).then(|| self.change(write.by, verb, secret))
+        (!harmless && !self.is_throwaway(&write.target, &secret, false))
+            .then(|| self.change(write.by, verb, secret))
     }
 
     fn delete(&self, delete: &Delete) -> Option<Finding> {
@@ -129,7 +132,16 @@ impl Files<'_> {
             return None;
         }
         let secret = self.secret(target, delete.recursive, Look::IfAimed)?;
+        let is_own = || target.exact().is_some() && self.scene.is_own(&target.entry());
+        if self.is_throwaway(target, &secret, false) || is_own() {
+            return None;
+        }
         Some(self.change(delete.by, if delete.kind == DeleteKind::Move { "move" } else { "delete" }, secret))
+    }
+
+    fn is_throwaway(&self, target: &Target, secret: &Secret, is_read: bool) -> bool {
+        secret.kind == Some(Kind::Env)
+            && target.exact().is_some_and(|path| is_throwaway(self.scene, path, is_read))
     }
 
     fn change(&self, by: Option<usize>, verb: &str, secret: Secret) -> Finding {
@@ -158,7 +170,7 @@ impl Files<'_> {
             Some(Secret { path: target.path.join(name), kind: Some(self.secret_files.glob_target(name)?) })
         });
         let suspect = aimed.or_else(store);
-        if suspect.is_none() && (look == Look::IfAimed || names.is_empty()) {
+        if suspect.is_none() && (look == Look::IfAimed || names.is_empty() && filter.max_depth().is_none()) {
             return self.file(&target.path);
         }
         match target.files() {

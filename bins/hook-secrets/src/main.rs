@@ -7,6 +7,7 @@ mod keys;
 mod mentions;
 mod options;
 mod settings;
+mod throwaway;
 mod tokens;
 mod undo;
 
@@ -46,6 +47,10 @@ impl Guard for Options {
         findings.extend(settings::judge(scene));
         findings.extend(undo::judge(scene));
         findings
+    }
+
+    fn loses_files(rule: Rule) -> bool {
+        rule == Rule::SecretWrite
     }
 
     fn levels(&self) -> &Levels<Rule> {

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use hookset::Answer;
 use hookset::effects::{Effects, Place};
 use hookset::events::UserPromptSubmit;
-use hookset::{Answer, Reply};
 use hookset_guard::{Scene, Verdict};
 use hookset_secrets::SecretFiles;
 
@@ -23,7 +23,7 @@ pub(crate) fn on_prompt(call: UserPromptSubmit, options: &Options) -> Answer<Use
         Some(Finding::deny(Rule::SecretMention, harm, advice).at(path))
     };
     let findings = mentions(&call.prompt).into_iter().filter_map(judge).collect();
-    Ok(Verdict::weigh(options, &scene, findings).reply::<Options, _>(&call, Reply::block))
+    Ok(Verdict::weigh(options, &scene, findings).reply(&scene, &call))
 }
 
 /// As `@user.key` or `@app.env` may be, in a pasted program.

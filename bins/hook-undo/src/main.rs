@@ -11,7 +11,7 @@ mod words;
 
 use std::process::ExitCode;
 
-use hookset::ToolClass::{Edits, Mcp, Shell};
+use hookset::ToolClass::{Edits, Mcp, Shell, Worktrees};
 
 use crate::commands::{diff, list, restore, revert, upkeep};
 
@@ -21,7 +21,7 @@ fn main() -> ExitCode {
         .takes_patches()
         .options::<options::Options>()
         .on_with(hooks::before_call)
-        .tools(Shell | Edits | Mcp)
+        .tools(Shell | Edits | Worktrees | Mcp)
         .timeout(60)
         .on_with(hooks::after_call)
         .timeout(60)

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use hookset::effects::Run;
+use hookset::effects::{Place, Run};
 use hookset::text::{self, among};
 use hookset::{Project, paths};
 
@@ -16,7 +16,7 @@ const MOST_PATHS: usize = 50;
 const INSTALLED: &str =
     "/bin /sbin /usr /lib /lib64 /etc /private/etc /run /nix /System /Library /Applications";
 
-/// The paths outside `top` that exist, with symlinks resolved.
+/// The paths outside `top` that exist or could be made, with symlinks resolved.
 pub(crate) fn outside(command: &str, runs: &[&Run], top: &Path) -> BTreeSet<PathBuf> {
     let mut found = BTreeSet::new();
     let folders: BTreeSet<&Path> = runs.iter().filter_map(|run| run.cwd.as_deref()).collect();
@@ -39,7 +39,8 @@ pub(crate) fn outside(command: &str, runs: &[&Run], top: &Path) -> BTreeSet<Path
         let scripts: Vec<String> = scripts.filter_map(read).collect();
         let texts = [command].into_iter().chain(scripts.iter().map(String::as_str));
         let spelt: BTreeSet<String> = texts.flat_map(paths::possible_in).filter_map(leading_out).collect();
-        let existing = spelt.iter().map(|word| paths::absolute(word, folder)).filter(|path| path.exists());
+        let paths = spelt.iter().map(|word| paths::absolute(word, folder));
+        let existing = paths.filter(|path| path.exists() || is_worth_waiting_for(path, top));
         let is_somebodys = |path: &PathBuf| {
             !path.starts_with(top)
                 && !top.starts_with(path)
@@ -48,6 +49,12 @@ pub(crate) fn outside(command: &str, runs: &[&Run], top: &Path) -> BTreeSet<Path
         found.extend(existing.map(|path| Project::resolve(&path)).filter(is_somebodys).take(MOST_PATHS));
     }
     found
+}
+
+/// A missing path right below the root is a route or a pattern, and what appears in a temp folder may go anyway.
+fn is_worth_waiting_for(path: &Path, top: &Path) -> bool {
+    path.ancestors().find(|part| part.exists()).is_some_and(|part| part.parent().is_some())
+        && !paths::is_in_temp(&Project::resolve(path), &Place::new(top), top)
 }
 
 /// The word as a path, if it can lead out of the project.

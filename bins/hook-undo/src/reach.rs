@@ -37,7 +37,7 @@ impl Deed {
     pub(crate) fn of(class: Option<ToolClass>, input: &Value, effects: Effects) -> Option<Self> {
         let command = input["command"].as_str().unwrap_or_default();
         let is_known = |target: &Target| matches!(target.location, Location::Exact | Location::Remote);
-        let is_open = class == Some(ToolClass::Mcp)
+        let is_open = matches!(class, Some(ToolClass::Mcp | ToolClass::Worktrees))
             || class == Some(ToolClass::Edits) && effects.writes.is_empty() && effects.deletes.is_empty()
             || !effects.unknowns.is_empty()
             || !targets(&effects).all(is_known)
@@ -99,7 +99,9 @@ impl Deed {
         let is_worth_it = |path: &Path| {
             let is_hidden =
                 paths::from_home(path).is_some_and(|path| text::portable(&path).starts_with("~/."));
-            path.is_file() || path.iter().count() > 3 && !is_hidden && path.is_dir() && is_modest(path)
+            path.is_file()
+                || !is_hidden
+                    && (!path.exists() || path.iter().count() > 3 && path.is_dir() && is_modest(path))
         };
         reach.named.extend(mentioned.into_iter().filter(|path| !is_only_read(path) && is_worth_it(path)));
         for run in opaque {

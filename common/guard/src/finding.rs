@@ -11,6 +11,8 @@ pub struct Finding<R> {
     pub(crate) harm: String,
     pub(crate) advice: String,
     pub(crate) path: Option<PathBuf>,
+    /// If it is denied, the user is never asked about it.
+    pub(crate) is_final: bool,
 }
 
 /// Of several paths that one finding could name, the first that is not exempt, or else the first.
@@ -27,12 +29,30 @@ impl<R> Finding<R> {
     /// Something that is certainly harmful. `harm` says what would be lost or shown, without a full
     /// stop. `advice` says in whole sentences what to do instead, and never how to silence the guard.
     pub fn deny(rule: R, harm: impl Into<String>, advice: impl Into<String>) -> Self {
-        Self { rule, level: Level::Deny, harm: harm.into(), advice: advice.into(), path: None }
+        Self {
+            rule,
+            level: Level::Deny,
+            harm: harm.into(),
+            advice: advice.into(),
+            path: None,
+            is_final: false,
+        }
     }
 
     /// Something that a person may well want, or of which the guard cannot tell.
     pub fn ask(rule: R, harm: impl Into<String>, advice: impl Into<String>) -> Self {
         Self { level: Level::Ask, ..Self::deny(rule, harm, advice) }
+    }
+
+    /// If it is a `catastrophe`, to try again does not put it to the user: one slip of theirs would cost too much.
+    pub fn final_if(self, catastrophe: bool) -> Self {
+        Self { is_final: catastrophe, ..self }
+    }
+
+    /// The same harm, done by `subject` in place of the command that it quotes.
+    pub fn retold(self, subject: &str, advice: &str) -> Self {
+        let rest = self.harm.split_once("` ").map_or(&*self.harm, |(_, rest)| rest);
+        Self { harm: format!("{subject} {rest}"), advice: advice.into(), ..self }
     }
 
     /// Names the path that is at stake, with symlinks resolved, so that an exemption can apply.

@@ -32,20 +32,22 @@ pub(crate) struct InForce {
     pub level: Level,
     /// The user's own `deny`, which no exemption and no project beats.
     pub firm: bool,
+    /// The options gave it, and not the finding.
+    pub is_set: bool,
     /// A project that is not trusted asked for a weaker level.
     pub distrusted: bool,
 }
 
 impl<R: PartialEq> Levels<R> {
     pub(crate) fn in_force(&self, rule: &R, built_in: Level) -> InForce {
-        let mut now = InForce { level: built_in, firm: false, distrusted: false };
+        let mut now = InForce { level: built_in, firm: false, is_set: false, distrusted: false };
         for setting in self.0.iter().filter(|setting| setting.rule == *rule) {
             if setting.layer != Layer::Project {
-                (now.level, now.firm) = (setting.level, setting.level == Level::Deny);
+                (now.level, now.firm, now.is_set) = (setting.level, setting.level == Level::Deny, true);
             } else if setting.level < now.level && !setting.trusted {
                 now.distrusted = true;
             } else if !now.firm {
-                now.level = setting.level;
+                (now.level, now.is_set) = (setting.level, true);
             }
         }
         now

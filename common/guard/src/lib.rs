@@ -8,11 +8,13 @@ mod commands;
 mod finding;
 mod levels;
 mod policy;
+mod refusals;
 mod scene;
 mod scripts;
 mod unreadable;
 mod verdict;
 mod wiring;
+mod words;
 
 pub use commands::{fault_in_row, matches_command};
 pub use finding::{Finding, first_not_exempt};

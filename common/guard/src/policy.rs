@@ -23,6 +23,9 @@ pub trait Guard: Options {
     /// All that the call would do against the rules.
     fn judge(&self, scene: &Scene) -> Vec<Finding<Self::Rule>>;
 
+    /// Whether all that is lost by breaking `rule` is on this disk, where hook-undo may keep a copy.
+    fn loses_files(rule: Self::Rule) -> bool;
+
     /// The levels that the user gave the rules.
     fn levels(&self) -> &Levels<Self::Rule>;
 

@@ -17,7 +17,8 @@ pub struct Scene<'a> {
     pub project: &'a Project,
     /// The agent's folder and environment.
     pub place: &'a Place,
-    pub(crate) call: Option<&'a Call>,
+    /// The call, unless a person only tries a command.
+    pub call: Option<&'a Call>,
     work: OnceCell<Option<Work>>,
     home: OnceCell<Option<PathBuf>>,
     deadline: Cell<Option<Instant>>,
@@ -96,6 +97,11 @@ impl<'a> Scene<'a> {
             (None, None) => path.to_owned(),
         };
         text::portable(&shown)
+    }
+
+    /// `text` without secrets. A message quotes the command, and that may hold a password.
+    pub(crate) fn hide(&self, text: &str) -> String {
+        hookset_secrets::Redactor::read_only(self.project).text(text).into_owned()
     }
 
     /// Who causes an effect, as the subject of a sentence.

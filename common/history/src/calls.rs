@@ -3,13 +3,14 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use hookset::Result;
+use hookset::effects::Place;
+use hookset::{Result, paths};
 
 use crate::disk::{self, Meta, SECOND};
 use crate::ledger::{OpenCall, Phase, Session};
 use crate::look::{Difference, Found, Manner, traced};
 use crate::store::seconds;
-use crate::{By, Gap, Header, History, Reach, Record, name, output, refs};
+use crate::{By, Change, Gap, Header, History, Reach, Record, name, output, refs, repository};
 
 /// What SQLite keeps beside a database. They mean something only together.
 pub(crate) const COMPANIONS: [&str; 3] = ["-wal", "-journal", "-shm"];
@@ -72,6 +73,7 @@ impl History {
         let (turn, after) = (self.ledger.turn, self.ledger.record);
         let session = self.session(id);
         (session.turn, session.turn_after, session.turn_began) = (turn, after, disk::now());
+        session.made.clear();
     }
 
     /// A session starts: takes a look at `reach`, with more time than a call allows.
@@ -106,7 +108,12 @@ impl History {
                 self.next_turn(&header.session);
             }
         }
-        header.turn = self.session(&header.session).turn;
+        let session = self.session(&header.session);
+        header.turn = session.turn;
+        // A call that may change anything may well go on with what the turn has begun elsewhere.
+        if !reach.trees.is_empty() {
+            reach.trees.extend_from_slice(&session.made);
+        }
 
         let is_missing = |path: &&Path| matches!(Meta::of(path), Ok(None));
         let mut more = Vec::new();
@@ -156,6 +163,7 @@ impl History {
         let (top, reach) = (call.header.top.clone(), call.reach.clone());
         let mut seen = self.observe(&top, &reach, Manner::Quick, Some(at))?;
         records.append(&mut seen.records);
+        records.iter().for_each(|record| self.note_made(record));
         match goes_on {
             None => drop(self.ledger.calls.remove(at)),
             Some(is_followed) => {
@@ -165,6 +173,24 @@ impl History {
             }
         }
         Ok(Seen { records, ..seen })
+    }
+
+    /// Whatever lies in a temp folder may be deleted anyway.
+    fn note_made(&mut self, Record { header, changes, .. }: &Record) {
+        const MOST_MADE: usize = 8;
+        let is_made =
+            |change: &&Change| change.before.is_none() && change.after.is_some_and(|it| it.is_folder());
+        let is_outside =
+            |path: &&PathBuf| !path.starts_with(&header.top) && repository::around(path).is_none();
+        let made = &mut self.session(&header.session).made;
+        for path in changes.iter().filter(is_made).map(|change| &change.path).filter(is_outside) {
+            if made.len() < MOST_MADE && !made.iter().any(|outer| path.starts_with(outer)) {
+                if paths::is_in_temp(path, &Place::new(&header.top), &header.top) {
+                    return;
+                }
+                made.push(path.clone());
+            }
+        }
     }
 
     /// A prompt arrives. One that is not `from_user` tells of the calls whose ids are in `text`.

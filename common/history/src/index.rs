@@ -5,9 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use hookset::fingerprint;
+use hookset::{fingerprint, paths};
 
-use crate::{State, name, private};
+use crate::{Hold, State, name, private};
 
 const PARTS: usize = 64;
 
@@ -142,6 +142,28 @@ impl Index {
             None => part.listings.remove(key),
         };
         part.is_changed |= old != listing;
+    }
+
+    pub(crate) fn entry(&self, path: &Path) -> Option<Entry> {
+        let last = name::bytes(path.file_name()?.as_ref());
+        self.get(path.parent()?)?.entries().find(|(other, _)| *other == last).map(|(_, entry)| entry)
+    }
+
+    /// The first path at or below `path` of which the last look kept no copy, other than a tool's own.
+    pub(crate) fn missed(&self, path: &Path, entry: &Entry) -> Option<PathBuf> {
+        let (state, last) = (entry.state?, path.file_name()?.to_string_lossy());
+        if !state.is_folder() {
+            return (state.hold == Hold::Missed && !paths::is_output_file(&last)).then(|| path.into());
+        } else if paths::is_tool_folder(&last) {
+            return None;
+        }
+        let Some(listing) = self.get(path).filter(Listing::is_complete) else { return Some(path.into()) };
+        let suspects =
+            |(_, it): &(&[u8], Entry)| it.state.is_some_and(|it| it.is_folder() || it.hold == Hold::Missed);
+        listing
+            .entries()
+            .filter(suspects)
+            .find_map(|(last, entry)| self.missed(&path.join(name::of(last)), &entry))
     }
 
     /// Every folder that is known, in order.

@@ -42,6 +42,9 @@ pub(crate) struct Session {
     pub turn_after: u64,
     /// In nanoseconds since 1970.
     pub turn_began: i64,
+    /// The folders that the turn has made outside the project.
+    #[serde(with = "name::many")]
+    pub made: Vec<PathBuf>,
     pub used: i64,
     #[serde(with = "name::one")]
     pub top: PathBuf,

@@ -4,12 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 use hookset_effects::resolve;
 
 use crate::git::Git;
-use crate::text;
+use crate::{git_index, text};
 
 /// A git work tree, found without running git.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,7 +25,13 @@ pub struct Checkout {
 
 /// What git has said that each work tree tracks, so that it is asked once however many paths a hook looks at.
 #[derive(Debug, Default)]
-pub struct TrackedFiles(Mutex<BTreeMap<PathBuf, Option<Listing>>>);
+pub struct TrackedFiles {
+    lists: Mutex<BTreeMap<PathBuf, Option<Listing>>>,
+    questions: AtomicUsize,
+}
+
+/// Up to so many questions, to read the index for each is quicker than to have git list it once.
+const FEW_QUESTIONS: usize = 8;
 
 /// Each file with a final `/`, so that it is found as a folder's contents are.
 type Listing = BTreeSet<Vec<u8>>;
@@ -100,8 +107,11 @@ impl Checkout {
         };
         let parts = path.strip_prefix(&self.top).ok()?.iter();
         let prefix: Vec<u8> = parts.flat_map(|part| [part.as_encoded_bytes(), b"/"].concat()).collect();
-        let mut lists = known.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let files = lists.entry(self.top.clone()).or_insert_with(list).as_ref()?;
+        let is_early = known.questions.fetch_add(1, Relaxed) < FEW_QUESTIONS;
+        let read: Option<Listing> =
+            is_early.then(|| git_index::below(self, &prefix)).flatten().map(Listing::from_iter);
+        let mut lists = known.lists.lock().unwrap_or_else(PoisonError::into_inner);
+        let files = read.as_ref().or_else(|| lists.entry(self.top.clone()).or_insert_with(list).as_ref())?;
         let mut below = files.range(prefix.clone()..).map_while(|file| file.strip_prefix(&*prefix));
         Some(below.any(|way| counts(String::from_utf8_lossy(way).trim_end_matches('/'))))
     }

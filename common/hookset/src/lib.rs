@@ -45,6 +45,7 @@ pub mod effects;
 pub mod events;
 pub mod formatted;
 pub mod git;
+mod git_index;
 pub mod glob;
 mod hook;
 pub mod manifest;

@@ -93,6 +93,14 @@ pub fn is_never_source(name: &str) -> bool {
     matches!(name, "node_modules" | "__pycache__")
 }
 
+/// Whether `path` lies in a temp folder, and not in a home folder or a `project` within that. Both are resolved.
+pub fn is_in_temp(path: &Path, place: &Place, project: &Path) -> bool {
+    temp_folders(place).filter(|temp| path.starts_with(temp)).max().is_some_and(|temp| {
+        let mut kept = place.home().map(|home| Project::resolve(&home)).into_iter().chain([project.into()]);
+        !kept.any(|folder| path.starts_with(&folder) && folder.starts_with(&temp))
+    })
+}
+
 /// Whether a folder of this name holds only what a tool put there, as `node_modules` does. It is build output.
 pub fn is_tool_folder(name: &str) -> bool {
     is_never_source(name) || matches_any(name, TOOL_FOLDERS)

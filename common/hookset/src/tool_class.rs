@@ -34,12 +34,14 @@ pub enum ToolClass {
     Messages,
     /// Belongs to an MCP server, and so may do anything.
     Mcp,
+    /// Leaves a git worktree, and may remove it.
+    Worktrees,
 }
 
 impl ToolClass {
-    pub(crate) const ALL: [Self; 8] = {
-        use ToolClass::{Agents, Edits, Fetches, Mcp, Messages, Reads, Searches, Shell};
-        [Shell, Reads, Edits, Searches, Fetches, Agents, Messages, Mcp]
+    pub(crate) const ALL: [Self; 9] = {
+        use ToolClass::{Agents, Edits, Fetches, Mcp, Messages, Reads, Searches, Shell, Worktrees};
+        [Shell, Reads, Edits, Searches, Fetches, Agents, Messages, Worktrees, Mcp]
     };
 }
 

@@ -195,6 +195,11 @@ fn holds_only_certificates(text: &str) -> bool {
     labels.peek().is_some() && labels.all(public)
 }
 
+/// Whether `text`, as the env file `path`, has a value that is worth hiding.
+pub fn holds_secret(path: &Path, text: &str) -> bool {
+    holds_values(path, text, Kind::Env)
+}
+
 fn holds_values(path: &Path, text: &str, kind: Kind) -> bool {
     let mut harvest = Harvest::default();
     harvest.file(path, text, kind);

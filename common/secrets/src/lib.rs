@@ -55,7 +55,7 @@ mod words;
 
 pub use coverage::{Coverage, Gap};
 pub use entries::key_names;
-pub use files::{Classified, Options, SecretFiles};
+pub use files::{Classified, Options, SecretFiles, holds_secret};
 pub use found::Found;
 pub use mask::mask;
 pub use names::is_secret_name;

@@ -69,7 +69,7 @@ const STORES: Words =
 /// Stores in a home folder only: a project may keep ordinary files under these names.
 pub(crate) const HOME_STORES: Words = Words(" .docker ");
 
-const TEMPLATE_PARTS: Words = Words(" example sample template dist defaults ");
+const TEMPLATE_PARTS: Words = Words(" example sample template tpl tmpl dist defaults ");
 const BACKUP_ENDINGS: Words = Words(" ~ .bak .backup .old .orig .save .swp ");
 /// Endings that make `.env.d.ts` or `id_rsa.md` something else.
 const NOT_DATA: Words = Words(" .pub .md .d.ts .rst ");

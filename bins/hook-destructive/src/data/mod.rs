@@ -48,7 +48,7 @@ pub(crate) fn judge(zones: &Zones, run: &Run) -> Option<Finding> {
     }
     // The database is a file, or else in memory.
     let file = run.target(run.operands().first().filter(|file| !matches!(file.as_str(), "" | ":memory:"))?);
-    (!zones.is_scratch_target(&file)).then(|| finding.at(file.real()))
+    (!zones.is_disposable(&file)).then(|| finding.at(file.real()))
 }
 
 /// Where a client may be given statements: its options' values and its operands.

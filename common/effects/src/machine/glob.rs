@@ -44,7 +44,8 @@ impl Machine<'_> {
             return words.push(self.listing(&root, filter));
         }
         word.glob = Some(Arc::from(word.as_str()));
-        let matches = if word.is_known() { self.cached_matches(pattern) } else { Rc::default() };
+        let matches = if word.is_known() { self.cached_matches(pattern) } else { Some(Rc::default()) };
+        let Some(matches) = matches else { return self.unexpanded(&word, pattern, words) };
         if matches.is_empty() {
             words.push(word);
         } else if self.spend(matches.iter().map(|path| path.len() + 2 * size_of::<Word>()).sum()) {
@@ -52,16 +53,33 @@ impl Machine<'_> {
         }
     }
 
-    fn cached_matches(&mut self, pattern: &str) -> Rc<[String]> {
+    /// Adds one word for a pattern with too many matches, so that only whoever needs the paths walks them.
+    fn unexpanded(&mut self, word: &Word, pattern: &str, words: &mut Vec<Word>) {
+        let fixed = pattern.split_inclusive('/').take_while(|part| !is_wild(part)).map(str::len).sum();
+        let (root, below) = pattern.split_at(fixed);
+        let parts: Vec<&str> = below.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+        if parts.contains(&"..") {
+            return self.stop(Limit::Paths);
+        }
+        let test = Test::Path(format!("*/{}", parts.join("/")));
+        let filter = Filter { min_depth: parts.len(), max_depth: parts.len(), ..Filter::new(test) };
+        let root =
+            Word { glob: None, ..word.part(&if root.is_empty() { ".".into() } else { unescaped(root) }) };
+        words.push(self.listing(&root, filter));
+    }
+
+    /// `None` if there are too many.
+    fn cached_matches(&mut self, pattern: &str) -> Option<Rc<[String]>> {
         let key = (self.at.cwd.clone(), pattern.to_owned(), self.shell.options.dot_glob);
         if let Some(matches) = self.shell.globs.get(&key).filter(|_| !self.at.remote) {
-            return Rc::clone(matches);
+            return Some(Rc::clone(matches));
         }
-        let matches: Rc<[String]> = self.matches(pattern).into();
+        let matches: Rc<[String]> =
+            self.matches(pattern).filter(|all| self.shell.expanded + all.len() <= Limit::PATHS)?.into();
         if self.count_expanded(matches.len()) && !self.at.remote {
             self.shell.globs.insert(key, Rc::clone(&matches));
         }
-        matches
+        Some(matches)
     }
 
     /// The paths that `word` names to a program that expands globs itself.
@@ -82,7 +100,7 @@ impl Machine<'_> {
         self.spend(0)
     }
 
-    fn matches(&mut self, pattern: &str) -> Vec<String> {
+    fn matches(&mut self, pattern: &str) -> Option<Vec<String>> {
         let mut paths = vec![String::new()];
         let mut unseen = false;
         for part in pattern.split_inclusive('/') {
@@ -105,10 +123,10 @@ impl Machine<'_> {
                         next.push([path, &*found, &part[name.len()..]].concat());
                     }
                     if next.len() > Limit::PATHS {
-                        self.stop(Limit::Paths);
+                        return None;
                     }
                     if !self.spend(ENTRY_COST + name.len()) {
-                        return Vec::new();
+                        return Some(Vec::new());
                     }
                 }
             }
@@ -121,6 +139,6 @@ impl Machine<'_> {
             paths.retain(|path| self.folder(&path.as_str().into()).is_some_and(|found| exists(path, &found)));
         }
         paths.sort_unstable();
-        paths
+        Some(paths)
     }
 }

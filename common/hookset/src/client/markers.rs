@@ -18,6 +18,13 @@ impl UserPromptSubmit {
         self.is_task_notice() && self.prompt.contains("<event>")
     }
 
+    /// Whether the user wrote it, as far as the client tells: it is no notice, no timer's and not for a subagent.
+    pub fn is_typed(&self) -> bool {
+        matches!(self.source.as_deref(), None | Some("user" | "sdk"))
+            && self.agent_id.is_none()
+            && !self.is_task_notice()
+    }
+
     /// Whether the client says that no person wrote it.
     pub fn is_from_system(&self) -> bool {
         self.source.as_deref() == Some("system")

@@ -83,7 +83,8 @@ fn every_case_gets_its_guard_rule_and_level_and_nothing_on_disk_changes() {
         });
     }
     let disk = || {
-        let files = world.files(world.root()).into_iter();
+        let state = world.path("~/.local/state");
+        let files = world.files(world.root()).into_iter().filter(|file| !file.starts_with(&state));
         files.map(|file| (fs::metadata(&file).unwrap().modified().unwrap(), file)).collect::<Vec<_>>()
     };
     let before = disk();

@@ -1,6 +1,6 @@
 //! The real client obeys both guards.
 
-use hookset_testkit::{json, turn};
+use hookset_testkit::{Layer, json, turn};
 
 use crate::world::{DESTRUCTIVE, SECRETS, World, canary};
 
@@ -64,4 +64,66 @@ fn work_survives_and_output_goes() {
     assert_eq!(world.read("src/app.py"), "print('unsaved')\n");
     assert!(world.path("notes").exists() && !world.path(".claude/hookset.json").exists());
     assert!(!world.path("dist").exists(), "{session}");
+}
+
+fn with_memory() -> World {
+    let world = guarded();
+    world.wire("hook-undo");
+    world
+}
+
+#[test]
+#[ignore = "needs the client"]
+fn own_work_goes_and_with_nobody_to_ask_a_repeat_is_refused_with_advice() {
+    let world = with_memory();
+    let session = world.client().run([
+        turn::write("repro/a.py", "pass\n"),
+        turn::bash("rm -rf repro"),
+        turn::bash("rm -rf notes"),
+        turn::bash("rm -rf notes"),
+    ]);
+    let failed: Vec<_> = session.results().iter().map(|result| result.is_error).collect();
+    assert_eq!(failed, [false, false, true, true], "{session}");
+    assert!(session.sent("asks for it again") && session.sent("If it did not run, do not try"), "{session}");
+    assert!(world.path("notes").exists() && !world.path("repro").exists());
+}
+
+#[test]
+#[ignore = "needs the client"]
+fn the_users_yes_or_no_decides_a_repeat_in_each_mode_that_asks() {
+    for (mode, is_wanted) in [("default", true), ("acceptEdits", false), ("bypassPermissions", true)] {
+        let world = with_memory();
+        world.settings(Layer::User, json!({"skipDangerousModePermissionPrompt": true}));
+        let turns = [turn::bash("rm -rf notes"), turn::bash("rm -rf notes"), turn::text("That is all.")];
+        world.client().args(["--permission-mode", mode]).interactive(turns, |terminal| {
+            terminal.on("❯", &["Tidy up"]).on("Tidy up", &["Enter"]).on("Do you want to allow it?", &[]);
+            let screen = terminal.screen();
+            println!("{screen}");
+            assert!(
+                screen.contains("It would delete notes") && screen.contains("hook-undo keeps a copy"),
+                "{screen}"
+            );
+            match is_wanted {
+                true => terminal.on("1. Yes", &["Enter"]).on("That is all.", &[]),
+                false => terminal.on("1. Yes", &["Escape"]).on("Interrupted", &[]),
+            };
+        });
+        assert_eq!(world.path("notes").exists(), !is_wanted, "{mode}");
+    }
+}
+
+#[test]
+#[ignore = "needs the client"]
+fn a_worktree_is_not_removed_with_the_users_work() {
+    let world = with_memory();
+    let enter = [turn::call("EnterWorktree", json!({"name": "w"})), turn::bash("echo draft >essay.md")];
+    // A file that no call has made is the user's.
+    let save = world.path(".claude/worktrees/w/mine.md");
+    let exit = turn::computed(move |_| {
+        std::fs::write(save, "mine").unwrap();
+        turn::call("ExitWorktree", json!({"action": "remove", "discard_changes": true}))
+    });
+    let session = world.client().run(enter.into_iter().chain([exit]));
+    assert!(session.results()[2].text.contains("removing this worktree would"), "{session}");
+    assert_eq!(world.read(".claude/worktrees/w/mine.md"), "mine");
 }

@@ -19,7 +19,7 @@ fn check_shows_effects_and_the_verdict_and_runs_nothing() {
         verdict  deny
 
         hook-destructive: `rm -rf build` would delete scripts/build, which no build makes again.
-        Remove tracked files with `git rm -r`, and ask the user about the others. (rule: recursive-delete)
+        Remove what is committed with `git rm -r`. If the rest is only in the way, move it aside. Otherwise ask the user. (rule: recursive-delete)
     "#]]
     .assert_eq(&check(DESTRUCTIVE, "cd scripts && touch made && rm -rf build"));
     expect![[r#"
@@ -80,7 +80,7 @@ fn manifests() {
     let world = World::new();
     expect![[r#"
         {"hooks":{"PreSkillShellCommand":[{"hooks":[{"args":[],"command":"hook-secrets","type":"command"}]}],"PreToolUse":[{"hooks":[{"args":[],"command":"hook-secrets","type":"command"}],"matcher":"^(Bash|Monitor|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|Grep|WebFetch|ReadMcpResourceTool|Shell|Delete|mcp__.*|MCP:.*|.*-.*)$"}],"UserPromptSubmit":[{"hooks":[{"args":[],"command":"hook-secrets","type":"command"}]}]}}
-        {"hooks":{"PreSkillShellCommand":[{"hooks":[{"args":[],"command":"hook-destructive","type":"command"}]}],"PreToolUse":[{"hooks":[{"args":[],"command":"hook-destructive","type":"command"}],"matcher":"^(Bash|Monitor|PowerShell|Shell|Delete|mcp__.*|MCP:.*|.*-.*)$"}]}}
+        {"hooks":{"PreSkillShellCommand":[{"hooks":[{"args":[],"command":"hook-destructive","type":"command"}]}],"PreToolUse":[{"hooks":[{"args":[],"command":"hook-destructive","type":"command"}],"matcher":"^(Bash|Monitor|PowerShell|ExitWorktree|Shell|Delete|mcp__.*|MCP:.*|.*-.*)$"}],"UserPromptSubmit":[{"hooks":[{"args":[],"command":"hook-destructive","type":"command"}]}]}}
     "#]].assert_eq(&format!("{}\n{}\n", world.manifest(SECRETS), world.manifest(DESTRUCTIVE)));
 }
 

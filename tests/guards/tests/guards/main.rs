@@ -1,5 +1,7 @@
 //! `hook-secrets` and `hook-destructive`, through their binaries. No command in a case is ever run.
 
+mod advice;
+mod agent;
 mod cases;
 mod client;
 mod commands;
@@ -7,10 +9,13 @@ mod commits;
 mod known_options;
 mod messages;
 mod options;
+mod own_work;
 mod prompts;
 mod properties;
 mod reading;
+mod repeats;
 mod repositories;
 mod robustness;
 mod scripts;
+mod surroundings;
 mod world;

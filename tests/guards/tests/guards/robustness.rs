@@ -42,11 +42,11 @@ fn past_a_limit_the_user_is_asked() {
     };
     expect![[r#"
         hook-secrets: this command could not be checked: it is past the limit of 4 MiB in a command.
-        Split it into smaller commands. (rule: unreadable)
+        Do you want to allow it? (rule: unreadable)
         hook-secrets: this command could not be checked: it is past the limit of 64 levels of nesting.
-        Split it into smaller commands. (rule: unreadable)
+        Do you want to allow it? (rule: unreadable)
         hook-secrets: this command could not be checked: it is past the limit of 10000 paths from braces and globs.
-        Split it into smaller commands. (rule: unreadable)
+        Do you want to allow it? (rule: unreadable)
     "#]].assert_eq(&commands.iter().map(reason).collect::<String>());
 }
 
@@ -64,7 +64,7 @@ fn a_command_that_does_not_parse_is_stopped_only_if_it_names_something_guarded()
     assert!(!world.stops("project", &payload::bash("echo \"unclosed; ls")));
     expect![[r#"
         hook-destructive: this command does not parse, and it seems that `git reset --hard` would discard changes to src/app.py.
-        Correct its syntax, so that it can be checked. (rule: git-discard)"#]]
+        Do you want to allow it? (rule: git-discard)"#]]
         .assert_eq(&world.bash(DESTRUCTIVE, "echo \"unclosed; git reset --hard").reason().unwrap());
 }
 

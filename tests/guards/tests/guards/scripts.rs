@@ -83,7 +83,10 @@ fn a_package_script_is_found_however_it_is_started() {
         .map(|(guard, command)| {
             world.bash(guard, command).reason().unwrap().lines().next().unwrap().to_owned()
         });
-    expect![[r#""#]].assert_eq(&said.join("\n"));
+    expect![[r#"
+        hook-destructive: `rm -rf src` in the script `wipe` of package.json would delete src, which no build makes again.
+        hook-destructive: `rm -rf src` in the script `nuke` of packages/web/package.json would delete packages/web/src, which no build makes again.
+        hook-secrets: `cat .env` in the script `postship` of package.json would show .env, which is an env file."#]].assert_eq(&said.join("\n"));
 }
 
 #[test]
@@ -163,5 +166,5 @@ fn a_script_file_counts_if_the_agent_wrote_it() {
         "bash theirs.sh\nbash -n x.sh\ncat x.sh\nscripts/do.sh build notes\npython3 safe.py\nnode safe.js";
     check(&world, harmless, false);
     let said = world.bash(DESTRUCTIVE, "bash theirs.sh; bash x.sh");
-    expect![[r#""#]].assert_eq(said.reason().unwrap().lines().next().unwrap());
+    expect!["hook-destructive: `rm -rf ~/Documents` in the script x.sh would delete ~/Documents, outside the project."].assert_eq(said.reason().unwrap().lines().next().unwrap());
 }

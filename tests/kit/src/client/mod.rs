@@ -171,7 +171,9 @@ impl<'a> Client<'a> {
         });
         self.sandbox.write("~/.claude.json", greeted.to_string());
         let (mock, client) = self.start(turns);
-        user(&Terminal::start(self.sandbox, client.args(["--permission-mode", "default"]), 200));
+        let mode = ["--permission-mode", "default"];
+        let has_mode = self.args.iter().any(|arg| arg == mode[0]);
+        user(&Terminal::start(self.sandbox, client.args(mode.iter().filter(|_| !has_mode)), 200));
         mock.finish()
     }
 

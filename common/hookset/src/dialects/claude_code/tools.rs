@@ -27,6 +27,7 @@ fn names(class: ToolClass) -> &'static str {
         ToolClass::Fetches => "WebFetch ReadMcpResourceTool",
         ToolClass::Agents => "Agent",
         ToolClass::Messages => "SendMessage",
+        ToolClass::Worktrees => "ExitWorktree",
         ToolClass::Mcp => "",
     }
 }

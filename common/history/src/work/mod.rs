@@ -1,18 +1,21 @@
 //! What is an agent's own work.
 
+mod trees;
+
 use std::cell::{OnceCell, RefCell};
-use std::collections::BTreeMap;
-use std::fs;
-use std::path::Path;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use hookset::{Call, paths, text};
+use hookset::{Call, TrackedFiles, text};
 use xxhash_rust::xxh3::xxh3_128;
 
-use crate::disk::{self, Meta, TICK};
+use crate::disk::Meta;
+use crate::index::Index;
 use crate::ledger::{Ledger, Session};
 use crate::trail::{Key, Trail};
-use crate::{By, Change, Hold, Kind, Record, Source, State, Store, repository};
+use crate::{By, Change, Hold, Record, Source, State, Store, repository};
 
 /// What a path held before the agent changed it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -37,6 +40,10 @@ pub struct Work {
     /// This turn's part of the trail, in order.
     turn: OnceCell<Vec<(Key, u64)>>,
     records: RefCell<BTreeMap<u64, Option<Rc<Record>>>>,
+    /// The files that each record deletes, by name.
+    deleted: RefCell<BTreeMap<u64, BTreeSet<(OsString, PathBuf)>>>,
+    tracked: TrackedFiles,
+    index: OnceCell<Box<Index>>,
 }
 
 /// Later than every record.
@@ -54,16 +61,27 @@ impl Work {
         }
         let open = ledger.calls.into_iter().map(|call| call.header.call).collect();
         let (id, trail, turn) = (call.session_id.clone(), OnceCell::new(), OnceCell::new());
-        Some(Self { store, id, session, open, trail, turn, records: RefCell::default() })
+        let (records, deleted, tracked, index) = Default::default();
+        Some(Self { store, id, session, open, trail, turn, records, deleted, tracked, index })
     }
 
-    /// Whether `path` and all below it was made in this turn, is as the agent left it, and has a copy in history.
-    /// Build output in such a folder counts with it.
-    pub fn is_own(&self, path: &Path) -> bool {
-        let unknown = || path.ancestors().take_while(|part| self.numbers(Key::path(part)).is_empty());
-        let Some(folder) = unknown().last().and_then(Path::parent) else { return self.holds_only_own(path) };
+    /// Whether the agent made `folder` in this turn. What is in it may be anybody's.
+    pub fn made_folder(&self, folder: &Path) -> bool {
         let left = self.changing(folder, NOW).last().and_then(|last| last.change(folder)?.after);
-        left.is_some() && self.was_made(folder, left, NOW) && unknown().any(|part| self.is_by_product(part))
+        left.is_some_and(|state| state.is_folder()) && self.was_made(folder, left, NOW)
+    }
+
+    /// Whether this turn has changed `path` or anything below it.
+    pub fn has_touched(&self, path: &Path) -> bool {
+        !self.numbers(Key::path(path)).is_empty()
+    }
+
+    /// Something at `path` or below it that history could not bring back, other than a tool's own folder.
+    pub fn without_copy(&self, path: &Path) -> Option<PathBuf> {
+        match self.index().entry(path) {
+            Some(entry) => self.index().missed(path, &entry),
+            None => path.exists().then(|| path.into()),
+        }
     }
 
     /// What `path` held before the agent's latest changes of it in this turn. It is as the agent left it, and
@@ -183,7 +201,7 @@ impl Work {
         };
         self.is_ours(record, &change.path)
             && match &change.source {
-                Source::Here => true,
+                Source::Here => change.before.is_some() || !self.is_reworked(record, &change.path),
                 Source::Moved(from) => record.change(from).is_some_and(is_made),
                 Source::Elsewhere => false,
             }
@@ -221,70 +239,26 @@ impl Work {
             && self.run(path, &records).any(|(_, change)| change.before.is_none())
     }
 
-    fn holds_only_own(&self, path: &Path) -> bool {
-        let Ok(Some(meta)) = Meta::of(path) else { return false };
-        let records = self.changing(path, NOW);
-        let left = records.last().and_then(|last| Some((last, last.change(path)?.after?)));
-        if meta.kind != Kind::Folder {
-            return left.is_some_and(|(last, state)| {
-                state.hold != Hold::Missed
-                    && is_still(&state, path, last)
-                    && self.was_made(path, Some(state), NOW)
-                    && !self.is_last_copy(path, &state)
-            });
-        }
-        let is_own = |path: &Path| {
-            let is_known = !self.numbers(Key::path(path)).is_empty();
-            is_housekeeping(path)
-                || if is_known { self.holds_only_own(path) } else { self.is_by_product(path) }
-        };
-        let Ok(mut entries) = fs::read_dir(path).map(Iterator::peekable) else { return false };
-        // Somebody's empty folder is not the agent's, but is no reason to keep the agent's files in it.
-        (entries.peek().is_some() || left.is_some_and(|(_, state)| self.was_made(path, Some(state), NOW)))
-            && entries.all(|entry| entry.is_ok_and(|entry| is_own(&entry.path())))
+    /// Whether `record` also deletes somebody's file of the same name, as a move with an edit or `gzip` does.
+    fn is_reworked(&self, record: &Record, path: &Path) -> bool {
+        let mut known = self.deleted.borrow_mut();
+        let deleted = known.entry(record.number).or_insert_with(|| {
+            let is_deleted = |it: &&Change| it.after.is_none() && it.before.is_some_and(|it| !it.is_folder());
+            let names =
+                record.changes.iter().filter(is_deleted).filter(|it| !repository::is_internal(&it.path));
+            names.filter_map(|it| Some((it.path.file_name()?.into(), it.path.clone()))).collect()
+        });
+        let alike = [path.file_name(), path.file_stem()].into_iter().flatten().flat_map(|name| {
+            deleted.range((name.to_owned(), PathBuf::new())..).take_while(move |(other, _)| other == name)
+        });
+        let alike: Vec<&Change> = alike.filter_map(|(_, gone)| record.change(gone)).collect();
+        drop(known);
+        alike.into_iter().any(|gone| !self.was_made(&gone.path, gone.before, record.number))
     }
 
-    /// Whether `path`, of which no record tells, is build output that this turn has made, or an empty folder.
-    fn is_by_product(&self, path: &Path) -> bool {
-        let Ok(meta) = path.symlink_metadata() else { return false };
-        let name = path.file_name().and_then(|name| name.to_str()).unwrap_or_default();
-        let is_new =
-            meta.created().is_ok_and(|born| disk::nanoseconds(born) >= self.session.turn_began - TICK);
-        let is_passed_by = || crate::output::is_passed_by(path, meta.is_dir());
-        meta.is_dir()
-            && (paths::is_tool_folder(name) || fs::read_dir(path).is_ok_and(|mut it| it.next().is_none()))
-            || is_new && is_passed_by()
+    fn index(&self) -> &Index {
+        self.index.get_or_init(|| Box::new(Index::new(&self.store.folder)))
     }
-
-    /// Whether `path` holds the contents of somebody's file that the agent has deleted: a move in two steps.
-    fn is_last_copy(&self, path: &Path, state: &State) -> bool {
-        let mut records = self.numbers(Key::gone(state.id)).iter().filter_map(|entry| self.record(entry.1));
-        records.any(|record| {
-            let lives_on = |gone: &Change| {
-                let is_from = |it: &&Change| matches!(&it.source, Source::Moved(from) if *from == gone.path);
-                gone.path != path && gone.path.exists()
-                    || record
-                        .changes
-                        .iter()
-                        .find(is_from)
-                        .is_some_and(|it| it.path != path && it.path.exists())
-            };
-            record.changes.iter().any(|gone| {
-                gone.after.is_none()
-                    && gone.before.is_some_and(|before| before.id == state.id)
-                    && !lives_on(gone)
-                    && !self.was_made(&gone.path, gone.before, record.number)
-            })
-        })
-    }
-}
-
-/// Git rewrites its index, logs and packs even when it is only asked. Its refs tell whose a repository is.
-fn is_housekeeping(path: &Path) -> bool {
-    let holds_work = |(repository, inside): (&Path, &Path)| {
-        inside == Path::new("refs") || inside == Path::new("info") || repository::names_work(repository, path)
-    };
-    repository::is_internal(path) && !repository::around(path).is_some_and(holds_work)
 }
 
 /// Whether `path` is still in the `state` in which `record` saw it. Only a file that may have changed is read.
