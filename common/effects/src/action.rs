@@ -57,7 +57,7 @@ pub(crate) fn play(m: &mut Machine, action: &Action) {
         Action::Write(file) => write(file, WriteKind::Replace),
         Action::Edit(file) => write(file, WriteKind::Edit),
         Action::Patch(patch) => apply_patch(m, patch, path),
-        Action::Shell { command, .. } => shell::play(m, &command.into(), &[]),
+        Action::Shell { command, .. } => shell::play_with(m, m.place.shell, &command.into(), &[], &[]),
         Action::PowerShell(command) => windows::powershell(m, &command.into()),
         Action::Read(file) => {
             let file = path(m, file);

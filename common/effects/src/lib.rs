@@ -46,7 +46,7 @@ pub use model::{
 pub use patch::{FilePatch, PatchKind};
 pub use paths::{expand_home, portable, real as resolve};
 pub use pattern::{among, glob_matches, is_directive, matches_any};
-pub use place::Place;
+pub use place::{Place, Shell};
 pub use programs::kubernetes_kinds;
 
 /// The words that `{a,b}` stands for in a shell. Past [`Limit::PATHS`] of them, it is `text` itself.
@@ -59,7 +59,7 @@ pub fn of_action(action: &Action, place: &Place) -> Effects {
     replay::play(action, place)
 }
 
-/// The effects of a Bash command.
+/// The effects of a shell command.
 pub fn of_command(command: &str, place: &Place) -> Effects {
     of_action(&Action::Shell { command, own_shell: false }, place)
 }

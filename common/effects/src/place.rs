@@ -5,25 +5,44 @@ use std::path::{Path, PathBuf};
 
 use crate::paths;
 
+/// The shell that runs a command.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Shell {
+    /// Bash, which stands for `sh` and its kin too.
+    #[default]
+    Bash,
+    /// zsh.
+    Zsh,
+    /// zsh with neither glob qualifiers nor `=program`.
+    PlainZsh,
+}
+
 /// The folder and the environment in which a call is made.
 #[derive(Debug, Clone)]
 pub struct Place {
     cwd: PathBuf,
     overrides: Vec<(String, String)>,
     inherits: bool,
+    pub(crate) shell: Shell,
 }
 
 impl Place {
     /// A call made in `cwd`, with this process's environment.
     pub fn new(cwd: &Path) -> Place {
         let cwd = std::path::absolute(cwd).unwrap_or_else(|_| cwd.to_owned());
-        Place { cwd: paths::tidy(&cwd), overrides: Vec::new(), inherits: true }
+        Place { cwd: paths::tidy(&cwd), overrides: Vec::new(), inherits: true, shell: Shell::Bash }
     }
 
     /// Forget this process's environment: only variables given here are set.
     #[must_use]
     pub fn isolated(self) -> Place {
         Place { inherits: false, ..self }
+    }
+
+    /// Set the shell. Without this it is Bash.
+    #[must_use]
+    pub fn with_shell(self, shell: Shell) -> Place {
+        Place { shell, ..self }
     }
 
     /// Set a variable.

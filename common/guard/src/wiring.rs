@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use hookset::effects::{self, Effects, Place, Run, among};
 use hookset::events::{PreSkillShellCommand, PreToolUse, UserPromptSubmit};
-use hookset::{Ability, Answer, Call, Event, Hook, Invocation, Reply, Result, can, options};
+use hookset::{Ability, Answer, Call, Event, Hook, Invocation, Reply, Result, can, client, options};
 
 use hookset_secrets::{Redactor, is_secret_name};
 
@@ -112,7 +112,7 @@ fn check<G: Guard>(run: Invocation<G>, out: &mut dyn Write) -> Result<ExitCode> 
         env::vars_os().filter_map(|(name, _)| name.into_string().ok()).filter(|name| is_secret_name(name));
     let place =
         names.fold(Place::new(&env::current_dir()?), |place, name| place.with_variable(&name, "[hidden]"));
-    let effects = effects::of_command(&run.operands[0], &place);
+    let effects = effects::of_command(&run.operands[0], &place.clone().with_shell(client::running().shell()));
     let scene = Scene::new(&effects, &run.project, &place);
     let verdict = Verdict::on(&run.options, &scene);
     write!(out, "{}", scene.hide(&effects.to_string()))?;

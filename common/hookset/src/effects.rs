@@ -22,7 +22,7 @@ pub fn of_finished_tool(tool_name: &str, input: &Value, place: &Place) -> Effect
 impl Call {
     /// The effects of a tool call that this event tells of, for a handler that has read the input already.
     pub fn effects_of(&self, tool_name: &str, input: &Value) -> Effects {
-        let place = Place::new(&self.cwd);
+        let place = Place::new(&self.cwd).with_shell(self.client.shell());
         if let Some(section) = &self.fields().notes.section {
             return of_action(&Action::Patch(section), &place);
         }

@@ -20,7 +20,7 @@ use std::sync::Arc;
 pub(crate) use files::Reading;
 pub(crate) use flow::End;
 use flow::NodeKind;
-pub(crate) use shell_state::{FIRST_PIPE, Frame, Function, ShellState};
+pub(crate) use shell_state::{FIRST_PIPE, Frame, Function, ShellState, Zsh};
 pub(crate) use streams::{Input, Sink};
 pub(crate) use ways::{Endings, Way, add_ways};
 
@@ -50,6 +50,7 @@ pub(crate) struct Machine<'a> {
     graph: flow::Graph,
     disk: files::Disk,
     captures: Vec<Word>,
+    tees: Vec<[Sink; 2]>,
     depth: usize,
     work: usize,
     stopped: bool,
@@ -97,6 +98,7 @@ impl<'a> Machine<'a> {
             graph: flow::Graph::default(),
             disk: files::Disk::default(),
             captures: Vec::new(),
+            tees: Vec::new(),
             depth: 0,
             work: 0,
             stopped: false,

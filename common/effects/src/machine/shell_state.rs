@@ -1,6 +1,6 @@
 //! What a shell keeps from one command to the next, apart from its variables.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -26,6 +26,8 @@ pub(crate) struct ShellState {
     pub calls: Vec<Frame>,
     /// The variables of the `for` loops being played.
     pub loops: Vec<String>,
+    /// The variables that were last given an array.
+    pub arrays: BTreeSet<String>,
     pub traps: Vec<Word>,
     /// Each `<(…)` and `>(…)` so far.
     pub pipes: Vec<Sink>,
@@ -53,8 +55,21 @@ pub(crate) struct Options {
     pub trace: bool,
     /// `shopt -s dotglob`
     pub dot_glob: bool,
+    /// `None` in any other shell.
+    pub zsh: Option<Zsh>,
     /// As things stand on disk, this branch would not be taken.
     pub unreached: bool,
+}
+
+/// The options of zsh that change what a word means.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Zsh {
+    pub qualifiers: bool,
+    pub equals: bool,
+    pub extended_glob: bool,
+    pub null_glob: bool,
+    pub no_glob: bool,
+    pub word_split: bool,
 }
 
 #[derive(Clone)]

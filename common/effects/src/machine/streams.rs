@@ -17,6 +17,8 @@ pub(crate) enum Sink {
     Capture(usize),
     /// The file of one of the writes.
     File(usize),
+    /// Two others.
+    Tee(usize),
 }
 
 pub(crate) struct Input {
@@ -78,11 +80,17 @@ impl Machine<'_> {
         self.print(line);
     }
 
-    pub(crate) fn send(&mut self, sink: Sink, text: Word) {
+    pub(crate) fn send(&mut self, mut sink: Sink, text: Word) {
+        while let Sink::Tee(index) = sink {
+            let [earlier, last] = self.tees[index];
+            self.spend(text.size());
+            self.deeper(|m| m.send(last, text.clone()));
+            sink = earlier;
+        }
         match sink {
             Sink::Model => self.arrive(text.origin, End::Model),
             Sink::Network => self.arrive(text.origin, End::Network),
-            Sink::Nowhere => {}
+            Sink::Nowhere | Sink::Tee(_) => {}
             Sink::File(write) => self.fill(write, text),
             Sink::Capture(index) => {
                 let mut captured = std::mem::take(&mut self.captures[index]);
@@ -98,6 +106,11 @@ impl Machine<'_> {
             let origin = self.origin_of(words);
             self.send(self.at.outputs[2], Word { origin, ..Word::default() });
         }
+    }
+
+    pub(crate) fn tee(&mut self, earlier: Sink, last: Sink) -> Sink {
+        self.tees.push([earlier, last]);
+        Sink::Tee(self.tees.len() - 1)
     }
 
     pub(crate) fn open_capture(&mut self) -> Sink {

@@ -3,6 +3,7 @@
 use super::deliver::unknown_program;
 use super::table::{CommandLine, Row, bare_name};
 use super::text::contents;
+use crate::Shell;
 use crate::inline::{self, Language};
 use crate::machine::{Input, Machine, Reading};
 use crate::model::{Args, Word, WriteKind};
@@ -38,6 +39,7 @@ pub(super) fn shell(m: &mut Machine, call: &CommandLine) {
     if call.is("dry") || call.is("shell") {
         return;
     }
+    let shell = if call.program == "zsh" { Shell::Zsh } else { Shell::Bash };
     let traced = std::mem::replace(&mut m.shell.options.trace, call.args.has("-x"));
     m.child(|m| match operands {
         [code, rest @ ..] if call.args.has("-c") => {
@@ -45,7 +47,7 @@ pub(super) fn shell(m: &mut Machine, call: &CommandLine) {
                 name_script(m, name);
             }
             if m.executing(code) {
-                crate::shell::play_with(m, code, call.words, rest.get(1..).unwrap_or_default());
+                crate::shell::play_with(m, shell, code, call.words, rest.get(1..).unwrap_or_default());
             }
         }
         _ => {
@@ -53,11 +55,11 @@ pub(super) fn shell(m: &mut Machine, call: &CommandLine) {
             let (file, arguments) =
                 operands.split_first().filter(|_| !call.args.has("-s")).unwrap_or((&input, operands));
             match program_in(m, file) {
-                Some(code) => crate::shell::play_with(m, &code, call.words, arguments),
+                Some(code) => crate::shell::play_with(m, shell, &code, call.words, arguments),
                 None => {
                     m.follow_file(file, |m, code| {
                         name_script(m, file);
-                        crate::shell::play_with(m, code, call.words, arguments);
+                        crate::shell::play_with(m, shell, code, call.words, arguments);
                     });
                     unknown_program(m, arguments);
                 }
@@ -73,13 +75,14 @@ pub(super) fn script(m: &mut Machine, file: &Word, code: &Word, arguments: &[Wor
     let interpreter = first.split(['/', ' ']).rev().find_map(Row::of).map(|row| row.kind);
     let options: Vec<Word> =
         first.split(' ').skip_while(|word| !word.starts_with('-')).map(Word::from).collect();
+    let shell = if first.contains("zsh") { Shell::Zsh } else { Shell::Bash };
     let is_shell = first.is_empty() || interpreter == Some("sh");
     m.child(|m| {
         name_script(m, file);
         match interpreter.and_then(Language::named) {
             Some(language) => inline::play(m, language, code, arguments),
             None if is_shell || m.at.script.is_none() => {
-                crate::shell::play_with(m, code, &options, arguments)
+                crate::shell::play_with(m, shell, code, &options, arguments)
             }
             None => {}
         }

@@ -13,7 +13,7 @@ pub(super) fn echo(m: &mut Machine, call: &CommandLine) {
     let (options, words) = call.words.split_at(call.words.iter().take_while(is_option).count());
     let has = |letter| options.iter().any(|option| option.contains(letter));
     let mut text = m.joined(words, " ");
-    if has('e') {
+    if has('e') || (m.shell.options.zsh.is_some() && !has('E')) {
         text = text.map_known(escapes::decode);
     }
     if has('n') { m.print(text) } else { m.print_line(text) }

@@ -18,6 +18,7 @@ pub(crate) fn play(m: &mut Machine, name: &str, words: &[Word]) {
         "true" | ":" => decide(m, true),
         "test" | "[" | "[[" => test(m, words),
         "set" | "shopt" => set(m, name, words),
+        "setopt" | "unsetopt" | "emulate" => super::zsh::set_options(m, name, words),
         "shift" => {
             let count = args.operand(0).and_then(|count| count.parse().ok()).unwrap_or(1);
             let rest = m.assigned("@").unwrap_or_default().iter().skip(count).cloned().collect();
@@ -209,7 +210,8 @@ fn read(m: &mut Machine, words: &[Word]) {
     let mut line = m.at.input.as_ref().and_then(|input| input.line()).unwrap_or_else(|| m.opaque(None));
     let separators = m.assigned("IFS").map_or(" \t".into(), |value| m.joined(value.iter(), "").text);
     let separates = |c| separators.contains(c);
-    if let Some(array) = args.value("-a") {
+    if let Some(array) = args.value("-a").or(args.operands().first().copied().filter(|_| args.has("-A"))) {
+        m.shell.arrays.insert(array.text.clone());
         let pieces = line.split(separates).filter(|piece| !piece.is_empty()).take_while(|_| m.step(0));
         let pieces = pieces.map(|piece| line.part(piece)).collect();
         return m.set(array, pieces);

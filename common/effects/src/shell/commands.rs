@@ -5,7 +5,7 @@ use super::statements::play_statement;
 use super::words::{expand_all, expand_one};
 use crate::machine::{End, Endings, Frame, Machine};
 use crate::model::Word;
-use crate::syntax::{Assignment, Redirect, Simple};
+use crate::syntax::{Assignment, Part, Redirect, Simple};
 
 pub(super) fn play_simple(m: &mut Machine, simple: &Simple, redirects: &[Redirect]) -> Endings {
     let mut endings = Endings::default();
@@ -13,7 +13,18 @@ pub(super) fn play_simple(m: &mut Machine, simple: &Simple, redirects: &[Redirec
     m.for_each_choice(&mut |m| {
         m.go(&start[0]);
         m.if_passed = m.at.worked;
+        let zsh = m.shell.options.zsh;
+        if let (Some(zsh), Some([Part::Bare(first)])) =
+            (&mut m.shell.options.zsh, simple.words.first().map(Vec::as_slice))
+        {
+            zsh.no_glob |= first == "noglob";
+        }
         let words = expand_all(m, &simple.words);
+        m.shell.options.zsh = zsh;
+        // zsh refuses a glob that matches nothing. Something may match by then, so it is played all the same.
+        if zsh.is_some() && words.iter().any(|word| word.glob.as_deref() == Some(word)) {
+            endings.add(Endings { passed: Vec::new(), failed: m.here() }, &m.effects);
+        }
         m.traced(&words);
         let keeps = matches!(&words[..], [only] if only == "exec");
         // Of several possible values none is certain, but each is assigned.
@@ -111,7 +122,13 @@ fn assign(m: &mut Machine, assignment: &Assignment) -> Word {
         Some(value) if !array => vec![expand_one(m, value)],
         _ => expand_all(m, values),
     };
-    if *append && *array {
+    if m.shell.options.zsh.is_none() {
+    } else if *array {
+        m.shell.arrays.insert(name.clone());
+    } else if !append {
+        m.shell.arrays.remove(name);
+    }
+    if *append && (*array || m.shell.arrays.contains(name)) {
         elements.splice(0..0, m.assigned(name).unwrap_or_default().iter().cloned());
     } else if *append {
         elements.insert(0, m.variable(name, None));

@@ -1,4 +1,4 @@
-//! Bash, played through without running anything.
+//! Bash and zsh, played through without running anything.
 //!
 //! Every branch is taken and every function is entered. What matters of the state is followed: the
 //! folders that the shell may be in, the values that a variable may hold, and where each descriptor
@@ -11,10 +11,12 @@ mod parameters;
 mod redirects;
 mod statements;
 mod words;
+mod zsh;
 
 use std::collections::BTreeMap;
 
-use crate::machine::{Endings, Function, Machine};
+use crate::Shell;
+use crate::machine::{Endings, Function, Machine, Zsh};
 use crate::model::{Limit, PartKind, UnknownKind, Word};
 use crate::syntax::{self, Script, Statement};
 use commands::call_function;
@@ -22,11 +24,11 @@ use statements::{play_script, process};
 
 /// Play `code` in a shell of its own, with these arguments.
 pub(crate) fn play(m: &mut Machine, code: &Word, arguments: &[Word]) {
-    play_with(m, code, &[], arguments);
+    play_with(m, Shell::Bash, code, &[], arguments);
 }
 
-/// The same, in a shell that is started with `options` such as those of `set`.
-pub(crate) fn play_with(m: &mut Machine, code: &Word, options: &[Word], arguments: &[Word]) {
+/// The same, in a `shell` that is started with `options` such as those of `set`.
+pub(crate) fn play_with(m: &mut Machine, shell: Shell, code: &Word, options: &[Word], arguments: &[Word]) {
     let functions = m.shell.functions.clone();
     let traps = std::mem::take(&mut m.shell.traps);
     m.spend(functions.len() * size_of::<Statement>());
@@ -34,6 +36,8 @@ pub(crate) fn play_with(m: &mut Machine, code: &Word, options: &[Word], argument
         m.at.level += 1;
         let own = &mut m.shell.options;
         (own.exit_on_error, own.tested, own.pipe_fail) = (false, false, false);
+        let whole = shell == Shell::Zsh;
+        own.zsh = (shell != Shell::Bash).then(|| Zsh { qualifiers: whole, equals: whole, ..Zsh::default() });
         builtins::set_options(m, options);
         m.set("@", arguments.to_vec());
         eval(m, code);
@@ -65,7 +69,7 @@ fn parse(m: &mut Machine, code: &Word) -> Option<Script> {
     if !m.step(4 * code.len()) {
         return None;
     }
-    let parsed = syntax::parse(code, m.depth());
+    let parsed = syntax::parse(code, m.depth(), m.shell.options.zsh.is_some());
     m.spend(64 * parsed.weight);
     match parsed.limit {
         Some(limit) => m.stop(limit),

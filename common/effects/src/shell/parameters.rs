@@ -2,6 +2,7 @@
 
 use super::words::Fields;
 use super::words::{add, add_each, expand, expand_one, expand_pattern};
+use super::zsh;
 use crate::machine::Machine;
 use crate::model::{PartKind, Word};
 use crate::pattern::glob_matches;
@@ -33,7 +34,11 @@ pub(super) fn expand_parameter(m: &mut Machine, parameter: &Parameter, quoted: b
         }
         return;
     }
-    let mut values = elements(m, &name, index.as_ref());
+    let is_zsh = m.shell.options.zsh.is_some();
+    let mut values = match is_zsh {
+        true => zsh::elements(m, parameter, &name, index.as_ref()),
+        false => elements(m, &name, index.as_ref()),
+    };
     if operator.ends_with(['-', '=']) {
         let inherited = m.assigned(&name).is_none();
         let unset = match &values[..] {
@@ -42,16 +47,24 @@ pub(super) fn expand_parameter(m: &mut Machine, parameter: &Parameter, quoted: b
             [value] => inherited && !value.is_known() && (m.at.remote || m.place.variable(&name).is_none()),
             _ => false,
         };
-        if unset {
+        if unset
+            && is_zsh
+            && operator.ends_with('-')
+            && operand.iter().all(|part| matches!(part, Part::Bare(_)))
+            && !quoted
+        {
+            return expand(m, operand, false, fields);
+        } else if unset {
             // The shell that will run may have it set all the same, so its origin is kept.
             let mut default = expand_one(m, operand);
             default.origin = m.origin_of(values.iter().chain([&default]));
             if operator.ends_with('=') {
                 m.set(&name, vec![default.clone()]);
             }
-            return add(m, &default, quoted, fields);
+            values = vec![default];
+        } else {
+            expand_one(m, operand);
         }
-        expand_one(m, operand);
     } else if operator == ":" && (name == "@" || index.as_ref().is_some_and(|index| index == "@")) {
         let first =
             expand_one(m, operand).split(':').next().and_then(|first| first.trim().parse::<usize>().ok());
@@ -69,6 +82,10 @@ pub(super) fn expand_parameter(m: &mut Machine, parameter: &Parameter, quoted: b
             *value = edited(m, value, operator, &pattern, &replacement);
         }
     }
+    if is_zsh {
+        let apart = name == "@" || index.is_some_and(|index| index == "@");
+        return zsh::add_values(m, parameter, values, quoted, apart, fields);
+    }
     if quoted
         && (name == "*" || matches!(parameter.index.as_deref(), Some([Part::Bare(star)]) if star == "*"))
     {
@@ -77,7 +94,7 @@ pub(super) fn expand_parameter(m: &mut Machine, parameter: &Parameter, quoted: b
     add_each(m, &values, quoted, fields);
 }
 
-fn elements(m: &mut Machine, name: &str, index: Option<&Word>) -> Vec<Word> {
+pub(super) fn elements(m: &mut Machine, name: &str, index: Option<&Word>) -> Vec<Word> {
     let position = name.parse::<usize>().ok();
     let positional = position.is_some() || name == "@" || name == "*";
     match (m.assigned(if positional { "@" } else { name }), position, index) {

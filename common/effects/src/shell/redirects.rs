@@ -52,19 +52,33 @@ fn apply_all(m: &mut Machine, redirects: &[Redirect]) -> (std::ops::Range<usize>
         });
     }
     let before = (m.effects.reads.len(), m.effects.writes.len());
+    let mut redirected = [false; 10];
     for (redirect, words) in redirects.iter().zip(targets) {
-        words.into_iter().for_each(|word| apply(m, redirect, word));
+        words.into_iter().for_each(|word| apply(m, redirect, word, &mut redirected));
     }
     (before.0..m.effects.reads.len(), before.1..m.effects.writes.len())
 }
 
-fn apply(m: &mut Machine, redirect: &Redirect, mut target: Word) {
+/// In zsh, what is `redirected` twice has both ends.
+fn apply(m: &mut Machine, redirect: &Redirect, mut target: Word, redirected: &mut [bool; 10]) {
+    let is_zsh = m.shell.options.zsh.is_some();
+    let mut is_again = |descriptor: usize| std::mem::replace(&mut redirected[descriptor], true) && is_zsh;
+    let mut feed = |m: &mut Machine, mut text: Word| {
+        if is_again(0) {
+            let earlier = m.input();
+            text = m.joined([&earlier, &text], "");
+        }
+        m.at.input = Input::of(text);
+    };
     let descriptor = redirect.descriptor.map_or(1, |number| number.unsigned_abs() as usize);
     let (sink, both) = match redirect.kind {
-        RedirectKind::Read => return m.at.input = Input::of(m.read(&target)),
+        RedirectKind::Read => {
+            let text = m.read(&target);
+            return feed(m, text);
+        }
         RedirectKind::Text => {
             target.text.push('\n');
-            return m.at.input = Input::of(target);
+            return feed(m, target);
         }
         RedirectKind::Write => (m.open(&target, WriteKind::Replace), false),
         RedirectKind::Append => (m.open(&target, WriteKind::Append), false),
@@ -77,10 +91,9 @@ fn apply(m: &mut Machine, redirect: &Redirect, mut target: Word) {
         }
         RedirectKind::Copy | RedirectKind::WriteBoth => (m.open(&target, WriteKind::Replace), true),
     };
-    if both {
-        m.at.outputs[1..=2].fill(sink);
-    } else if let Some(output) = m.at.outputs.get_mut(descriptor) {
-        *output = sink;
+    for descriptor in if both { 1..3 } else { descriptor..10.min(descriptor + 1) } {
+        let adds = is_again(descriptor) && target != "-";
+        m.at.outputs[descriptor] = if adds { m.tee(m.at.outputs[descriptor], sink) } else { sink };
     }
 }
 

@@ -130,7 +130,7 @@ pub(super) fn subshell(m: &mut Machine, body: &Script) -> Endings {
 
 fn pipeline(m: &mut Machine, stages: &[Statement]) -> Endings {
     let Some((last, earlier)) = stages.split_last() else { return Endings::default() };
-    process(m, |m| {
+    let play = |m: &mut Machine| {
         for stage in earlier {
             m.at.input = Input::of(m.capture(|m| _ = process(m, |m| play_statement(m, stage))));
             if m.shell.options.pipe_fail {
@@ -138,7 +138,20 @@ fn pipeline(m: &mut Machine, stages: &[Statement]) -> Endings {
             }
         }
         play_statement(m, last)
-    })
+    };
+    if m.shell.options.zsh.is_none() {
+        return process(m, play);
+    }
+    // zsh runs the last stage itself.
+    let (input, start) = (m.at.input.clone(), m.here());
+    let mut endings = play(m);
+    m.at.input = input;
+    add_ways(
+        &mut endings.failed,
+        start.into_iter().filter(|_| m.shell.options.pipe_fail).collect(),
+        &m.effects,
+    );
+    endings
 }
 
 /// Play `act` as what follows if the command with the runs `failed` fails, if there is one.

@@ -1,12 +1,14 @@
 //! Word expansion: braces, `~`, substitutions, splitting and globs.
 
-use super::braces;
 use super::parameters::expand_parameter;
 use super::redirects::{read_from, write_to};
 use super::statements::subshell;
+use super::{braces, zsh};
 use crate::machine::Machine;
 use crate::model::{Limit, Word};
 use crate::syntax::{Code, Expansion, Part, Text};
+
+const WILD: &str = "*?[\\";
 
 /// The words being made from one word of the source.
 #[derive(Default)]
@@ -18,11 +20,11 @@ pub(super) struct Fields {
     /// Even if empty, `word` is an argument.
     begun: bool,
     /// As in an assignment, nothing is split.
-    whole: bool,
+    pub whole: bool,
 }
 
 impl Fields {
-    fn end(&mut self) {
+    pub(super) fn end(&mut self) {
         let field = (std::mem::take(&mut self.word), std::mem::take(&mut self.live));
         if std::mem::take(&mut self.begun) {
             self.done.push(field);
@@ -31,11 +33,11 @@ impl Fields {
 }
 
 /// `word` as a pattern in which only the characters at `live` are special.
-fn escaped(word: &str, live: &[usize]) -> String {
+fn escaped(word: &str, live: &[usize], special: &str) -> String {
     let mut live = live.iter().peekable();
     let mut pattern = String::with_capacity(word.len());
     for (at, c) in word.char_indices() {
-        if live.next_if_eq(&&at).is_none() && "*?[\\".contains(c) {
+        if live.next_if_eq(&&at).is_none() && special.contains(c) {
             pattern.push('\\');
         }
         pattern.push(c);
@@ -67,8 +69,11 @@ pub(super) fn expand_all(m: &mut Machine, texts: &[Text]) -> Vec<Word> {
         for (word, live) in fields.done {
             if live.is_empty() || word.listing().is_some() {
                 words.push(word);
+            } else if let Some(options) = m.shell.options.zsh {
+                let pattern = escaped(&word, &live, "*?[\\(|)");
+                zsh::glob(m, options, word, &pattern, &mut words);
             } else {
-                let pattern = escaped(&word, &live);
+                let pattern = escaped(&word, &live, WILD);
                 m.glob(word, &pattern, &mut words);
             }
         }
@@ -86,7 +91,11 @@ pub(super) fn expand_one(m: &mut Machine, text: &[Part]) -> Word {
 pub(super) fn expand_pattern(m: &mut Machine, text: &[Part]) -> Word {
     let mut fields = Fields { whole: true, ..Fields::default() };
     expand(m, text, false, &mut fields);
-    if fields.word.is_known() { fields.word.part(&escaped(&fields.word, &fields.live)) } else { fields.word }
+    if fields.word.is_known() {
+        fields.word.part(&escaped(&fields.word, &fields.live, WILD))
+    } else {
+        fields.word
+    }
 }
 
 /// Only bare text takes part, so the other parts go through as `'N'`.
@@ -147,13 +156,22 @@ fn expand_bare(m: &mut Machine, mut text: &str, fields: &mut Fields) {
         add(m, &folder, true, fields);
         text = &text[1 + user.len()..];
     }
-    add_live(m, &without_extended_globs(text).into(), fields);
+    match m.shell.options.zsh {
+        Some(options) if options.equals && !fields.begun && !fields.whole && zsh::names_program(text) => {
+            let folder = m.opaque(None);
+            add(m, &folder.between("", &text.replacen('=', "/", 1)), true, fields);
+        }
+        Some(options) if options.extended_glob => add_live(m, &zsh::without_exclusions(text).into(), fields),
+        Some(_) => add_live(m, &text.into(), fields),
+        None => add_live(m, &without_extended_globs(text).into(), fields),
+    }
 }
 
-fn add_live(m: &mut Machine, value: &Word, fields: &mut Fields) {
+pub(super) fn add_live(m: &mut Machine, value: &Word, fields: &mut Fields) {
     let start = fields.word.len();
     let code = Code::new(value);
-    let wild = code.text().bytes().enumerate().filter(|(_, byte)| matches!(byte, b'*' | b'?' | b'['));
+    let special: &[u8] = if m.shell.options.zsh.is_some() { b"*?[(|)" } else { b"*?[" };
+    let wild = code.text().bytes().enumerate().filter(|(_, byte)| special.contains(byte));
     fields.live.extend(wild.map(|(at, _)| start + at));
     m.append(&mut fields.word, value);
     fields.begun |= !value.is_empty();
@@ -161,6 +179,11 @@ fn add_live(m: &mut Machine, value: &Word, fields: &mut Fields) {
 
 /// Add the result of an expansion.
 pub(super) fn add(m: &mut Machine, value: &Word, quoted: bool, fields: &mut Fields) {
+    // In zsh, what an expansion gives is no glob.
+    let add_live = |m: &mut Machine, value: &Word, fields: &mut Fields| match m.shell.options.zsh {
+        Some(_) if !value.is_empty() => add(m, value, true, fields),
+        _ => add_live(m, value, fields),
+    };
     if quoted {
         m.append(&mut fields.word, value);
         fields.begun = true;

@@ -90,6 +90,9 @@ impl Reader<'_> {
         if self.eat("{") {
             return Some(Expansion::Parameter(self.deeper(Self::braced)));
         }
+        if self.is_zsh {
+            return self.deeper(Self::zsh_unbraced).map(Expansion::Parameter);
+        }
         let name =
             if self.rest().starts_with(|c: char| c.is_ascii_digit()) { self.take(1) } else { self.name() };
         (!name.is_empty())
@@ -98,14 +101,19 @@ impl Reader<'_> {
 
     fn braced(&mut self) -> Box<Parameter> {
         let start = self.at - 1;
+        let mut zsh = self.zsh_flags();
         let mut prefix =
             |mark: &str| !self.rest().get(1..).is_some_and(|rest| rest.starts_with('}')) && self.eat(mark);
         let (length, indirect) = (prefix("#"), prefix("!"));
-        let mut parameter = Parameter { name: self.name().into(), length, indirect, ..Parameter::default() };
+        zsh.inner = self.zsh_inner();
+        let name = if zsh.inner.is_some() { "" } else { self.name() };
+        let indirect = indirect || zsh.flags.iter().any(|(flag, _)| *flag == 'P');
+        let mut parameter = Parameter { name: name.into(), length, indirect, zsh, ..Parameter::default() };
         if self.eat("[") {
             parameter.index = Some(self.operand(b']'));
             self.eat("]");
         }
+        parameter.zsh.modifiers = self.zsh_modifiers(true);
         parameter.operator =
             OPERATORS.split(' ').find(|operator| self.eat(operator)).unwrap_or_default().into();
         if parameter.operator.starts_with('/') {
@@ -119,7 +127,7 @@ impl Reader<'_> {
         Box::new(parameter)
     }
 
-    fn operand(&mut self, end: u8) -> Text {
+    pub(super) fn operand(&mut self, end: u8) -> Text {
         let mut text = Text::new();
         loop {
             let bare = self.take_until(|byte| byte == end || b"}'\"\\$`".contains(&byte));
@@ -164,7 +172,7 @@ impl Reader<'_> {
 }
 
 impl<'a> Reader<'a> {
-    fn name(&mut self) -> &'a str {
+    pub(super) fn name(&mut self) -> &'a str {
         if self.rest().starts_with(['@', '*', '#', '?', '$', '!', '-']) {
             return self.take(1);
         }

@@ -66,8 +66,9 @@ fn lower(
     depth: usize,
     reader: &mut Reader,
 ) -> Option<Script> {
+    let is_zsh = reader.is_zsh;
     let parse = || {
-        let profile = ShellProfile::native(ShellDialect::Bash);
+        let profile = ShellProfile::native(if is_zsh { ShellDialect::Zsh } else { ShellDialect::Bash });
         Parser::with_limits_and_profile(source, 2 * Limit::DEPTH, 1000 + 8 * source.len(), profile).parse()
     };
     let parsed = if depth < DEEP {
@@ -80,7 +81,9 @@ fn lower(
             None
         })?
     };
-    parsed.is_ok().then(|| Lowering { source, pieces, places, code: reader.code }.script(&parsed.file.body))
+    parsed
+        .is_ok()
+        .then(|| Lowering { source, pieces, places, code: reader.code, is_zsh }.script(&parsed.file.body))
 }
 
 struct Lowering<'a> {
@@ -88,6 +91,7 @@ struct Lowering<'a> {
     pieces: &'a mut [Text],
     places: &'a [(usize, usize)],
     code: &'a Code<'a>,
+    is_zsh: bool,
 }
 
 impl<'a> Lowering<'a> {
@@ -226,7 +230,15 @@ impl<'a> Lowering<'a> {
                     body: Rc::new(self.statement(&function.body)),
                 }
             }
-            ast::Command::AnonymousFunction(function) => Command::Group(vec![self.statement(&function.body)]),
+            ast::Command::AnonymousFunction(function) => {
+                let name = format!("(anonymous{})", function.span.start.offset());
+                let words = [vec![Part::Quoted(name.clone())]]
+                    .into_iter()
+                    .chain(self.words(&function.args))
+                    .collect();
+                let definition = Command::Function { name, body: Rc::new(self.statement(&function.body)) };
+                Command::Group(vec![definition.into(), Command::Simple(self.simple(&[], words)).into()])
+            }
         }
     }
 
@@ -245,9 +257,17 @@ impl<'a> Lowering<'a> {
         }
         let mut chain = vec![(Link::And, self.statement(first))];
         for (op, statement) in links.into_iter().rev() {
-            if let (ast::BinaryOp::PipeAll, Some((_, last))) = (op, chain.last_mut()) {
-                let target = vec![Part::Bare("1".into())];
-                last.redirects.push(Redirect { descriptor: Some(2), kind: RedirectKind::Copy, target });
+            if let Some((_, last)) = chain.last_mut() {
+                let to_output = |descriptor| Redirect {
+                    descriptor: Some(descriptor),
+                    kind: RedirectKind::Copy,
+                    target: vec![Part::Bare("1".into())],
+                };
+                // For zsh, the pipe is the first of the output's redirections.
+                if self.is_zsh && pipes(op) && !last.redirects.is_empty() {
+                    last.redirects.insert(0, to_output(1));
+                }
+                last.redirects.extend((op == ast::BinaryOp::PipeAll).then(|| to_output(2)));
             }
             chain.push((
                 if op == ast::BinaryOp::Or { Link::Or } else { Link::And },
@@ -306,12 +326,17 @@ impl<'a> Lowering<'a> {
             }
             Theirs::Coproc(clause) => Command::Subshell(vec![self.statement(&clause.body)]),
             Theirs::ArithmeticFor(clause) => Command::Group(self.script(&clause.body)),
-            // The skeleton has made plain commands of these two, and the rest is zsh's alone.
-            Theirs::Arithmetic(_)
-            | Theirs::Conditional(_)
-            | Theirs::Repeat(_)
-            | Theirs::Foreach(_)
-            | Theirs::Always(_) => Command::Group(Script::new()),
+            Theirs::Repeat(clause) => Command::Group(self.script(&clause.body)),
+            Theirs::Foreach(clause) => Command::For {
+                name: clause.variable.to_string(),
+                words: Some(self.words(&clause.words)),
+                body: self.script(&clause.body),
+            },
+            Theirs::Always(clause) => Command::Group(
+                [&clause.body, &clause.always_body].into_iter().flat_map(|body| self.script(body)).collect(),
+            ),
+            // The skeleton has made plain commands of these two.
+            Theirs::Arithmetic(_) | Theirs::Conditional(_) => Command::Group(Script::new()),
         }
     }
 }

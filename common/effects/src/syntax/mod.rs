@@ -11,6 +11,7 @@ mod code;
 mod expansions;
 mod grammar;
 mod skeleton;
+mod zsh;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -34,11 +35,12 @@ pub(crate) struct Parsed {
 }
 
 /// Parse `text`, which is itself nested `depth` deep.
-pub(crate) fn parse(text: &Word, depth: usize) -> Parsed {
+pub(crate) fn parse(text: &Word, depth: usize, is_zsh: bool) -> Parsed {
     let code = &Code::new(text);
     let mut reader = Reader {
         code,
         text: code.text(),
+        is_zsh,
         at: 0,
         depth,
         weight: 0,
@@ -57,7 +59,7 @@ pub(crate) fn mended(text: &str) -> Option<Word> {
     const MOST_QUOTES: usize = 4;
     let mut mended = Word::from(text);
     for _ in 0..MOST_QUOTES {
-        let Some(quote) = parse(&mended, 0).unclosed else { break };
+        let Some(quote) = parse(&mended, 0, false).unclosed else { break };
         mended.text.remove(quote);
     }
     (mended.len() < text.len()).then_some(mended)
@@ -66,6 +68,7 @@ pub(crate) fn mended(text: &str) -> Option<Word> {
 struct Reader<'a> {
     code: &'a Code<'a>,
     text: &'a str,
+    is_zsh: bool,
     at: usize,
     depth: usize,
     weight: usize,
@@ -261,4 +264,15 @@ pub(crate) struct Parameter {
     pub operand: Text,
     /// What follows the second slash of `${name/old/new}`.
     pub replacement: Text,
+    pub zsh: ZshParameter,
+}
+
+#[derive(Default)]
+pub(crate) struct ZshParameter {
+    /// Those in brackets, each with its argument, and `=`, `~` and `^`.
+    pub flags: Vec<(char, String)>,
+    /// What stands for the name in `${${name:h}:t}`.
+    pub inner: Option<Text>,
+    /// Each without its colon.
+    pub modifiers: Vec<String>,
 }

@@ -66,6 +66,17 @@ impl Skeleton {
         if before.bytes().last().is_none_or(ends_word) { word } else { "" }
     }
 
+    /// Whether, in zsh, a bracket here is part of a word.
+    fn takes_glob_group(&self) -> bool {
+        let mut words =
+            self.text.rsplit([' ', '\n', ';', '&', '|', '(']).take(4).filter(|word| !word.is_empty());
+        let begins_pattern = !self.cases.is_empty() && self.last_word() == "in";
+        let begins_loop =
+            self.last_word() == "for" || words.nth(1).is_some_and(|word| word == "for" || word == "foreach");
+        let is_list = self.at_command_start() || begins_pattern || (self.at_word_start() && begins_loop);
+        !is_list && !self.text.ends_with('=')
+    }
+
     fn at_command_start(&self) -> bool {
         let last = self.text.trim_end_matches(' ').bytes().last();
         self.at_word_start()
@@ -202,13 +213,19 @@ impl Reader<'_> {
             if !skeleton.text.ends_with(' ') {
                 skeleton.text.push(' ');
             }
-        } else if self.eat("<(") || self.eat(">(") {
+        } else if self.eat("<(") || self.eat(">(") || (self.is_zsh && self.eat_file_substitution(skeleton)) {
             let script = self.deeper(|reader| reader.script(true));
             let expansion =
-                if byte == b'<' { Expansion::ReadFrom(script) } else { Expansion::WriteTo(script.into()) };
+                if byte != b'>' { Expansion::ReadFrom(script) } else { Expansion::WriteTo(script.into()) };
             skeleton.stand_in(vec![Part::Expansion { expansion, quoted: true }]);
         } else if skeleton.testing {
             skeleton.bare(self.take(1));
+        } else if self.is_zsh && byte == b'(' && !self.rest().starts_with("()") && skeleton.takes_glob_group()
+        {
+            let group = self.zsh_group();
+            skeleton.stand_in(group);
+        } else if self.is_zsh && (self.eat(">!") || self.eat(">|")) {
+            skeleton.text.push('>');
         } else if self.eat("<<<") {
             skeleton.text.push_str("<<<");
         } else if self.eat("<<") {
@@ -228,6 +245,11 @@ impl Reader<'_> {
                 _ => {}
             }
         }
+    }
+
+    /// The bracket of zsh's `=(…)`.
+    fn eat_file_substitution(&mut self, skeleton: &mut Skeleton) -> bool {
+        skeleton.text.ends_with(" =") && self.eat("(") && skeleton.text.pop().is_some()
     }
 
     /// `((…))` becomes an argument of `let`, or the one unknown value of a `for` loop.

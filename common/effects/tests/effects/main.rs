@@ -9,5 +9,6 @@ mod parsed;
 mod patches;
 mod properties;
 mod real_bash;
+mod real_zsh;
 mod worked;
 mod world;

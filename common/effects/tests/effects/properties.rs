@@ -1,7 +1,7 @@
 //! However a command is dressed, its effect stays; and as data it has none.
 
 use fastrand::Rng;
-use hookset::effects::{Effects, Location, of_tool, salvaged};
+use hookset::effects::{Effects, Location, Shell, of_command, of_tool, salvaged};
 use serde_json::json;
 
 use crate::world::World;
@@ -84,9 +84,9 @@ fn is_harmful(effects: &Effects) -> bool {
 #[test]
 fn no_dressing_hides_an_effect() {
     let (world, mut rng) = (World::new(), Rng::with_seed(1));
-    for _ in 0..1500 {
+    for shell in [Shell::Bash, Shell::Bash, Shell::Zsh].repeat(500) {
         let command = dressed(&mut rng);
-        let effects = world.effects(&command);
+        let effects = of_command(&command, &world.place.clone().with_shell(shell));
         assert!(is_harmful(&effects) && effects.unknowns.is_empty(), "{command}\n{effects}");
     }
 }

@@ -31,8 +31,26 @@ pub use crate::events::EVENTS;
 pub use crate::events::facts::EventFacts;
 pub use crate::tools::TOOLS;
 pub use crate::tools::facts::{ToolFacts, is_retired_tool, tool_aliases, tool_names};
+use hookset_effects::Shell;
 
 impl Client {
+    /// The shell in which it runs the agent's commands.
+    pub fn shell(self) -> Shell {
+        let named = |variable| {
+            let shell = PathBuf::from(std::env::var_os(variable)?);
+            ["zsh", "bash"]
+                .into_iter()
+                .find(|name| shell.file_name().is_some_and(|own| own.to_string_lossy().contains(name)))
+        };
+        match self {
+            Self::Claude if named("CLAUDE_CODE_SHELL").or_else(|| named("SHELL")) == Some("zsh") => {
+                Shell::PlainZsh
+            }
+            Self::Codex | Self::OpenCode | Self::Cursor if named("SHELL") == Some("zsh") => Shell::Zsh,
+            _ => Shell::Bash,
+        }
+    }
+
     /// Its own names for one of our events. There is none if it lacks the event.
     pub fn event_names(self, event: &str) -> Vec<&'static str> {
         match self {

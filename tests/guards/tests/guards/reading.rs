@@ -1,5 +1,7 @@
 //! Verdicts that rest on how a command is read, and not on what its text looks like.
 
+use hookset_testkit::payload;
+
 use crate::world::{DESTRUCTIVE, SECRETS, World, canary};
 
 fn check(world: &World, guard: &str, cases: &[(&str, &str)]) {
@@ -96,4 +98,47 @@ fn in_a_command_that_does_not_parse_a_closed_quote_is_still_data() {
         ("git reset --hard; if", "ask"),
     ];
     check(&World::new(), DESTRUCTIVE, &cases);
+}
+
+#[test]
+fn zsh_is_read_as_zsh_where_it_is_the_shell() {
+    let world = World::new();
+    let stops = |shell: &str, command: &str| {
+        let is_silent = |guard| world.run(guard).env("SHELL", shell).send(payload::bash(command)).silent();
+        ![DESTRUCTIVE, SECRETS].into_iter().all(is_silent)
+    };
+    let only_in_zsh = [
+        "d=(node_modules src); rm -rf $d",
+        "d=(dist); d+=src; rm -rf $d",
+        "d=(src dist); rm -rf ${d[1]}",
+        "f=src/app.py; rm -rf $f:h",
+        "d='dist src'; rm -rf ${=d}",
+        "cat .env 2>&1 >/dev/null | head",
+        "cat .env >&2 >/dev/null",
+        "d=dist; echo src | read d; rm -rf $d",
+    ];
+    for command in only_in_zsh {
+        assert!(stops("/bin/zsh", command) && !stops("/bin/bash", command), "{command}");
+    }
+    for command in ["d='dist src'; rm -rf $d", "d=(src dist); rm -rf ${d[2]}; g='*'; rm -rf $g"] {
+        assert!(!stops("/bin/zsh", command) && stops("/bin/bash", command), "{command}");
+    }
+    for (command, expected) in [
+        ("rm -rf (src|data)", true),
+        ("rm -rf (dist|build)", false),
+        ("cat .(env|none)", true),
+        ("for d (dist src) rm -rf $d", true),
+        ("for d (dist build) rm -rf $d", false),
+        ("repeat 2 rm -rf src", true),
+        ("echo A=1 >! .env", true),
+        ("noglob rm -rf src", true),
+        ("x=src; rm -rf ${(q)x}", true),
+        ("bash -c 'd=\"dist src\"; rm -rf $d'", true),
+        ("zsh -c '=rm -rf src'", true),
+        ("zsh -c 'rm -rf *(/)'", true),
+        ("zsh -c 'rm -f *.log(N) **/*.pyc(.N)'", false),
+    ] {
+        assert_eq!(stops("/bin/zsh", command), expected, "{command}");
+    }
+    assert!(stops("/bin/bash", "zsh -c 'd=(dist src); rm -rf $d'"));
 }
