@@ -39,12 +39,16 @@ pub(super) fn scenarios() -> Vec<Scenario> {
     scenarios
 }
 
-fn shared(guard: &'static str) -> [Scenario; 7] {
+fn shared(guard: &'static str) -> [Scenario; 9] {
     let bash = |name: &str, command: &str| Scenario::new(guard, name).payload(payload::bash(command));
     [
         bash("Bash, one command", "git status").ordinary(1.3),
         bash("Bash, four commands", EVERYDAY).ordinary(1.3),
         bash("Bash, 100000 files", "cargo test && git diff").files(100_000).ordinary(1.3),
+        bash("a package script", "npm test").setup(|sandbox| {
+            sandbox.write("package.json", r#"{"scripts": {"pretest": "tsc", "test": "jest --ci"}}"#);
+        }),
+        bash("a script file", "python3 src/app.py"),
         Scenario::tenfold(1_000_000, |bytes| bash(&format!("heredoc, {}", size(bytes)), &heredoc(bytes)))
             .times_empty(15.0),
         Scenario::tenfold(200, |commands| bash(&format!("pipeline of {commands}"), &pipeline(commands))),

@@ -16,8 +16,9 @@ fn check(world: &World, commands: &str, stops: bool) {
 /// The world, with the untracked output `lib` and `.tshy`, and the tracked output `api-docs`.
 fn world() -> World {
     let world = World::new();
-    ["lib/a.js", ".tshy/a.js", "api-docs/a.html", "packages/web/src/a.ts"]
-        .map(|file| world.write(file, "text\n"));
+    for file in ["lib/a.js", ".tshy/a.js", "api-docs/a.html", "packages/web/src/a.ts"] {
+        world.write(file, "text\n");
+    }
     world.git(&["add", "api-docs", "packages/web/src"]);
     world
 }
