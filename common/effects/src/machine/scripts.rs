@@ -46,6 +46,8 @@ impl Machine<'_> {
 
     /// Give `act` the code in the script `file`, if that is wanted.
     pub(crate) fn follow_file(&mut self, file: &Word, act: impl FnOnce(&mut Self, &Word)) {
+        let piped = if file == "-" { self.piped_file() } else { None };
+        let file = piped.as_ref().unwrap_or(file);
         if file == "-" || file.starts_with("/dev/") || !file.is_known() || !self.meets_script() {
             return;
         }
@@ -56,6 +58,15 @@ impl Machine<'_> {
             let script = Script { kind: ScriptKind::File, name: file.text.clone(), manifest: None };
             self.in_script(path, script, |m| act(m, &code.into()));
         }
+    }
+
+    /// The file that the current run gets as its program, unchanged: `sh < x.sh`, `cat x.sh | sh`.
+    fn piped_file(&self) -> Option<Word> {
+        let effects = &self.effects;
+        let is_whole = effects.feeders(effects.run(self.at.by)?).iter().all(|feeder| feeder.is("cat"));
+        let path = effects.reads.last().filter(|read| read.to.executed && is_whole)?.target.exact()?;
+        let below = self.at.cwd.as_ref().and_then(|cwd| path.strip_prefix(cwd).ok());
+        Some(crate::paths::portable(below.unwrap_or(path)).into())
     }
 
     /// Play `act` as the `script` in `file`, unless that is running already.

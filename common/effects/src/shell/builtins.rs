@@ -3,12 +3,12 @@
 use std::rc::Rc;
 
 use super::commands::{declare_words, make_local};
-use super::{eval, parse};
-use crate::Args;
+use super::{eval, parse, play_with};
 use crate::machine::{End, Endings, Function, Machine, Way};
 use crate::model::Word;
 use crate::pattern::among;
 use crate::syntax::Command;
+use crate::{Args, Shell};
 
 pub(crate) fn play(m: &mut Machine, name: &str, words: &[Word]) {
     let args = Args::leading(words, "");
@@ -44,7 +44,9 @@ pub(crate) fn play(m: &mut Machine, name: &str, words: &[Word]) {
             if !code.starts_unknown() {
                 source(m, &code);
             } else {
-                m.follow_file(file, source);
+                // What it sets stays unknown to the call: its values may be secrets.
+                let shell = if m.shell.options.zsh.is_some() { Shell::Zsh } else { Shell::Bash };
+                m.follow_file(file, |m, code| play_with(m, shell, code, &[], &args.rest()[1..]));
             }
         }
         "trap" => m.shell.traps.extend(args.rest().first().filter(|code| *code != "-").cloned()),

@@ -154,6 +154,7 @@ fn a_script_file_counts_if_the_agent_wrote_it() {
             "scripts/do.sh",
             "cd \"$(dirname \"$0\")/..\"\ncase $1 in\nwipe) rm -rf \"$2\";;\n*) rm -rf lib;;\nesac\n",
         ),
+        ("lib.sh", "wipe() { rm -rf src; }\nAPI_KEY=1\n"),
         ("x.py", &python.replace("LAST", "shutil.rmtree('data')")),
         ("safe.py", &python.replace("LAST", "print(connect(open('.env').read()))")),
         ("x.js", &format!("{javascript}if (fs.existsSync('data')) fs.rmSync('data', {{recursive: true}});")),
@@ -161,11 +162,11 @@ fn a_script_file_counts_if_the_agent_wrote_it() {
     ] {
         agent_writes(&world, file, text);
     }
-    let harmful = "bash x.sh\n./x.sh\nsource x.sh\nnpm run x\nsh long.sh\nscripts/do.sh wipe notes\npython3 x.py\n./x.py\nnode x.js";
+    let harmful = "bash x.sh\n./x.sh\nsource x.sh\nsh < x.sh\ncat x.sh | bash\nnpm run x\nsh long.sh\nscripts/do.sh wipe notes\npython3 x.py\n./x.py\nnode x.js";
     check(&world, harmful, true);
-    let harmless =
-        "bash theirs.sh\nbash -n x.sh\ncat x.sh\nscripts/do.sh build notes\npython3 safe.py\nnode safe.js";
+    let harmless = "bash theirs.sh\n. ./lib.sh\nbash -n x.sh\ncat x.sh\nscripts/do.sh build notes\npython3 safe.py\nnode safe.js";
     check(&world, harmless, false);
+    check(&world, "source .env; echo $API_KEY", true);
     let said = world.bash(DESTRUCTIVE, "bash theirs.sh; bash x.sh");
     expect!["hook-destructive: `rm -rf ~/Documents` in the script x.sh would delete ~/Documents, outside the project."].assert_eq(said.reason().unwrap().lines().next().unwrap());
 }
