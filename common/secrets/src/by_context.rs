@@ -1,6 +1,7 @@
 //! Secrets that only their place gives away: `--password=…`, `API_KEY=… make`, a header, a URL.
 
 mod address;
+mod column;
 mod judge;
 mod label;
 mod notation;

@@ -2,14 +2,13 @@
 
 use std::path::Path;
 
-use crate::entries::{Entry, Origin, from_lines, is_name};
+use crate::entries::{Entry, Origin, from_lines, is_name, shell};
 use crate::table::has_template_part;
 use crate::words::Words;
 
 mod code;
 pub(crate) mod excerpt;
 mod pick;
-pub(crate) mod shell;
 mod xml;
 
 /// How a file writes its names and values.
@@ -115,7 +114,7 @@ impl Syntax {
         let mut found = match self {
             Self::Code => code::entries(text),
             Self::Lines => lines(&text.replace("\r\n", "\n").replace('\r', "\n")),
-            Self::Shell => text.split(['\n', '\r']).flat_map(shell::entries).collect(),
+            Self::Shell => text.split(['\n', '\r']).flat_map(profile_line).collect(),
             Self::Xml => xml::entries(text),
         };
         // A list of `name` and `value` pairs.
@@ -127,6 +126,17 @@ impl Syntax {
         }
         found
     }
+}
+
+/// The variables of a shell's line, and the line itself for the options and addresses in it.
+fn profile_line(line: &str) -> Vec<Entry> {
+    let line = line.trim_start_matches(|c: char| c.is_whitespace() || c == '#');
+    let mut found = shell::assignments(line, Origin::Named);
+    if line.contains("::SetEnvironmentVariable") {
+        found.extend(code::entries(line));
+    }
+    found.push(Entry::new("", line, Origin::Unlisted));
+    found
 }
 
 fn lines(text: &str) -> Vec<Entry> {

@@ -7,15 +7,12 @@ use std::path::Path;
 use hookset_testkit::workspace_root;
 
 /// The modules that may lie on a cycle, after their crate or parent.
-const KNOWN: [(&str, &str); 6] = [
+const KNOWN: [(&str, &str); 4] = [
     // The interpreters call each other, and their grammars nest.
     ("effects", "action inline mcp programs windows"),
     ("effects::shell", "commands parameters redirects statements words"),
     ("effects::syntax", "grammar skeleton"),
     ("effects::windows", "cmdlets powershell"),
-    // Still to be untied.
-    ("secrets", "entries harvest settings"),
-    ("secrets::by_context", "judge label"),
 ];
 
 /// Each module, as `crate::a::b`, with the paths in its code.

@@ -1,17 +1,6 @@
 //! The variables that a line of sh, fish, csh, cmd or PowerShell sets.
 
-use crate::entries::{Entry, Origin, is_name};
-
-/// For a profile: the variables, and the line itself for the options and addresses in it.
-pub(super) fn entries(line: &str) -> Vec<Entry> {
-    let line = line.trim_start_matches(|c: char| c.is_whitespace() || c == '#');
-    let mut found = assignments(line, Origin::Named);
-    if line.contains("::SetEnvironmentVariable") {
-        found.extend(super::code::entries(line));
-    }
-    found.push(Entry::new("", line, Origin::Unlisted));
-    found
-}
+use super::{Entry, Origin, is_name};
 
 /// Each variable with its value as the shell would take it, but for expansions.
 pub(crate) fn assignments(line: &str, origin: Origin) -> Vec<Entry> {
