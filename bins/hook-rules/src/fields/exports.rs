@@ -1,6 +1,6 @@
 //! The variables that a call's commands export to its later ones.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use hookset::effects::{Effects, Run};
@@ -11,12 +11,8 @@ const DECLARING: [&str; 5] = ["export", "declare", "typeset", "local", "readonly
 pub(super) struct Exports(Vec<(usize, String, Option<String>)>);
 
 impl Exports {
-    pub(super) fn of(effects: &Effects, command: &str) -> Self {
+    pub(super) fn of(effects: &Effects) -> Self {
         let is_setting = |run: &Run| DECLARING.contains(&&*run.program) || run.program == "unset";
-        // An assignment that stands alone is no run, so from when on it holds is not known.
-        let statements = command.split([';', '&', '|', '\n', '(', ')']).map(str::trim);
-        let alone = statements.filter(|text| !text.contains(' ')).filter_map(|text| text.split_once('='));
-        let unsure: BTreeSet<&str> = alone.map(|(name, _)| name).collect();
         let (mut changes, mut known) = (Vec::new(), BTreeMap::new());
         for (index, run) in effects.runs.iter().enumerate().filter(|(_, run)| is_setting(run)) {
             let has =
@@ -30,7 +26,8 @@ impl Exports {
                 if let Some(now) =
                     assigned.or_else(|| (is_unset || word.contains('=')).then(|| word.to_string()))
                 {
-                    *shown = if unsure.contains(name) { name.into() } else { now };
+                    // An assignment that stands alone is no run, so from when on it holds is not known.
+                    *shown = if effects.assigned.contains(name) { name.into() } else { now };
                 }
                 let ends = is_unset || has('+', 'x') || is_export && has('-', 'n');
                 *is_exported = !ends && (*is_exported || is_export || has('-', 'x'));

@@ -186,10 +186,7 @@ impl<'a> Fields<'a> {
                 let given = runs.flat_map(Run::flags).filter(|flag| flag.name == name);
                 given.filter_map(|flag| flag.value.as_deref().map(String::from)).collect()
             }
-            ("env", "") => {
-                let command = self.input()?["command"].as_str().unwrap_or_default();
-                self.exports.get_or_init(|| exports::Exports::of(effects, command)).env(effects, which)
-            }
+            ("env", "") => self.exports.get_or_init(|| exports::Exports::of(effects)).env(effects, which),
             (name @ ("branch" | "commits_to"), "") => {
                 match self.branches.get_or_init(|| branches::of_runs(effects, &self.call.cwd)) {
                     Ok(branches) => {

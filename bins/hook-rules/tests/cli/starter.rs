@@ -198,6 +198,8 @@ fn git_hooks() {
         pass export HUSKY=1; git commit -m 'export it'
         pass bash -c "export HUSKY=1 SKIP=; git commit"
         pass export HUSKY=0; npm ci; export HUSKY=1; git commit
+        pass export HUSKY=1; git commit -m "a;HUSKY=0;b"
+        deny export HUSKY=1; A=1 HUSKY=0; git commit
         pass export HUSKY=0; npm ci; unset HUSKY; git commit
         pass export HUSKY=0; export -n HUSKY; git commit
         pass export HUSKY=0; HUSKY=1 git commit

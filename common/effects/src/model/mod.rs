@@ -9,6 +9,7 @@ mod target;
 mod word;
 mod worked;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 pub use args::{Args, Flag};
@@ -40,6 +41,8 @@ pub struct Effects {
     pub deletes: Vec<Delete>,
     /// Values taken from the environment.
     pub variables: Vec<Variable>,
+    /// The variables that get a value with no command, as in `A=1; make`. That is no run.
+    pub assigned: BTreeSet<String>,
     /// SQL given to an MCP tool, or by inline code to a database that outlives it. SQL for a command-line client is in its [`Run`].
     pub sql: Vec<String>,
     /// What an MCP tool removes, to go by its name.

@@ -44,6 +44,7 @@ fn play_command(m: &mut Machine, simple: &Simple, words: &[Word]) -> Endings {
     let Some((name, arguments)) = words.split_first() else {
         for assignment in &simple.assignments {
             assign(m, assignment);
+            m.effects.assigned.insert(assignment.name.clone());
         }
         // A bare `< file` prints it: in zsh always, in bash as `$(< file)`.
         if simple.assignments.is_empty() && simple.words.is_empty() {
