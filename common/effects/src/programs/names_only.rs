@@ -27,6 +27,7 @@ const GREP: &str = r"^<>
 ^[A-Z]<>
 ^[A-Z]<>=
 ^\s*<>=
+^<>\s*=
 ^(export )?<>
 ^(export )?<>=
 [A-Z_]*=
@@ -40,7 +41,9 @@ const SED: &str = r"=.*
 =..*
 (=).*
 ([^=]*)=.*
-([^=]+)=.*";
+([^=]+)=.*
+([^=]*=).*
+([^=]+=).*";
 
 /// And off those lines whose name they fit.
 const SED_BY_NAME: &str = r"^(<>)=.*
