@@ -6,7 +6,7 @@ use hookset_claude::{Decision, HookReply, Stdout};
 
 use super::answers::Answers;
 use crate::rules::{Action, Rule, RunKey};
-use crate::script::{LOG_PREFIX, Script};
+use crate::script::{LOG_PREFIX, NOT_FOUND, Script};
 
 /// The most characters of a script's output that are passed on.
 const LONGEST: usize = 50_000;
@@ -30,11 +30,7 @@ pub(super) fn apply(answers: &mut Answers, rule: &Rule, run: &RunKey, script: &S
     match finished.code() {
         Some(2) if has_denied => {}
         // bash exits with 2 as well when it cannot read a script, which is no verdict.
-        Some(2)
-            if !run.native
-                && stderr.contains(": line ")
-                && script.syntax_error().is_ok_and(|error| error.is_some()) =>
-        {
+        Some(2) if !run.native && stumbled_over_syntax(script, &stderr) => {
             answers.fail_closed(
                 rule,
                 &format!("bash cannot read {script}: {}", complaints.first().unwrap_or(&"")),
@@ -49,7 +45,7 @@ pub(super) fn apply(answers: &mut Answers, rule: &Rule, run: &RunKey, script: &S
                 answers.add(rule, rule.action, Some(&message));
             }
             // bash goes on without a program that it lacks, and the script then finds nothing wrong.
-            let lack = complaints.iter().find(|line| line.ends_with(": command not found"));
+            let lack = complaints.iter().find(|line| line.ends_with(NOT_FOUND));
             match (code, complaints.last()) {
                 (None, _) if finished.status.is_none() => {
                     answers.fail_closed(rule, &format!("{script} timed out after {:?}", run.timeout));
@@ -70,6 +66,13 @@ pub(super) fn apply(answers: &mut Answers, rule: &Rule, run: &RunKey, script: &S
             }
         }
     }
+}
+
+/// Whether `stderr` holds what bash says against the script's syntax, in whatever language it speaks.
+fn stumbled_over_syntax(script: &Script, stderr: &str) -> bool {
+    let is_told = |error: String| stderr.contains(error.split_once(": ").map_or(&*error, |(_, cause)| cause));
+    // bash would have given a line's number, so most refusals need no second bash.
+    stderr.contains(|c: char| c.is_ascii_digit()) && script.syntax_error().ok().flatten().is_some_and(is_told)
 }
 
 fn quote(answers: &Answers, text: &str) -> String {

@@ -25,6 +25,9 @@ static HOOKLIB: LazyLock<String> = LazyLock::new(|| [include_str!("hooklib.sh"),
 /// What starts each line that the library's `log` writes.
 pub(crate) const LOG_PREFIX: &str = "[hook-rules] ";
 
+/// What ends the line that the library writes for a missing program, in any locale.
+pub(crate) const NOT_FOUND: &str = ": command not found";
+
 /// How a script is started.
 enum Form {
     /// bash reads the file, with the library.

@@ -3,8 +3,11 @@
 use std::ops::Range;
 
 use jsonc_parser::common::Ranged;
+use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::tokens::{Token, TokenAndRange};
-use jsonc_parser::{CollectOptions, CommentCollectionStrategy, ParseOptions, Scanner, ast, parse_to_ast};
+use jsonc_parser::{
+    CollectOptions, CommentCollectionStrategy, ParseOptions, ParseStringErrorKind, Scanner, ast, parse_to_ast,
+};
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
@@ -28,14 +31,15 @@ pub fn parse(text: &str) -> (Option<Node>, Vec<Flaw>) {
         }
         Err(error) if strict.is_none() => {
             let cause = error.kind().to_string().to_lowercase();
-            return (None, vec![unreadable(error.range().start, &cause)]);
+            return (None, vec![unreadable(error.range().start, &cause, advice(text, false))]);
         }
         Err(_) => (None, Vec::new()),
     };
     if let Some(error) = strict.filter(|_| flaws.is_empty()) {
         let line: usize = text.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
         let offset = (line + error.column().saturating_sub(1)).min(text.trim_end().len());
-        flaws.push(unreadable(text.floor_char_boundary(offset), &hookset::text::json_cause(&error)));
+        let cause = hookset::text::json_cause(&error);
+        flaws.push(unreadable(text.floor_char_boundary(offset), &cause, advice(text, error.is_eof())));
     }
     (root, flaws)
 }
@@ -54,20 +58,27 @@ pub fn without_comments(text: &str) -> String {
     bare + rest
 }
 
-fn unreadable(offset: usize, cause: &str) -> Flaw {
-    let advice = match cause {
-        _ if cause.contains("EOF while parsing a string") || cause.contains("control character") => {
+fn unreadable(offset: usize, cause: &str, advice: &str) -> Flaw {
+    Flaw::new(RULE, offset..offset, format!("this is not JSON: {cause}"), Fix::advice(advice))
+}
+
+/// For a text that is not JSON. Unlike the strict parser, the lenient one tells the kind of its error.
+fn advice(text: &str, ends_early: bool) -> &'static str {
+    use ParseStringErrorKind::{UnexpectedControlCharacter, UnterminatedStringLiteral};
+    let options = ParseOptions { allow_extended_string_escapes: false, ..ParseOptions::default() };
+    let error = parse_to_ast(text, &CollectOptions::default(), &options).err();
+    match error.as_ref().map(ParseError::kind) {
+        Some(ParseErrorKind::String(UnterminatedStringLiteral | UnexpectedControlCharacter)) => {
             r#"end the string with ", and write a line break as \n and a tab as \t"#
         }
-        _ if cause.contains("EOF while parsing a list") => "close the list with ]",
-        _ if cause.contains("EOF") => "close the object with }",
-        _ if cause.contains("escape") => r"write a backslash as \\",
-        _ if cause.contains("trailing characters") => {
+        Some(ParseErrorKind::String(_)) => r"write a backslash as \\",
+        Some(ParseErrorKind::UnterminatedArray) => "close the list with ]",
+        Some(ParseErrorKind::MultipleRootJsonValues) => {
             "delete what follows the last }, or the } that comes too early"
         }
+        _ if ends_early => "close the object with }",
         _ => r#"write "key": value, with commas between members and every bracket closed"#,
-    };
-    Flaw::new(RULE, offset..offset, format!("this is not JSON: {cause}"), Fix::advice(advice))
+    }
 }
 
 fn departures(text: &str, tokens: &[TokenAndRange]) -> Vec<Flaw> {
@@ -121,4 +132,28 @@ fn convert(value: ast::Value, text: &str) -> Node {
         _ => Data::Scalar(text[span.clone()].parse().unwrap_or(Value::Null)),
     };
     Node { key: None, start: span.start, span, data }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{Fix, parse};
+
+    #[test]
+    fn the_advice_fits_the_fault() {
+        for (text, wanted) in [
+            (r#"{"a": "b"#, "end the string"),
+            ("{\"a\": \"b\n}", "end the string"),
+            ("{\"a\": \"b\tc\"}", "end the string"),
+            (r#"{"a": "C:\dev"}"#, "write a backslash"),
+            (r#"{"a": [1"#, "close the list"),
+            (r#"{"a": {"#, "close the object"),
+            (r#"{"a":"#, "close the object"),
+            (r#"{"a": 1}}"#, "delete what follows"),
+            (r#"{"a": 1}, "b": 2}"#, "delete what follows"),
+            (r#"{"a" 1}"#, r#"write "key""#),
+        ] {
+            let flaws = parse(text).1;
+            assert!(matches!(&flaws[0].fix, Fix::Advice(advice) if advice.starts_with(wanted)), "{text}");
+        }
+    }
 }
