@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use hookset::Project;
 use hookset::effects::matches_any;
+use hookset::text::read_or_empty;
 
 use crate::formatters::Formatter::{self, Biome, Black, Gofmt, Prettier, Ruff, Rustfmt};
-use crate::settings::{self, extension_of, folders_above, names_in, text_of};
+use crate::settings::{self, extension_of, folders_above, names_in};
 use crate::usage;
 
 /// What in a file shows that a formatter is in use.
@@ -108,7 +109,7 @@ impl Sign {
         match self {
             Self::Exists => true,
             Self::Key(pointer) => {
-                let text = text_of(file);
+                let text = read_or_empty(file);
                 pointer.replace("~1", "/").split('/').all(|key| text.contains(key))
                     && settings::read(file).ok().is_none_or(|settings| settings.pointer(pointer).is_some())
             }
@@ -117,7 +118,7 @@ impl Sign {
             }
             Self::Runs => match usage::all_in(file, formatter, file) {
                 Ok(usages) => !usages.is_empty(),
-                Err(_) => formatter != Ruff || text_of(file).contains("ruff-format"),
+                Err(_) => formatter != Ruff || read_or_empty(file).contains("ruff-format"),
             },
         }
     }

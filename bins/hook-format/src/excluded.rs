@@ -4,9 +4,10 @@ use std::path::Path;
 
 use hookset::Project;
 use hookset::effects::{glob_matches, matches_any};
+use hookset::text::read_or_empty;
 
 use crate::formatters::Formatter;
-use crate::settings::{self, folder_of, folders_above, name_of, relative, strings, text_of};
+use crate::settings::{self, folder_of, folders_above, name_of, relative, strings};
 
 pub(crate) fn is_excluded(formatter: Formatter, flags: &[String], project: &Project, file: &Path) -> bool {
     let mut folders = folders_above(project, file);
@@ -26,7 +27,7 @@ pub(crate) fn is_excluded(formatter: Formatter, flags: &[String], project: &Proj
         // It reads only the list in the folder where it is started, and that may be any of these.
         Formatter::Prettier if !flags.iter().any(|flag| flag.starts_with("--ignore-path")) => {
             folders.any(|folder| {
-                is_listed(text_of(&folder.join(".prettierignore")).lines(), &relative(file, folder))
+                is_listed(read_or_empty(&folder.join(".prettierignore")).lines(), &relative(file, folder))
             })
         }
         _ => false,
@@ -52,7 +53,7 @@ fn is_skipped_module(project: &Project, file: &Path) -> bool {
         let folder = folder_of(module);
         let parents = ["lib.rs", "main.rs", "mod.rs"].map(|name| folder.join(name));
         parents.iter().chain([&folder.with_extension("rs")]).any(|parent| {
-            text_of(parent).split("#[rustfmt::skip]").skip(1).any(|rest| {
+            read_or_empty(parent).split("#[rustfmt::skip]").skip(1).any(|rest| {
                 let item = rest.find([';', '{']).map_or(rest, |end| &rest[..end]);
                 item.split_whitespace().rev().take(2).eq([name_of(module), "mod"])
             })
@@ -67,9 +68,9 @@ fn is_test_input(folder: &Path) -> bool {
     let is_declared = || {
         let mut programs = settings::names_in(tests).into_iter().filter(|name| name.ends_with(".rs"));
         let marks = [format!("mod {name} "), format!("mod {name};"), format!("path = \"{name}/")];
-        text_of(&manifest).contains(&format!("\"tests/{name}"))
+        read_or_empty(&manifest).contains(&format!("\"tests/{name}"))
             || programs.any(|program| {
-                let text = text_of(&tests.join(program));
+                let text = read_or_empty(&tests.join(program));
                 marks.iter().any(|mark| text.contains(mark))
             })
     };

@@ -9,11 +9,12 @@ use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use hookset::effects::matches_any;
+use hookset::text::read_or_empty;
 use hookset::{Project, text};
 use tempfile::TempDir;
 
 use crate::formatters::Formatter;
-use crate::settings::{self, extension_of, folder_of, name_of, names_in, text_of};
+use crate::settings::{extension_of, folder_of, name_of, names_in};
 
 /// In a folder with more entries, only the settings are linked.
 const MOST_LINKS: usize = 1000;
@@ -57,7 +58,7 @@ impl Scratch {
         for folder in file.ancestors().skip(1) {
             let names = names_in(folder);
             // Prettier's settings and plugins are code, and may load anything.
-            let takes_all = folder.starts_with(settings::top(project)) && names.len() <= MOST_LINKS;
+            let takes_all = folder.starts_with(project.top()) && names.len() <= MOST_LINKS;
             for name in &names {
                 let is_setting = matches_any(name, formatter.row().settings);
                 match formatter {
@@ -123,7 +124,7 @@ impl Scratch {
         if !matches_any(extension_of(file), "toml json jsonc") || name_of(file) == "package.json" {
             return Ok(());
         }
-        let text = text_of(file);
+        let text = read_or_empty(file);
         let mut names =
             text.split(['"', '\'']).filter(|name| matches_any(name, "*.toml *.json *.jsonc *.grit"));
         names.try_for_each(|name| self.bring(&joined(folder_of(file), name)))

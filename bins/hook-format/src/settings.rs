@@ -6,14 +6,9 @@ use std::path::Path;
 use hookset::effects::matches_any;
 use hookset::{Project, Result, Value, anyhow, text};
 
-/// The top of the repository, or else of the project.
-pub(crate) fn top(project: &Project) -> &Path {
-    project.checkout().map_or(project.root(), |checkout| &checkout.top)
-}
-
-/// From the file's own folder up to the [`top`].
+/// From the file's own folder up to the top of the repository.
 pub(crate) fn folders_above<'a>(project: &'a Project, file: &'a Path) -> impl Iterator<Item = &'a Path> {
-    file.ancestors().skip(1).take_while(|folder| folder.starts_with(top(project)))
+    file.ancestors().skip(1).take_while(|folder| folder.starts_with(project.top()))
 }
 
 pub(crate) fn folder_of(file: &Path) -> &Path {
@@ -36,11 +31,6 @@ pub(crate) fn relative(file: &Path, folder: &Path) -> String {
 pub(crate) fn names_in(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
-}
-
-/// A file's text, or none if it cannot be read.
-pub(crate) fn text_of(file: &Path) -> String {
-    text::read(file).ok().flatten().unwrap_or_default()
 }
 
 /// What a TOML, YAML or JSON file holds. Any other file, and a missing one, holds nothing.

@@ -2,11 +2,12 @@
 
 use std::path::Path;
 
+use hookset::text::read_or_empty;
 use hookset::{Project, Result, Value};
 
 use crate::command_line::{Reach, Usage, covers, of_line};
 use crate::formatters::Formatter;
-use crate::settings::{self, folder_of, folders_above, name_of, names_in, text_of};
+use crate::settings::{self, folder_of, folders_above, name_of, names_in};
 use crate::{pre_commit, recipes};
 
 /// The files that tell, in the order in which they count.
@@ -50,7 +51,7 @@ pub(crate) fn find(project: &Project, file: &Path, formatter: Formatter) -> Resu
 
 /// The command lines in `source`, which is one of [`FILES`], as they bear on `file`.
 pub(crate) fn all_in(source: &Path, formatter: Formatter, file: &Path) -> Result<Vec<Usage>> {
-    let (text, folder) = (text_of(source), folder_of(source));
+    let (text, folder) = (read_or_empty(source), folder_of(source));
     let mark = if formatter.name().ends_with("fmt") { "fmt" } else { formatter.name() };
     if !text.contains(mark) {
         return Ok(Vec::new());

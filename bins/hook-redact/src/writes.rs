@@ -29,7 +29,7 @@ pub(crate) fn check(call: PreToolUse) -> Answer<PreToolUse> {
     let shown = shown::so_far(&call);
     for path in &targets {
         // What cannot be read here was not shown with placeholders either.
-        let present = text::read(path).ok().flatten().unwrap_or_default();
+        let present = text::read_or_empty(path);
         let new = not_yet_in(&present, &written);
         let Some(&first) = new.first() else { continue };
         let held = Found::names(&redactor.find(present.as_bytes()));

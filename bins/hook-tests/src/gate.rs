@@ -15,7 +15,7 @@ use crate::result::SuiteResult;
 use crate::runner::Runner;
 use crate::session::Session;
 use crate::suites::Suite;
-use crate::tree::{Changes, Tree, top};
+use crate::tree::{Changes, Tree};
 use crate::turn::Turn;
 use crate::{NAME, report, untrusted};
 
@@ -196,7 +196,7 @@ enum Place {
 }
 
 fn wait_for_checkout(project: &Project, patience: Duration) -> Place {
-    let (lock, started) = (State::new("tests-running", &[&top(project).to_string_lossy()]), Instant::now());
+    let (lock, started) = (State::new("tests-running", &[&project.top().to_string_lossy()]), Instant::now());
     let mut place: fn(_) -> Place = Place::AtOnce;
     loop {
         match lock.try_lock() {

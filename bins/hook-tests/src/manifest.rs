@@ -20,11 +20,6 @@ pub(crate) fn declares(path: &str, text: &str) -> bool {
     }
 }
 
-/// The text of a file, or none.
-pub(crate) fn read(file: &Path) -> String {
-    text::read(file).ok().flatten().unwrap_or_default()
-}
-
 pub(crate) fn package(text: &str) -> Value {
     // The agent may have just broken the file, which the package manager will tell it.
     serde_json::from_str(text).unwrap_or_else(|_| json!({"scripts": {"test": ""}}))
@@ -37,7 +32,10 @@ pub(crate) struct Manifest {
 
 impl Manifest {
     pub(crate) fn read(folder: &Path, kind: Kind) -> Self {
-        let text = kind.manifests().map(|name| read(&folder.join(name))).find(|text| !text.is_empty());
+        let text = kind
+            .manifests()
+            .map(|name| text::read_or_empty(&folder.join(name)))
+            .find(|text| !text.is_empty());
         Self { kind, text: text.unwrap_or_default() }
     }
 

@@ -64,6 +64,11 @@ impl Project {
         self.checkout.as_ref()
     }
 
+    /// The top of that work tree, or the project's folder if there is none.
+    pub fn top(&self) -> &Path {
+        self.checkout.as_ref().map_or(&self.root, |checkout| &checkout.top)
+    }
+
     /// In a linked worktree, the matching folder of the main checkout.
     pub fn main_root(&self) -> Option<PathBuf> {
         let checkout = self.checkout.as_ref()?;

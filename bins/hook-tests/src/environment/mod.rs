@@ -5,12 +5,12 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use hookset::text::read_or_empty;
 use hookset::{Project, process};
 
 pub(crate) use self::virtualenv::Virtualenv;
 use crate::manifest;
 use crate::suites::Suite;
-use crate::tree::top;
 
 mod virtualenv;
 pub(crate) mod watch;
@@ -78,17 +78,17 @@ impl<'a> Environment<'a> {
 
 /// `folder`, and those above it in its checkout.
 pub(crate) fn up_from<'a>(folder: &'a Path, project: &'a Project) -> impl Iterator<Item = &'a Path> {
-    folder.ancestors().take_while(move |at| *at == folder || at.starts_with(top(project)))
+    folder.ancestors().take_while(move |at| *at == folder || at.starts_with(project.top()))
 }
 
 /// The main checkout's `node_modules`, for a worktree that has none.
 fn borrowed_packages(folder: &Path, project: &Project) -> Option<PathBuf> {
     let packages =
-        project.checkout()?.main_top()?.join(folder.strip_prefix(top(project)).ok()?).join("node_modules");
+        project.checkout()?.main_top()?.join(folder.strip_prefix(project.top()).ok()?).join("node_modules");
     // A workspace's links would lead the tests to the main checkout's code.
     let is_workspace = |at: &Path| {
         at.join("pnpm-workspace.yaml").exists()
-            || !manifest::package(&manifest::read(&at.join("package.json")))["workspaces"].is_null()
+            || !manifest::package(&read_or_empty(&at.join("package.json")))["workspaces"].is_null()
     };
     let is_needed = !folder.join("node_modules").exists() && !up_from(folder, project).any(is_workspace);
     (is_needed && packages.is_dir()).then_some(packages)

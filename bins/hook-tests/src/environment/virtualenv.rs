@@ -4,10 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use hookset::Project;
+use hookset::text::read_or_empty;
 
 use super::up_from;
-use crate::manifest;
-use crate::tree::top;
 
 pub(crate) struct Virtualenv {
     pub root: PathBuf,
@@ -21,7 +20,7 @@ impl Virtualenv {
     /// The one in `folder` or above it. A linked worktree that has none takes the main checkout's.
     pub(crate) fn find(folder: &Path, project: &Project) -> Option<Self> {
         up_from(folder, project).find_map(Self::within).or_else(|| {
-            let (main, top) = (project.checkout()?.main_top()?, top(project));
+            let (main, top) = (project.checkout()?.main_top()?, project.top());
             let found = up_from(folder, project)
                 .find_map(|at| Self::within(&main.join(at.strip_prefix(top).ok()?)))?;
             let installed = found.editable().filter_map(|at| Some(top.join(at.strip_prefix(&main).ok()?)));
@@ -51,7 +50,7 @@ impl Virtualenv {
         let files = libraries.flat_map(move |library| entries(library.join("site-packages")));
         let lists = files.filter(|file| file.extension().is_some_and(|ending| ending == "pth"));
         lists.flat_map(|file| {
-            let list = manifest::read(&file);
+            let list = read_or_empty(&file);
             list.lines()
                 .map(Path::new)
                 .filter(|at| at.is_absolute())

@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use hookset::Project;
+use hookset::text::read_or_empty;
 
 use super::up_from;
 use crate::kind::{Kind, commands, file_name, folder_of, words};
@@ -26,7 +27,7 @@ pub(super) fn ci(suite: &Suite, project: &Project) -> Option<&'static str> {
     }
     let mut scripts = vec![(suite.folder.clone(), suite.command.clone())];
     for path in tree::files(&suite.folder).iter().filter(|path| file_name(path) == "package.json") {
-        let package = manifest::package(&manifest::read(&suite.folder.join(path)));
+        let package = manifest::package(&read_or_empty(&suite.folder.join(path)));
         let all = package["scripts"].as_object().into_iter().flatten();
         let is_run = |name: &str| {
             name == "test" || words(&suite.command).chain(words(suite.script())).any(|word| word == name)
@@ -47,7 +48,7 @@ pub(super) fn ci(suite: &Suite, project: &Project) -> Option<&'static str> {
 
 /// Whether `command` starts a vitest that would stay to watch.
 pub(crate) fn vitest_stays(command: &str, folder: &Path, project: &Project) -> bool {
-    let package = |file: &Path| manifest::package(&manifest::read(file));
+    let package = |file: &Path| manifest::package(&read_or_empty(file));
     let major = |version: &str| version.trim_start_matches(['^', '~']).split('.').next()?.parse::<u32>().ok();
     let installed =
         |at: &Path| major(package(&at.join("node_modules/vitest/package.json"))["version"].as_str()?);

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use hookset::Project;
+use hookset::text::read_or_empty;
 
 use crate::environment::{Virtualenv, up_from, watch};
 use crate::kind::Kind;
@@ -38,7 +39,7 @@ fn node(text: &str, folder: &Path, project: &Project) -> String {
     let package = manifest::package(text);
     // A workspace's member has neither sign of its own.
     let manager_in = |at: &Path| {
-        let package = manifest::package(&manifest::read(&at.join("package.json")));
+        let package = manifest::package(&read_or_empty(&at.join("package.json")));
         let declared = package["packageManager"].as_str().and_then(|name| name.split('@').next());
         let declared = LOCK_FILES.iter().find(|(_, manager)| declared == Some(manager));
         declared.or_else(|| LOCK_FILES.iter().find(|(file, _)| at.join(file).exists()))

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use hookset::text::read_or_empty;
+
 use crate::kind::{Kind, file_name, folder_of};
 use crate::share::Site;
 use crate::{manifest, tree};
@@ -28,7 +30,7 @@ pub(super) struct Layout(pub BTreeMap<String, bool>);
 impl Layout {
     pub(super) fn of(folder: &Path) -> Self {
         let declares =
-            |path: &str| may_declare(path) && manifest::declares(path, &manifest::read(&folder.join(path)));
+            |path: &str| may_declare(path) && manifest::declares(path, &read_or_empty(&folder.join(path)));
         Self(tree::files(folder).into_iter().map(|path| (path.clone(), declares(&path))).collect())
     }
 

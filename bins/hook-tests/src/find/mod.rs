@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use hookset::text::among;
+use hookset::text::read_or_empty;
 use hookset::{Project, Value};
 
 use self::layout::{Layout, above};
@@ -119,7 +120,7 @@ impl<'a> Search<'a> {
         let manifest = Manifest::read(&self.folder.join(&folder), kind);
         let script = manifest.script();
         let members = match &manifest::package(&manifest.text)["workspaces"] {
-            Value::Null => manifest::read(&self.folder.join(&folder).join("pnpm-workspace.yaml")),
+            Value::Null => read_or_empty(&self.folder.join(&folder).join("pnpm-workspace.yaml")),
             listed => listed.to_string(),
         };
         Candidate { folder, manifest, runs: Kind::run_by(&script), script, members }
@@ -143,7 +144,7 @@ impl<'a> Search<'a> {
     /// The `go.work` that holds for `folder`, with the way from there.
     fn go_work<'f>(&self, folder: &'f str) -> Option<(String, &'f str)> {
         let at = above(folder).find(|at| self.layout.0.contains_key(&format!("{at}go.work")))?;
-        Some((manifest::read(&self.folder.join(at).join("go.work")), &folder[at.len()..]))
+        Some((read_or_empty(&self.folder.join(at).join("go.work")), &folder[at.len()..]))
     }
 
     fn is_left_out(&self, Candidate { folder, manifest, .. }: &Candidate) -> bool {
@@ -190,7 +191,7 @@ impl<'a> Search<'a> {
         // The modules of a workspace can import each other without a word in `go.mod`.
         if manifest.kind == Kind::Go && self.go_work(folder).is_some() {
             for path in self.layout.below(folder).filter(|path| Kind::Go.has_source(path)) {
-                let source = manifest::read(&self.folder.join(path));
+                let source = read_or_empty(&self.folder.join(path));
                 text.extend(
                     source
                         .split("\nfunc ")

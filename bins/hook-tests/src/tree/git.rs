@@ -5,9 +5,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use hookset::git::Git;
+use hookset::text::among;
 use hookset::{Project, Result, bail, ensure};
 
-use super::{ABSENT, Listing, installed, is_bystander, top};
+use super::{ABSENT, Listing, installed, is_bystander};
 use crate::kind::file_name;
 
 const EMPTY_TREE: &str = "4b825dc642cb6eb9a060e54bf8d69288fbee4904";
@@ -26,7 +27,7 @@ pub(super) struct Paths {
 
 impl Paths {
     pub(super) fn of(project: &Project) -> Self {
-        let inside = project.root().strip_prefix(top(project)).unwrap_or(Path::new(""));
+        let inside = project.root().strip_prefix(project.top()).unwrap_or(Path::new(""));
         let project = inside.iter().map(|name| format!("{}/", name.to_string_lossy())).collect();
         Self { project, repository: String::new() }
     }
@@ -99,8 +100,7 @@ fn is_output(path: &str, of_tools: &BTreeSet<&str>) -> bool {
 }
 
 pub(super) fn is_output_file(path: &str) -> bool {
-    let is_output = |ending| OUTPUT_ENDINGS.split_whitespace().any(|known| known == ending);
-    file_name(path).split('.').skip(1).any(is_output)
+    file_name(path).split('.').skip(1).any(|ending| among(ending, OUTPUT_ENDINGS))
 }
 
 /// The names of the files below `folder`. No contents are compared, so none of the repository's filters runs.
@@ -121,13 +121,13 @@ pub(super) fn files(folder: &Path) -> Result<BTreeSet<String>> {
 
 /// Each file of `commit` as its mode and id, a tab, its path and a NUL.
 pub(super) fn commit_listing(project: &Project, commit: &str) -> Result<String> {
-    git(top(project)).text(["ls-tree", "-r", "-z", commit])
+    git(project.top()).text(["ls-tree", "-r", "-z", commit])
 }
 
 /// The text of a file's `version`, if git has it.
 pub(crate) fn text_of(project: &Project, version: &str) -> Option<String> {
     let (_, id) = version.split_once(' ')?;
-    git(top(project)).text(["cat-file", "blob", id]).ok()
+    git(project.top()).text(["cat-file", "blob", id]).ok()
 }
 
 /// The paths that differ between two commits, each with its two versions.
@@ -138,7 +138,7 @@ pub(super) fn diff(
 ) -> Result<BTreeMap<String, [String; 2]>> {
     let commits = [from, to].map(|commit| commit.unwrap_or(EMPTY_TREE));
     let arguments = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none"];
-    let (diff, paths) = (git(top(project)).text(arguments.into_iter().chain(commits))?, Paths::of(project));
+    let (diff, paths) = (git(project.top()).text(arguments.into_iter().chain(commits))?, Paths::of(project));
     let mut words = diff.split('\0');
     let mut changes = BTreeMap::new();
     while let Some((change, path)) = words.next().zip(words.next()) {

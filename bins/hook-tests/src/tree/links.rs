@@ -6,7 +6,7 @@ use hookset::{Project, Result, State, text};
 use serde::{Deserialize, Serialize};
 
 use super::git::{self, Paths};
-use super::{ABSENT, LINK, Listing, Tree, is_bystander, top, version, walk};
+use super::{ABSENT, LINK, Listing, Tree, is_bystander, version, walk};
 
 /// The symlinks of one commit. Listing them costs a git process, so that is done once.
 #[derive(Clone, Default, Deserialize, Serialize)]
@@ -36,7 +36,7 @@ pub(super) fn follow(tree: &mut Tree, mut links: Vec<String>, project: &Project)
             tree.files.insert(link, format!("to {}", version(&target, true)?));
         } else if target.is_dir()
             && !tree.ignores(&link)
-            && !top(project).starts_with(&target)
+            && !project.top().starts_with(&target)
             && seen.insert(target.clone())
         {
             let known = behind.unread.len();
@@ -71,7 +71,7 @@ impl Committed {
             return Ok(known);
         }
         let (top, paths, listed) = (
-            top(project),
+            project.top(),
             Paths::of(project),
             if may_have_links(project) { git::commit_listing(project, commit)? } else { String::new() },
         );

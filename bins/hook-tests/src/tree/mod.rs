@@ -5,6 +5,7 @@ use std::fs::{self, Metadata};
 use std::path::Path;
 use std::time::UNIX_EPOCH;
 
+use hookset::text::read_or_empty;
 use hookset::{Project, Result, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -56,11 +57,6 @@ pub(crate) struct Tree {
     ignored: BTreeSet<String>,
 }
 
-/// The top folder of the checkout, or of a project that has none.
-pub(crate) fn top(project: &Project) -> &Path {
-    project.checkout().map_or(project.root(), |checkout| &checkout.top)
-}
-
 /// The files below `folder` that git does not ignore, and all that lie directly in it.
 pub(crate) fn files(folder: &Path) -> BTreeSet<String> {
     // Past the limit, what has been seen must do.
@@ -89,7 +85,7 @@ impl Tree {
         ensure!(project.is_trusted(), "the project is not trusted");
         let mut listing = Listing::default();
         let commit = if git::tracks(project)? {
-            git::list(top(project), &git::Paths::of(project), &mut listing)?
+            git::list(project.top(), &git::Paths::of(project), &mut listing)?
         } else {
             walk::list(project.root(), "", &mut listing)?;
             None
@@ -107,7 +103,7 @@ impl Tree {
             }
             if Kind::of_manifest(&path).is_some()
                 && file.is_file()
-                && manifest::declares(&path, &manifest::read(&file))
+                && manifest::declares(&path, &read_or_empty(&file))
             {
                 tree.declaring.insert(path.clone());
             }

@@ -24,6 +24,11 @@ pub fn read(path: &Path) -> Result<Option<String>> {
     Ok(read_bytes(path)?.map(|bytes| decode(&bytes).into_owned()))
 }
 
+/// A file's text, where one that is missing or cannot be read is as good as an empty one.
+pub fn read_or_empty(path: &Path) -> String {
+    read(path).ok().flatten().unwrap_or_default()
+}
+
 /// As [`read`], with the bytes as they are.
 pub fn read_bytes(path: &Path) -> Result<Option<Vec<u8>>> {
     use io::ErrorKind::{NotADirectory, NotFound};

@@ -5,7 +5,7 @@ mod json;
 
 use std::borrow::Cow;
 
-pub use files::{FILE_LIMIT, decode, open, open_with, read, read_bytes};
+pub use files::{FILE_LIMIT, decode, open, open_with, read, read_bytes, read_or_empty};
 pub use hookset_effects::{among, is_directive, portable};
 pub use json::{json_cause, json_error, replace_lone_surrogates};
 
