@@ -5,7 +5,7 @@ use hookset::{Project, Result};
 
 use crate::Options;
 use crate::detect::setup_for;
-use crate::tool::Detected;
+use crate::detected::Detected;
 
 /// Tells what would format a file at the project's root.
 pub(crate) fn describe(project: &Project, options: &Options, description: &mut Description) -> Result<()> {

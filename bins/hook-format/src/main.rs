@@ -5,6 +5,7 @@ mod before;
 mod command_line;
 mod describe;
 mod detect;
+mod detected;
 mod excluded;
 mod formatters;
 mod job;
