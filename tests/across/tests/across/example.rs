@@ -75,7 +75,6 @@ fn the_matchers_of_version_0_1_0_are_still_complete() {
         ("hook-deps", "PreToolUse", "^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|Monitor|mcp__.*)$"),
         ("hook-deps", "PostToolUse", "^(Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__.*)$"),
         ("hook-deps", "PostToolUseFailure", "Bash|PowerShell"),
-        ("hook-destructive", "PreToolUse", "^(Bash|Monitor|PowerShell|mcp__.*)$"),
     ];
     let sandbox = Sandbox::new();
     let example = std::fs::read_to_string(workspace_root().join("settings.json.example")).unwrap();

@@ -1,6 +1,6 @@
 //! The two guards, which meet the same calls.
 
-use hookset_testkit::payload;
+use hookset_testkit::{Payload, payload};
 
 use crate::inputs::{EVERYDAY, code, heredoc, pipeline, size};
 use crate::peers::GUARDS;
@@ -30,13 +30,42 @@ pub(super) fn scenarios() -> Vec<Scenario> {
                 .files(files)
                 .setup(|sandbox| drop(sandbox.write("dist/app.js", "built")))
                 .payload(payload::bash("rm -rf dist"))
-        }),
+        })
+        .millis(10.0),
+        own_work("own folder, 10000 files", 0, 20).files(10_000),
+        own_work("own folder, after 1000 calls", 1000, 20),
+        own_work("own folder of 500 files", 0, 500),
+        Scenario::new("hook-destructive", "repeat")
+            .after(payload::bash("rm -rf src").with("tool_use_id", "first"))
+            .payload(payload::bash("rm -rf src"))
+            .prints("asks for it again"),
+        Scenario::new("hook-destructive", "prompt").payload(payload::prompt("Go on")).ordinary(1.3),
         Scenario::new("hook-destructive", "refusal")
             .setup(|sandbox| drop(sandbox.write("src/app.py", "changed")))
             .payload(payload::bash("git reset --hard"))
             .exits(2),
     ]);
     scenarios
+}
+
+/// The delete of a folder of `files` that the agent has made, after so many other `calls` in the same turn.
+fn own_work(name: &str, calls: usize, files: usize) -> Scenario {
+    let scenario = Scenario::new("hook-destructive", name).needs(["hook-undo"]).setup(move |sandbox| {
+        let during = |call: Payload, work: &dyn Fn()| {
+            sandbox.program("hook-undo").send(call.clone());
+            work();
+            sandbox.program("hook-undo").send(call.succeeded(""));
+        };
+        for file in (0..calls).map(|number| format!("notes/{number}.md")) {
+            during(payload::write(&file, ""), &|| drop(sandbox.write(&file, &file)));
+        }
+        let fill = || {
+            (0..files)
+                .for_each(|number| drop(sandbox.write(format!("repro/{number}.py"), number.to_string())))
+        };
+        during(payload::bash("mkdir repro && ./fill repro"), &fill);
+    });
+    scenario.payload(payload::bash("rm -rf repro")).millis(10.0)
 }
 
 fn shared(guard: &'static str) -> [Scenario; 9] {
