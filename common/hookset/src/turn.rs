@@ -72,7 +72,7 @@ struct Run {
     gate: String,
     /// Also names the lock that the gate holds while it lives.
     id: String,
-    /// The payload's fingerprint. Two stops can share it, hence `heard_by`.
+    /// Its [`mark_of`]. Two stops can share it, hence `heard_by`.
     stop: u64,
     /// When it began, or ended once there is a verdict.
     at: SystemTime,
@@ -139,7 +139,7 @@ pub fn judge<E: Event>(call: &Call, gate: &str, handler: impl FnOnce() -> Answer
     _ = board.update(|board| {
         board.gates.insert(gate.into());
         board.runs.retain(|run| run.id != id && (run.gate != gate || !run.is_over(call)));
-        let (stop, at) = (fingerprint(call.fields().sent().as_bytes()), SystemTime::now());
+        let (stop, at) = (mark_of(call), SystemTime::now());
         let heard_by = BTreeSet::new();
         board.runs.push(Run { gate: gate.into(), id: id.clone(), stop, at, verdict: None, heard_by });
     });
@@ -232,7 +232,7 @@ impl Listener<'_> {
         board.has_had_stop = true;
         let late = waited > LATE_START;
         let earliest = if waited > SECOND_LOOK { self.since - EARLY_END } else { self.since };
-        let stop = fingerprint(self.stop.fields().sent().as_bytes());
+        let stop = mark_of(self.stop);
         for run in board.runs.iter_mut().filter(|run| run.stop == stop) {
             let fresh = run.at >= earliest || !run.is_over(self.stop);
             // When no new run comes, this stop is one that the announcer has heard of before.
@@ -270,6 +270,11 @@ fn verdict(reply: &Parts) -> Outcome {
         Some(reason) => Outcome::Failed(reason.clone()),
         None => Outcome::Finished,
     }
+}
+
+/// What is the same for every hook at one stop, also for one that was handed the payload by another.
+fn mark_of(stop: &Call) -> u64 {
+    fingerprint(stop.raw_field("timestamp").unwrap_or_else(|| stop.payload()).as_bytes())
 }
 
 fn no_verdict(gate: &str) -> Outcome {

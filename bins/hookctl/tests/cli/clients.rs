@@ -83,7 +83,7 @@ fn what_init_says_and_list_shows() {
         Copilot CLI:
         PreToolUse
           project  .github/hooks/hookset.json:5  hook-secrets --client copilot  [matcher ^(Bash|bash|powershell|Read|view|Write|create|Edit|edit|apply_patch|Grep|grep|rg|WebFetch|web_fetch|.*-.*)$]
-          project  .claude/settings.json:7       hook-secrets  [matcher ^(Bash|Monitor|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|Grep|WebFetch|ReadMcpResourceTool|mcp__.*)$]
+          project  .claude/settings.json:7       hook-secrets  [matcher ^(Bash|Monitor|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|Grep|WebFetch|ReadMcpResourceTool|Shell|Delete|mcp__.*|MCP:.*|.*-.*)$]
         UserPromptSubmit
           project  .github/hooks/hookset.json:13  hook-secrets --client copilot
           project  .claude/settings.json:30       hook-secrets

@@ -140,6 +140,11 @@ impl Dialect for Cursor {
         }
     }
 
+    // Nobody would see an error, and the call would run.
+    fn render_error(&self, line: String, protects: bool) -> Output {
+        Output { code: if protects { 2 } else { 1 }, stdout: String::new(), stderr: line + "\n" }
+    }
+
     fn echoes_blocked_stops(&self) -> bool {
         true
     }

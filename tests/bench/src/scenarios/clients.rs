@@ -6,6 +6,7 @@ use crate::inputs::{EVERYDAY, code, size};
 use crate::scenario::Scenario;
 
 const CLIENTS: [&str; 4] = ["codex", "gemini", "copilot", "cursor"];
+/// A payload of this size is copied once more, and Gemini CLI sends an output twice.
 const LARGE: usize = 1_000_000;
 
 pub(super) fn scenarios() -> Vec<Scenario> {
@@ -15,7 +16,7 @@ pub(super) fn scenarios() -> Vec<Scenario> {
         let mut compare = |binary, name: &str, theirs: Payload, ours: Payload| {
             let baseline = Scenario::new(binary, format!("{name}, claude beside {client}")).payload(ours);
             let scenario = Scenario::new(binary, format!("{name}, {client}")).args(["--client", client]);
-            scenarios.push(scenario.payload(theirs).times(1.1, baseline));
+            scenarios.push(scenario.payload(theirs).times(if name.contains("MB") { 1.5 } else { 1.1 }, baseline));
         };
         compare("hook-destructive", "Bash", command(client, "PreToolUse"), payload::bash(EVERYDAY));
         let name = format!("Write, {}", size(LARGE));
