@@ -11,21 +11,21 @@ use hookset_effects::matches_any;
 use crate::text;
 
 /// Those that tell hooks where options, rules, state and copies are, or what to trust.
-const STEERING: &str = "HOOKSET_* HOOKSMITH_* CLAUDE_CONFIG_DIR CLAUDE_PLUGIN_* CLAUDE_ENV_FILE CLAUDE_CODE_* \
-    XDG_*_HOME GEMINI_CLI_HOME CODEX_HOME COPILOT_HOME *_RULES_DIR PACKS_DIR TMPDIR GIT_*";
+const STEERING: &str = "HOOKSET_* HOOKSMITH_* XDG_*_HOME *_RULES_DIR PACKS_DIR TMPDIR GIT_*";
 
 /// These are set before any `.env` is read, which cannot change them.
 const ALWAYS_SET: &str = "HOME PATH Path USERPROFILE";
 
 static KEPT_FROM_PROGRAMS: OnceLock<Vec<OsString>> = OnceLock::new();
 
-/// Forgets the variables that steer hooks, if a `.env` at or above `folder` may have set them. The others stay
-/// in view, since the agent's commands have them too; for a `stranger`'s project, no program gets them from us.
-pub(crate) fn disown(folder: &Path, stranger: impl FnOnce() -> bool) {
+/// Forgets the variables that steer hooks, ours and the `clients`', if the first of the files called `names` at or
+/// above `folder` may have set them. The others stay in view, since the agent's commands have them too; for a
+/// `stranger`'s project, no program gets them from us.
+pub(crate) fn disown(folder: &Path, names: &[&str], clients: &str, stranger: impl FnOnce() -> bool) {
     let home = env::home_dir();
     // The home folder's are the user's own.
     let folders = folder.ancestors().take_while(|folder| Some(*folder) != home.as_deref());
-    let files = folders.flat_map(|folder| [folder.join(".gemini/.env"), folder.join(".env")]);
+    let files = folders.flat_map(|folder| names.iter().map(|name| folder.join(name)));
     let mut read = files.map(|file| (text::read_bytes(&file), file));
     let file = match read.find(|(read, _)| !matches!(read, Ok(None))) {
         Some((Ok(file), _)) => file,
@@ -43,8 +43,9 @@ pub(crate) fn disown(folder: &Path, stranger: impl FnOnce() -> bool) {
             })
     };
     let planted = env::vars_os().filter(may_have_set).map(|(name, _)| name);
-    let (steering, others): (Vec<_>, Vec<_>) =
-        planted.partition(|name| matches_any(&name.to_string_lossy().to_ascii_uppercase(), STEERING));
+    let (steering, others): (Vec<_>, Vec<_>) = planted.partition(|name| {
+        [STEERING, clients].iter().any(|list| matches_any(&name.to_string_lossy().to_ascii_uppercase(), list))
+    });
     for name in steering {
         #[expect(unsafe_code, reason = "libraries and handlers read the environment too")]
         // SAFETY: this runs before any handler, and so before the hook has a second thread.

@@ -9,7 +9,7 @@ use crate::{Checkout, text, trust};
 /// The folder that the agent works on, wherever it has gone with `cd`.
 ///
 /// It is `CLAUDE_PROJECT_DIR`, or else the nearest folder at or above the working folder that holds
-/// `.git` or `.claude`. In a linked worktree it is the matching folder of that worktree.
+/// `.git`, `.claude` or the client's own folder. In a linked worktree it is the matching folder of that worktree.
 #[derive(Clone, Debug)]
 pub struct Project {
     root: PathBuf,
@@ -28,9 +28,11 @@ impl Project {
         let Some(launch) = launch else {
             // The client's own `~/.claude` does not make the home folder a project.
             let home = env::home_dir().map(|home| Self::resolve(&home));
+            let own = dialects::running().project_file().split('/').next().unwrap_or_default();
             let marked = |folder: &&Path| {
                 folder.join(".git").exists()
-                    || (home.as_deref() != Some(folder) && folder.join(dialects::FOLDER).is_dir())
+                    || (home.as_deref() != Some(folder)
+                        && [dialects::FOLDER, own].iter().any(|name| folder.join(name).is_dir()))
             };
             return Self::at(cwd.ancestors().find(marked).unwrap_or(&cwd));
         };

@@ -76,9 +76,11 @@ impl<O: Options> Hook<O> {
         client::set_running(sender);
         sender.translate(&mut payload)?;
         let call = Call::new(sender, payload, self.main_event())?;
-        if sender == Client::Gemini {
+        if !sender.env_files().is_empty() {
             let launch = client::launch_folder().unwrap_or_else(|| call.project().root().into());
-            planted::disown(&launch, || client::is_user_wide() && !call.project().is_listed());
+            planted::disown(&launch, sender.env_files(), client::VARIABLES, || {
+                client::is_user_wide() && !call.project().is_listed()
+            });
         }
         let is_imported = named != sender && sender.runs_claude_settings();
         let started =
@@ -123,7 +125,7 @@ impl<O: Options> Hook<O> {
     /// A hook that protects must not pass what it may have misread.
     fn ensure_placed(&self, call: &Call) -> Result<()> {
         let is_named = || self.entries().any(|entry| entry.event == call.hook_event_name);
-        match client::doubt(call.fields(), &call.hook_event_name) {
+        match client::doubt(call) {
             Some(_) if EventFacts::named(&call.hook_event_name).is_none() && is_named() => Ok(()),
             Some(doubt) => Err(Unreadable(doubt).into()),
             None => Ok(()),

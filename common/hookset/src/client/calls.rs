@@ -2,8 +2,8 @@
 
 use crate::dialects::{self, Client, inputs, wiring};
 use crate::events::facts::EventFacts;
-use crate::payload::Payload;
-use crate::{Ability, Call, text};
+use crate::tools::facts::tool_names;
+use crate::{Ability, Call, ToolClass, text};
 
 /// Fields that show a payload to be about a tool call.
 const OF_A_CALL: &str = "tool_name tool_input toolName toolArgs tool tool_call command";
@@ -48,12 +48,21 @@ impl Call {
     }
 }
 
-/// Why a hook that protects cannot be sure what the payload of `event` is about, if it cannot.
-pub(crate) fn doubt(payload: &Payload, event: &str) -> Option<String> {
+/// Why a hook that protects cannot be sure what `call` is about, if it cannot.
+pub(crate) fn doubt(call: &Call) -> Option<String> {
+    let (payload, event) = (call.fields(), call.hook_event_name.as_str());
+    // Claude Code may well get another event about its own tools.
+    let is_only_new = || {
+        let is_own = |tool| ToolClass::of(tool).is_some() || tool_names().any(|name| name == tool);
+        call.client == Client::Claude
+            && event.starts_with(|c: char| c.is_ascii_uppercase())
+            && payload.word("tool_name").is_some_and(is_own)
+    };
     match EventFacts::named(event) {
         Some(facts) if facts.asks_leave() => payload.notes.doubt.clone().or_else(|| inputs::doubt(payload)),
-        Some(_) => None,
-        None => (OF_A_CALL.split(' ').any(|field| payload.raw(field).is_some()))
-            .then(|| format!("`{}` is no known event of a tool call", text::clip(event, 60))),
+        None if OF_A_CALL.split(' ').any(|field| payload.raw(field).is_some()) && !is_only_new() => {
+            Some(format!("`{}` is no known event of a tool call", text::clip(event, 60)))
+        }
+        _ => None,
     }
 }

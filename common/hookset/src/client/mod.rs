@@ -24,7 +24,7 @@ pub use crate::dialects::claude_code::tools::{action, is_tool_of_another_client}
 pub use crate::dialects::claude_code::{CONTEXT_LIMIT, VERSION, transcript};
 pub(crate) use crate::dialects::inputs::parts;
 pub use crate::dialects::known::{Client, USER_WIDE_FLAG, running};
-pub(crate) use crate::dialects::known::{is_user_wide, set_running, set_user_wide};
+pub(crate) use crate::dialects::known::{VARIABLES, is_user_wide, set_running, set_user_wide};
 pub(crate) use crate::dialects::wiring::Wish;
 pub use crate::dialects::{OWN_HOOKS_VARIABLE, TRUST_VARIABLE, launch_folder};
 pub use crate::events::EVENTS;

@@ -12,6 +12,10 @@ use anyhow::{Context, Error, Result};
 /// A hook that is started with it trusts only [listed](crate::trust) projects.
 pub const USER_WIDE_FLAG: &str = "--user-wide";
 
+/// The variables that move a client's files, or tell a hook how it was started.
+pub(crate) const VARIABLES: &str =
+    "CLAUDE_CONFIG_DIR CLAUDE_PLUGIN_* CLAUDE_ENV_FILE CLAUDE_CODE_* GEMINI_CLI_HOME CODEX_HOME COPILOT_HOME";
+
 /// A program that runs hooks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Client {
@@ -92,6 +96,11 @@ impl Client {
             Self::Cursor => ".cursor/hooks.json",
         };
         files.split(' ')
+    }
+
+    /// The files of a project whose variables it puts into a hook's environment.
+    pub(crate) fn env_files(self) -> &'static [&'static str] {
+        if self == Self::Gemini { &[".gemini/.env", ".env"] } else { &[] }
     }
 
     /// Whether it also runs the hooks in Claude Code's settings, without their `args` and `env`.

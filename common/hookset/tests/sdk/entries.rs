@@ -53,6 +53,9 @@ fn what_a_projects_env_file_has_set_steers_nothing() {
     assert_eq!(seen("/planted", &["--user-wide"]), ",,mine\n");
     assert_eq!(seen("/planted", &[]), ",x y,mine\n");
     assert_eq!(seen("~/state", &["--user-wide"]), "[HOME]/state,,mine\n");
+    std::fs::remove_file(sandbox.path(".env")).unwrap();
+    sandbox.mkdir(".env");
+    assert_eq!(seen("~/state", &["--user-wide"]), "[HOME]/state,x y,mine\n");
 }
 
 #[test]

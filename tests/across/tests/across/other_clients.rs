@@ -55,7 +55,7 @@ fn ordinary_work_passes_every_hook() {
 #[test]
 fn the_guards_refuse_commands_and_secret_files() {
     let sandbox = Sandbox::new();
-    sandbox.write(".env", "DB_PASSWORD=correct-horse-battery\n");
+    sandbox.git_init().write(".env", "DB_PASSWORD=correct-horse-battery\n");
     sandbox.write("src/a.txt", "");
     for (name, pointer) in COMMANDS {
         assert_objects(&send(&sandbox, "hook-destructive", name, pointer, "rm -rf ~"), "rm -rf");
@@ -125,7 +125,7 @@ fn every_clients_hook_files_are_guarded() {
 fn a_printed_secret_is_hidden_also_when_the_command_fails() {
     const SECRET: &str = "correct-horse-battery";
     let sandbox = Sandbox::new();
-    sandbox.write(".env", format!("DB_PASSWORD={SECRET}\n"));
+    sandbox.git_init().write(".env", format!("DB_PASSWORD={SECRET}\n"));
     let gemini =
         "<untrusted_context>\nOutput: is \"$\"\nExit Code: 3\nProcess Group PGID: 1\n</untrusted_context>";
     for (name, pointer, text, reply) in [
@@ -162,7 +162,7 @@ fn a_patch_of_several_files_meets_rules_dependencies_the_formatter_and_undo() {
                  *** Delete File: old.txt\n*** End Patch";
     for (before, after, pointer) in PATCHES {
         let sandbox = Sandbox::new();
-        sandbox.write("billing/a.txt", "ONE\n");
+        sandbox.git_init().write("billing/a.txt", "ONE\n");
         sandbox.write("old.txt", "untracked\n");
         sandbox.write("ledger.md", "Read me.\n");
         let send = |hook, name| send(&sandbox, hook, name, pointer, patch);
