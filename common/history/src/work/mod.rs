@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use hookset::{Call, TrackedFiles, text};
+use hookset::{Call, TrackedFiles, fingerprint, formatted, text};
 use xxhash_rust::xxh3::xxh3_128;
 
 use crate::disk::Meta;
@@ -92,7 +92,7 @@ impl Work {
         let records = self.changing(path, NOW);
         let last = records.last()?;
         let is_as_left = match last.change(path)?.after {
-            Some(state) => state.hold != Hold::Missed && is_still(&state, path, last),
+            Some(state) => self.is_as_left(&state, path, last),
             None => matches!(Meta::of(path), Ok(None)),
         };
         self.start_of(path, &records).filter(|_| is_as_left)
@@ -217,7 +217,7 @@ impl Work {
         let mut next = None;
         let changes = records.iter().rev().filter_map(move |record| Some((&**record, record.change(path)?)));
         changes.take_while(move |(record, change)| {
-            next.replace(change.before).is_none_or(|next| next == change.after)
+            next.replace(change.before).is_none_or(|next| self.leads_to(record, change, next))
                 && self.is_written(record, change)
         })
     }
@@ -235,8 +235,36 @@ impl Work {
     /// Whether the agent had made `path`, and left it in `state`, by the time of the record `until`.
     fn was_made(&self, path: &Path, state: Option<State>, until: u64) -> bool {
         let records = self.changing(path, until);
-        records.last().and_then(|last| last.change(path)).is_some_and(|last| last.after == state)
-            && self.run(path, &records).any(|(_, change)| change.before.is_none())
+        // What was there may have been moved out of the way by the same call.
+        let makes = |(record, change): (&Record, &Change)| {
+            let takes_old = |it: &Change| matches!(&it.source, Source::Moved(from) if from == path);
+            change.before.is_none() || record.changes.iter().any(takes_old)
+        };
+        records.last().is_some_and(|last| last.change(path).is_some_and(|it| self.leads_to(last, it, state)))
+            && self.run(path, &records).any(makes)
+    }
+
+    /// Whether `change` left its path in the state `next`.
+    fn leads_to(&self, record: &Record, change: &Change, next: Option<State>) -> bool {
+        change.after == next
+            || change.after.zip(next).is_some_and(|(left, next)| {
+                left.mode == next.mode && self.was_formatted(record, &left, || self.store.contents(&next))
+            })
+    }
+
+    /// Whether `path` is as `record` left it, and history holds that.
+    fn is_as_left(&self, state: &State, path: &Path, record: &Record) -> bool {
+        state.hold != Hold::Missed
+            && (is_still(state, path, record)
+                || self.was_formatted(record, state, || text::read_bytes(path).ok()?))
+    }
+
+    /// Whether hook-format, which runs beside the look after a call, turned what that look saw into `later`.
+    fn was_formatted(&self, record: &Record, left: &State, later: impl FnOnce() -> Option<Vec<u8>>) -> bool {
+        const LARGEST: u64 = 4 << 20;
+        let old = (left.size < LARGEST).then(|| self.store.contents(left)).flatten();
+        old.and_then(|old| Some((fingerprint(&old), fingerprint(&later()?))))
+            .is_some_and(|(old, new)| formatted::became_in(&record.header.project, &self.id, old, new))
     }
 
     /// Whether `record` also deletes somebody's file of the same name, as a move with an edit or `gzip` does.

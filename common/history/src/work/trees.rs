@@ -6,10 +6,10 @@ use std::rc::Rc;
 
 use hookset::{Checkout, paths};
 
-use super::{NOW, Work, is_still};
+use super::{NOW, Work};
 use crate::disk::{self, Meta, TICK};
 use crate::trail::Key;
-use crate::{Change, Hold, Kind, Record, Source, State, output, repository};
+use crate::{Change, Kind, Record, Source, State, output, repository};
 
 impl Work {
     /// Whether `path` and all below it was made in this turn, is as the agent left it, and has a copy in history.
@@ -23,15 +23,8 @@ impl Work {
 
     fn holds_only_own(&self, path: &Path) -> bool {
         let Ok(Some(meta)) = Meta::of(path) else { return false };
-        let records = self.changing(path, NOW);
-        let left = records.last().and_then(|last| Some((last, last.change(path)?.after?)));
         if meta.kind != Kind::Folder {
-            return left.is_some_and(|(last, state)| {
-                state.hold != Hold::Missed
-                    && is_still(&state, path, last)
-                    && self.was_made(path, Some(state), NOW)
-                    && !self.is_last_copy(path, &state)
-            });
+            return self.is_own_file(path);
         }
         let is_own = |path: &Path| {
             is_housekeeping(path)
@@ -41,6 +34,21 @@ impl Work {
         // Somebody's empty folder is not the agent's, but is no reason to keep the agent's files in it.
         (entries.peek().is_some() || self.made_folder(path))
             && entries.all(|entry| entry.is_ok_and(|entry| is_own(&entry.path())))
+    }
+
+    fn is_own_file(&self, path: &Path) -> bool {
+        let records = self.changing(path, NOW);
+        let left = records.last().and_then(|last| Some((last, last.change(path)?.after?)));
+        let is_made = left.is_some_and(|(last, state)| {
+            self.is_as_left(&state, path, last)
+                && self.was_made(path, Some(state), NOW)
+                && !self.is_last_copy(path, &state)
+        });
+        // Of a log or other output, history sees only the changes that a call names.
+        let is_written_here = |change: &Change| change.source == Source::Here;
+        is_made
+            || records.iter().filter_map(|it| it.change(path)).all(is_written_here)
+                && self.is_by_product(path)
     }
 
     /// Whether a switch, a pull or a merge has brought tracked files to `path`. Somebody else wrote those.
@@ -57,11 +65,13 @@ impl Work {
         })
     }
 
-    /// Whether `path`, of which no record tells, is an empty folder or part of build output that this turn has made.
+    /// Whether `path` is an empty folder or part of build output that this turn has made.
     fn is_by_product(&self, path: &Path) -> bool {
         let is_inner =
             |part: &&Path| *part == path || part.ancestors().skip(1).any(|up| self.made_folder(up));
+        // A socket or a pipe holds nothing.
         path.ancestors().take_while(is_inner).any(|part| self.is_new_output(part))
+            || matches!(Meta::of(path), Ok(None))
             || !path.is_symlink() && fs::read_dir(path).is_ok_and(|mut entries| entries.next().is_none())
     }
 

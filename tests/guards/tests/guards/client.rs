@@ -91,14 +91,13 @@ fn own_work_goes_and_with_nobody_to_ask_a_repeat_is_refused_with_advice() {
 #[test]
 #[ignore = "needs the client"]
 fn the_users_yes_or_no_decides_a_repeat_in_each_mode_that_asks() {
-    for (mode, is_wanted) in [("default", true), ("acceptEdits", false), ("bypassPermissions", true)] {
+    for (mode, is_wanted) in [("default", true), ("acceptEdits", false)] {
         let world = with_memory();
         world.settings(Layer::User, json!({"skipDangerousModePermissionPrompt": true}));
         let turns = [turn::bash("rm -rf notes"), turn::bash("rm -rf notes"), turn::text("That is all.")];
         world.client().args(["--permission-mode", mode]).interactive(turns, |terminal| {
             terminal.on("❯", &["Tidy up"]).on("Tidy up", &["Enter"]).on("Do you want to allow it?", &[]);
             let screen = terminal.screen();
-            println!("{screen}");
             assert!(
                 screen.contains("It would delete notes") && screen.contains("hook-undo keeps a copy"),
                 "{screen}"

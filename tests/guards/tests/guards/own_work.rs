@@ -46,6 +46,15 @@ fn mistake(scenario: &str) -> Option<String> {
                 agent.tell_undo(call.responded(json!({"backgroundTaskId": "b1"})));
             }
             "notice" => agent.prompt(&format!("<task-notification>{background}</task-notification>")),
+            "formatter" => {
+                agent
+                    .script(agent.bin().join("tidy"), r#"sed 's/=/ = /' "$1" >"$1.new" && mv "$1.new" "$1""#);
+                agent.options(json!({"format": {"always": true, "commands": {"*.py": "tidy"}}}));
+                let before = agent.read(text);
+                let outcome =
+                    agent.run("hook-format").send(payload::write(agent.path(text), &before).succeeded(""));
+                assert_ne!(agent.read(text), before, "{outcome}");
+            }
             "stop" => agent.tell_undo(payload::stop()),
             "prompt" => agent.prompt("Go on"),
             "unheard prompt" => _ = agent.unheard_prompt(),
