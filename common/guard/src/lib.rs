@@ -19,7 +19,7 @@ mod words;
 pub use commands::{fault_in_row, matches_command};
 pub use finding::{Finding, first_not_exempt};
 pub use hookset::effects::{among, matches_any};
-pub use hookset_history::{Before, Work};
+pub use hookset_history::{Before, Draft, Work};
 pub use levels::{Level, Levels};
 pub use policy::Guard;
 pub use scene::Scene;

@@ -75,4 +75,4 @@ pub use repository::LostRef;
 pub use state::{Change, Hold, Source, State};
 pub use status::Status;
 pub use store::{History, Settings, Store, is_too_wide};
-pub use work::{Before, Work};
+pub use work::{Before, Draft, Work};

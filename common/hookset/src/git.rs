@@ -11,7 +11,8 @@ use crate::process::{self, Finished};
 use crate::text;
 
 const HARMLESS: [(&str, &str); 5] = [
-    ("core.fsmonitor", "false"),
+    // Before 2.36 git would take `false` for the name of a program.
+    ("core.fsmonitor", ""),
     ("core.hooksPath", "/dev/null"),
     ("log.showSignature", "false"),
     ("protocol.allow", "never"),
@@ -23,7 +24,8 @@ const HARMLESS: [(&str, &str); 5] = [
 pub struct Git {
     folder: PathBuf,
     timeout: Duration,
-    config: Vec<(String, &'static str)>,
+    config: Vec<(String, String)>,
+    is_unfiltered: bool,
 }
 
 /// One line of `git status`.
@@ -40,8 +42,8 @@ pub struct Change {
 impl Git {
     /// Git in `folder`, with five seconds for each answer.
     pub fn at(folder: &Path) -> Self {
-        let config = HARMLESS.iter().map(|&(key, value)| (key.into(), value)).collect();
-        Self { folder: folder.into(), timeout: Duration::from_secs(5), config }
+        let config = HARMLESS.iter().map(|&(key, value)| (key.into(), value.into())).collect();
+        Self { folder: folder.into(), timeout: Duration::from_secs(5), config, is_unfiltered: false }
     }
 
     /// The same with another time for each answer.
@@ -52,21 +54,50 @@ impl Git {
 
     /// The same with the repository's own content filters switched off. Any command that compares
     /// files in the work tree needs this; `diff` also needs `--no-ext-diff --no-textconv`.
+    ///
+    /// In place of git-crypt's filter, the `git-crypt` on the `PATH` is run, which only reads.
     pub fn without_filters(&self) -> Result<Self> {
-        let listed =
-            self.run(["config", "-z", "--show-scope", "--name-only", "--get-regexp", r"^filter\."])?;
-        let listed = text::decode(&listed.stdout);
+        const BAD_USAGE: i32 = 129;
+        if self.is_unfiltered {
+            return Ok(self.clone());
+        }
+        let filters = ["config", "-z", "--name-only", "--get-regexp", r"^filter\."];
+        let list = |origin| self.run([&filters[..2], &[origin], &filters[2..]].concat());
+        let mut listed = list("--show-scope")?;
+        // Before 2.26 git does not tell whose a setting is, so that all filters go.
+        if listed.code() == Some(BAD_USAGE) {
+            listed = list("--show-origin")?;
+        }
+        let Ok(listed) = str::from_utf8(&listed.stdout) else { bail!("a git filter's name is not text") };
         let mut words = listed.split('\0');
-        let mut git = self.clone();
+        let mut git = self.clone().with_no_own_filters();
         while let Some((scope, key)) = words.next().zip(words.next()) {
-            if matches!(scope, "local" | "worktree")
-                && let Some((filter, _)) = key.rsplit_once('.')
+            if !matches!(scope, "system" | "global" | "command")
+                && let Some((filter, setting)) =
+                    key.strip_prefix("filter.").and_then(|it| it.rsplit_once('.'))
             {
-                let off = [("clean", ""), ("smudge", ""), ("process", ""), ("required", "false")];
-                git.config.extend(off.map(|(setting, value)| (format!("{filter}.{setting}"), value)));
+                match (git_crypt(filter), setting) {
+                    (Some(command), "clean") => git.config.push((key.into(), command)),
+                    (Some(_), _) => git.config.push((key.into(), String::new())),
+                    (None, _) => git = git.without_filter(filter),
+                }
             }
         }
         Ok(git)
+    }
+
+    /// The same with one filter switched off, whoever has set it up.
+    #[must_use]
+    pub fn without_filter(mut self, name: &str) -> Self {
+        let off = [("clean", ""), ("smudge", ""), ("process", ""), ("required", "false")];
+        self.config.extend(off.map(|(key, value)| (format!("filter.{name}.{key}"), value.into())));
+        self
+    }
+
+    /// The same for a repository that is known to set up no filter, which spares asking git.
+    #[must_use]
+    pub fn with_no_own_filters(self) -> Self {
+        Self { is_unfiltered: true, ..self }
     }
 
     /// Runs git, whatever its exit code.
@@ -79,18 +110,21 @@ impl Git {
 
     fn run_with(&self, args: impl IntoIterator<Item = impl AsRef<OsStr>>, input: &[u8]) -> Result<Finished> {
         let mut git = Command::new("git");
-        git.arg("-C").arg(&self.folder).args(["--no-optional-locks", "--no-pager"]).args(args);
+        git.arg("-C").arg(&self.folder).args(["--no-optional-locks", "--no-pager"]);
+        for (number, (key, value)) in self.config.iter().enumerate() {
+            // `-c` would split the name at its `=`. A git older than 2.31 refuses the other form.
+            if key.contains('=') {
+                let variable = format!("HOOKSET_GIT_{number}");
+                git.arg(format!("--config-env={key}={variable}")).env(variable, value);
+            } else {
+                git.args(["-c", &format!("{key}={value}")]);
+            }
+        }
+        git.args(args);
         for inherited in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR"] {
             git.env_remove(inherited);
         }
         git.envs([("GIT_NO_LAZY_FETCH", "1"), ("GIT_ALLOW_PROTOCOL", ""), ("LC_ALL", "C")]);
-        // Not `-c`, which would split a filter's name at an `=`.
-        let inherited =
-            std::env::var("GIT_CONFIG_COUNT").ok().and_then(|count| count.parse().ok()).unwrap_or(0);
-        git.env("GIT_CONFIG_COUNT", (inherited + self.config.len()).to_string());
-        for (number, (key, value)) in (inherited..).zip(&self.config) {
-            git.env(format!("GIT_CONFIG_KEY_{number}"), key).env(format!("GIT_CONFIG_VALUE_{number}"), value);
-        }
         let finished = process::run(git, input, self.timeout).context("cannot start git")?;
         if finished.status.is_none() {
             bail!("git did not answer within {} seconds", self.timeout.as_secs());
@@ -139,5 +173,14 @@ impl Git {
             Some(Change { index: states.next()?, work_tree: states.next()?, path: line.get(3..)?.into() })
         };
         Ok(listed.split('\0').filter_map(change).collect())
+    }
+}
+
+/// The command of one of git-crypt's filters, which are named after their key.
+fn git_crypt(filter: &str) -> Option<String> {
+    let is_plain = |key: &&str| key.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    match filter.strip_prefix("git-crypt")? {
+        "" => Some("git-crypt clean".into()),
+        key => Some(format!("git-crypt clean --key-name={}", key.strip_prefix('-').filter(is_plain)?)),
     }
 }

@@ -9,3 +9,10 @@ pub(super) fn verb(run: &Run) -> Option<&str> {
 pub(super) fn action(run: &Run) -> Option<&str> {
     run.positionals().nth(1).map(|(word, _)| word.as_str())
 }
+
+/// The number of the stash that `git stash drop` or its kin names. `None` if that cannot be told.
+pub(super) fn stash_number(run: &Run) -> Option<usize> {
+    let Some(name) = run.operand(0) else { return Some(0) };
+    let braced = name.strip_prefix("refs/").unwrap_or(name).strip_prefix("stash@{");
+    braced.map_or(Some(name), |rest| rest.strip_suffix('}'))?.parse::<u16>().ok().map(usize::from)
+}

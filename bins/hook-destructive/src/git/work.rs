@@ -1,59 +1,75 @@
-//! Commands that discard what is not committed.
+//! What each command that discards uncommitted work would overwrite.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::slice::from_ref;
 
 use hookset::effects::Word;
-use hookset::git::Change;
-use hookset::{Context, bail, ensure, text};
-use hookset_guard::{among, first_not_exempt};
+use hookset::text;
+use hookset_guard::among;
 
-use super::command::{GitCommand, Judged, Repository};
+use super::command::{GitCommand, Judged};
+use super::overwrite::{Overwrite, Source};
 use super::verb::verb;
-use crate::options::{Finding, Rule};
-use crate::output::output_around;
+
+/// The files by which git knows that a command of this name has stopped halfway.
+const IN_PROGRESS: [(&str, &str); 5] = [
+    ("merge", "MERGE_HEAD"),
+    ("cherry-pick", "CHERRY_PICK_HEAD sequencer"),
+    ("revert", "REVERT_HEAD sequencer"),
+    ("am", "rebase-apply"),
+    ("rebase", "rebase-merge rebase-apply"),
+];
 
 impl GitCommand<'_> {
-    pub(super) fn all_changes(&self) -> Judged {
-        self.changes(&[], true)
-    }
-
-    /// The changes in `paths`, or with none in the whole work tree. What is staged is lost too only
-    /// if the files come `from_commit`.
-    pub(super) fn changes(&self, paths: &[Word], from_commit: bool) -> Judged {
-        let known = paths.iter().all(|path| path.is_known());
-        let repository = if !known && self.is_fed_conflicts() { None } else { self.repository()? };
-        let Some(repository) = repository else { return Ok(None) };
-        let mut status = vec!["--untracked-files=no", "--"];
-        status.extend(paths.iter().filter(|_| known).map(|path| path.as_str()));
-        let earlier = self.earlier(&repository, repository.git.status(&status)?);
-        // Putting back a deleted file loses nothing, and picking a side is how a conflict is resolved.
-        let lost = |change: &&Change| match (change.index, change.work_tree) {
-            ('U', _) | (_, 'U') | ('A', 'A') => paths.is_empty(),
-            (_, 'M' | 'T' | 'A') => true,
-            (staged, _) => from_commit && matches!(staged, 'M' | 'T' | 'A'),
-        };
-        let files: Vec<_> =
-            earlier.changes.iter().filter(lost).map(|change| repository.top.join(&change.path)).collect();
-        ensure!(known || files.is_empty(), "its paths are not known before it runs");
-        ensure!(!earlier.popped || !files.is_empty(), "a stash is put back just before it");
-        Ok(self.loss("discard changes to", &files, "Commit or stash them first."))
+    /// The commit that the first operand names.
+    pub(super) fn target(&self) -> &str {
+        match self.run.operand(0) {
+            Some("-") => "@{-1}",
+            commit => commit.unwrap_or("HEAD"),
+        }
     }
 
     pub(super) fn checkout(&self) -> Judged {
         let (run, operands) = (self.run, self.run.operands());
         let names_branch = self.verb == "switch" || run.has("-b -B --orphan --detach -t --track");
+        let from_commit =
+            |paths| Overwrite { paths, overlay: !run.has("--no-overlay"), ..Overwrite::all(self.target()) };
         if let Some(paths) = run.after_dashes().filter(|paths| !paths.is_empty() && !names_branch) {
-            return self.changes(paths, paths.len() < operands.len());
+            return self.paths(if paths.len() < operands.len() {
+                from_commit(paths)
+            } else {
+                Overwrite::of(paths)
+            });
         }
         match operands {
-            _ if run.has("--pathspec-from-file") => self.all_changes(),
-            [first, rest @ ..] if !names_branch && self.is_path(first) => self
-                .changes(operands, false)
-                .map(|found| found.filter(|_| !rest.is_empty() || !self.is_branch(first))),
-            [_, paths @ ..] if !names_branch && !paths.is_empty() => self.changes(paths, true),
-            _ if run.has("-f --force --discard-changes") => self.all_changes(),
-            _ => Ok(None),
+            _ if run.has("--pathspec-from-file") => self.overwrite(Overwrite::all(self.target())),
+            [first, rest @ ..] if !names_branch && self.is_path(first) => {
+                match (self.paths(Overwrite::of(operands))?, rest) {
+                    // A branch goes before a file of the same name.
+                    (found, []) if (found.is_some() || run.has("-f --force")) && self.is_branch(first) => {
+                        self.switch()
+                    }
+                    (found, _) => Ok(found),
+                }
+            }
+            [_, paths @ ..] if !names_branch && !paths.is_empty() => self.paths(from_commit(paths)),
+            _ => self.switch(),
         }
+    }
+
+    fn switch(&self) -> Judged {
+        match self.run.has("-f --force --discard-changes") {
+            true => self.overwrite(Overwrite::all(self.target())),
+            false => Ok(None),
+        }
+    }
+
+    /// To pick a side for each conflict is how they are resolved.
+    fn paths(&self, plan: Overwrite) -> Judged {
+        let mut feeders = self.zones.effects.feeders(self.run).into_iter();
+        let is_fed_conflicts = plan.paths.iter().any(|path| !path.is_known())
+            && feeders.any(|feeder| feeder.value("--diff-filter").is_some_and(|kinds| kinds == "U"));
+        if is_fed_conflicts { Ok(None) } else { self.overwrite(plan) }
     }
 
     /// Asks only the disk, so that switching branches starts no git process.
@@ -73,18 +89,68 @@ impl GitCommand<'_> {
         feeders.into_iter().filter_map(verb).any(|verb| among(verb, verbs))
     }
 
-    fn is_fed_conflicts(&self) -> bool {
-        let mut feeders = self.zones.effects.feeders(self.run).into_iter();
-        feeders.any(|feeder| feeder.value("--diff-filter").is_some_and(|kinds| kinds == "U"))
-    }
-
     pub(super) fn restore(&self) -> Judged {
-        let staged = self.run.has("-S --staged");
-        let named = !self.run.operands().is_empty() || self.run.has("--pathspec-from-file");
-        if !named || (staged && !self.run.has("-W --worktree")) {
+        let (run, staged) = (self.run, self.run.has("-S --staged"));
+        let named = !run.operands().is_empty() || run.has("--pathspec-from-file");
+        if !named || (staged && !run.has("-W --worktree")) {
             return Ok(None);
         }
-        self.changes(self.run.operands(), staged)
+        let commit = run.value("-s --source").map(Word::as_str).or(staged.then_some("HEAD"));
+        let source = commit.map_or(Source::Index, Source::Commit);
+        self.paths(Overwrite {
+            source,
+            staged,
+            overlay: run.has("--overlay"),
+            ..Overwrite::of(run.operands())
+        })
+    }
+
+    /// `git rm -f`. Without force, git itself refuses to lose anything.
+    pub(super) fn removed(&self) -> Judged {
+        let paths = self.run.operands();
+        if self.run.has("--cached -n --dry-run") || paths.is_empty() && !self.run.has("--pathspec-from-file")
+        {
+            return Ok(None);
+        }
+        match self.overwrite(Overwrite { source: Source::Nothing, staged: true, ..Overwrite::of(paths) })? {
+            None => self.submodules(true),
+            found => Ok(found),
+        }
+    }
+
+    /// `git mv -f` onto a file.
+    pub(super) fn moved_over(&self) -> Judged {
+        match self.run.operands() {
+            [_, to] if !self.run.has("-n --dry-run") && self.folder(to).is_some_and(|to| to.is_file()) => {
+                self.overwrite(Overwrite {
+                    source: Source::Nothing,
+                    staged: true,
+                    ..Overwrite::of(from_ref(to))
+                })
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// `--abort` and `--skip`. A rebase resets hard, and the others as `git reset --merge` does.
+    pub(super) fn abandoned(&self) -> Judged {
+        let Some((_, marks)) = IN_PROGRESS.iter().find(|(verb, _)| *verb == self.verb) else {
+            return Ok(None);
+        };
+        // Where that is not known, a merge has more likely just failed than been worked on.
+        let repository = self.repository().ok().flatten().filter(|repository| repository.has_file(marks));
+        let Some(repository) = repository else { return Ok(None) };
+        if self.verb != "rebase" || self.run.has("--skip") {
+            return self
+                .overwrite(Overwrite { spares_unstaged: self.verb != "rebase", ..Overwrite::all("HEAD") });
+        }
+        let start = marks
+            .split(' ')
+            .find_map(|folder| text::read(&repository.git_dir.join(folder).join("orig-head")).ok()?);
+        match self.overwrite(Overwrite::all(start.as_deref().map_or("HEAD", str::trim)))? {
+            None => self.rebased_by_hand(&repository),
+            found => Ok(found),
+        }
     }
 
     /// `git diff | git apply -R`
@@ -95,7 +161,7 @@ impl GitCommand<'_> {
             return Ok(None);
         }
         let paths: Vec<_> = diff.operands().iter().filter(|word| *word != "HEAD").cloned().collect();
-        self.changes(&paths, false)
+        self.overwrite(Overwrite::of(&paths))
     }
 
     /// `git show HEAD:app.py > app.py`, unless a copy was put aside first.
@@ -107,103 +173,19 @@ impl GitCommand<'_> {
         let copied = reads.iter().any(|read| {
             read.by < Some(self.index) && path.starts_with(&read.target.path) && !read.to.files.is_empty()
         });
-        if copied { Ok(None) } else { self.changes(&[Word::from(&*path.to_string_lossy())], false) }
+        if copied { Ok(None) } else { self.overwrite(Overwrite::of(&[Word::from(&*path.to_string_lossy())])) }
     }
 
-    pub(super) fn clean(&self) -> Judged {
-        let mut settings = self.run.global_flags().iter().filter_map(|flag| flag.value.as_ref());
-        let unforced = settings.any(|word| word.to_ascii_lowercase().starts_with("clean.requireforce"));
-        if self.run.has("-n --dry-run") || !(unforced || self.run.has("-f --force")) {
-            return Ok(None);
-        }
+    /// The submodules among the operands are reset, or with `are_deleted` go with their untracked files.
+    pub(super) fn submodules(&self, are_deleted: bool) -> Judged {
         let Some(repository) = self.repository()? else { return Ok(None) };
-        // `-ff` adds the repositories inside this one to the list.
-        let mut dry_run = vec!["-c", "core.quotePath=false", "clean", "-n"];
-        let forces = self.run.flags().filter(|flag| flag.is("-f --force")).count();
-        dry_run.extend((forces > 1).then_some("-ff"));
-        dry_run.extend(["-d", "-x", "-X"].into_iter().filter(|option| self.run.has(option)));
-        dry_run.extend(self.run.values("-e --exclude").flat_map(|pattern| ["-e", pattern]));
-        let paths = self.run.operands();
-        dry_run.push("--");
-        match paths.iter().all(|path| path.is_known()) {
-            true => dry_run.extend(paths.iter().map(|path| path.as_str())),
-            false => dry_run.push("."),
-        }
-        let listed = repository.git.text(dry_run)?;
-        let files = listed.lines().filter_map(|line| line.strip_prefix("Would remove "));
-        let below = repository.folder.strip_prefix(&repository.top)?;
-        let untracked = |file: &str| Change {
-            index: '?',
-            work_tree: '?',
-            path: below.join(file).to_string_lossy().into(),
-        };
-        let mut changes: Vec<_> = files.map(untracked).collect();
-        // No earlier command saves what git ignores.
-        if !self.run.has("-x -X") {
-            changes = self.earlier(&repository, changes).changes;
-        }
-        let files = self.without_output(&repository, changes.iter().filter(|change| change.index == '?'));
-        Ok(self.loss(
-            "delete the untracked",
-            &files,
-            "Put them aside with `git stash -u`, or name only paths that you made.",
-        ))
-    }
-
-    pub(super) fn worktree(&self) -> Judged {
-        let Some(name) = self.run.operands().first() else { return Ok(None) };
-        let target = self.run.target(name);
-        if self.zones.is_scratch_target(&target) {
-            return Ok(None);
-        }
-        let mut folder = self.folder(name).context("its worktree is not known before it runs")?;
-        // Git also takes the last parts of a worktree's path.
-        if !folder.exists()
-            && let Some(Repository { git, .. }) = self.repository()?
-        {
-            let listed = git.text(["worktree", "list", "--porcelain"])?;
-            let mut all = listed.lines().filter_map(|line| line.strip_prefix("worktree ")).map(Path::new);
-            folder = all.find(|path| path.ends_with(name.as_str())).map_or(folder, Path::to_owned);
-        }
-        let linked = self.repository_at(&folder).filter(|worktree| worktree.folder.join(".git").is_file());
-        let Some(worktree) = linked else { return Ok(None) };
-        let changes = worktree.git.status(&[])?;
-        let files = self.without_output(&worktree, changes.iter().filter(|change| change.work_tree != 'D'));
-        Ok(self.loss("discard changes to", &files, "Commit them in that worktree first."))
-    }
-
-    /// Git is not run in a submodule, whose own configuration could start programs.
-    pub(super) fn submodules(&self) -> Judged {
-        match self.repository()? {
-            Some(repository) if repository.top.join(".gitmodules").exists() => {
-                bail!("changes inside submodules are not looked at")
-            }
-            _ => Ok(None),
-        }
-    }
-
-    fn without_output<'c>(
-        &self,
-        repository: &Repository,
-        changes: impl Iterator<Item = &'c Change>,
-    ) -> Vec<PathBuf> {
-        let files = changes.map(|change| {
-            (change.index, repository.top.join(&change.path).components().collect::<PathBuf>())
-        });
-        let is_output = |file: &Path| output_around(file, &repository.top, &self.zones.tracked).is_some();
-        files.filter(|(index, file)| *index != '?' || !is_output(file)).map(|(_, file)| file).collect()
-    }
-
-    fn loss(&self, what: &str, files: &[PathBuf], advice: &str) -> Option<Finding> {
-        let files: Vec<_> = files.iter().filter(|file| !self.zones.is_scratch(file)).collect();
-        let first = first_not_exempt(&files, |file| self.zones.is_exempt(file))?;
-        let more = match files.len() - 1 {
-            0 => String::new(),
-            others => format!(" and {}", text::count(others, "more file")),
-        };
-        Some(
-            self.deny(Rule::GitDiscard, &format!("{what} {}{more}", self.zones.show(first)), advice)
-                .at(first),
-        )
+        let operands = self.run.operands();
+        let known = operands.iter().all(|path| path.is_known());
+        let paths: Vec<_> = operands.iter().filter(|_| known).map(Word::as_str).collect();
+        let is_deep = are_deleted || self.run.has("--recursive");
+        self.in_submodules(&repository, &paths, is_deep, &|inner| match inner.repository()? {
+            Some(submodule) if are_deleted => inner.deleted_work_tree(&submodule),
+            _ => inner.overwrite(Overwrite::all("HEAD")),
+        })
     }
 }

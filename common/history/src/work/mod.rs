@@ -1,5 +1,6 @@
 //! What is an agent's own work.
 
+mod drafts;
 mod trees;
 
 use std::cell::{OnceCell, RefCell};
@@ -9,13 +10,13 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use hookset::{Call, TrackedFiles, fingerprint, formatted, text};
-use xxhash_rust::xxh3::xxh3_128;
 
 use crate::disk::Meta;
 use crate::index::Index;
 use crate::ledger::{Ledger, Session};
 use crate::trail::{Key, Trail};
 use crate::{By, Change, Hold, Record, Source, State, Store, repository};
+pub use drafts::Draft;
 
 /// What a path held before the agent changed it.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -98,15 +99,6 @@ impl Work {
         self.start_of(path, &records).filter(|_| is_as_left)
     }
 
-    /// As [`before`](Self::before), for `contents` that the agent gave `path` at some time in this turn and
-    /// that may now lie in a stash or a commit. No contents stand for a delete. `None` if it never gave it these.
-    pub fn before_giving(&self, path: &Path, contents: Option<&[u8]>) -> Option<Before> {
-        let (records, id) = (self.changing(path, NOW), contents.map(xxh3_128));
-        let gives =
-            |record: &Rc<Record>| record.change(path).is_some_and(|it| it.after.map(|it| it.id) == id);
-        self.start_of(path, &records[..=records.iter().position(gives)?])
-    }
-
     /// Whether the agent made the branch or tag `name` (`refs/heads/fix`) in this turn, and it is as the agent left
     /// it. `repository` is the git folder that all worktrees share.
     pub fn made_ref(&self, repository: &Path, name: &str) -> bool {
@@ -121,12 +113,7 @@ impl Work {
 
     /// Whether a call of this turn made the commit or stash with this full `id`. What is in it may be anybody's.
     pub fn made_commit(&self, repository: &Path, id: &str) -> bool {
-        id.split_at_checked(2).is_some_and(|(folder, file)| {
-            let object = repository.join("objects").join(folder).join(file);
-            self.changing(&object, NOW).first().is_some_and(|first| {
-                self.is_ours(first, &object) && first.change(&object).is_some_and(|it| it.before.is_none())
-            })
-        })
+        self.stored(repository, id).is_some()
     }
 
     /// Whether a call of this session, in any turn, wrote or changed the file `path`.
@@ -201,7 +188,7 @@ impl Work {
         };
         self.is_ours(record, &change.path)
             && match &change.source {
-                Source::Here => change.before.is_some() || !self.is_reworked(record, &change.path),
+                Source::Here => change.before.is_some() || self.reworked(record, &change.path).is_none(),
                 Source::Moved(from) => record.change(from).is_some_and(is_made),
                 Source::Elsewhere => false,
             }
@@ -267,8 +254,8 @@ impl Work {
             .is_some_and(|(old, new)| formatted::became_in(&record.header.project, &self.id, old, new))
     }
 
-    /// Whether `record` also deletes somebody's file of the same name, as a move with an edit or `gzip` does.
-    fn is_reworked(&self, record: &Record, path: &Path) -> bool {
+    /// Somebody's file of the same name that `record` also deletes, as a move with an edit or `gzip` does.
+    fn reworked<'a>(&self, record: &'a Record, path: &Path) -> Option<&'a Change> {
         let mut known = self.deleted.borrow_mut();
         let deleted = known.entry(record.number).or_insert_with(|| {
             let is_deleted = |it: &&Change| it.after.is_none() && it.before.is_some_and(|it| !it.is_folder());
@@ -281,7 +268,7 @@ impl Work {
         });
         let alike: Vec<&Change> = alike.filter_map(|(_, gone)| record.change(gone)).collect();
         drop(known);
-        alike.into_iter().any(|gone| !self.was_made(&gone.path, gone.before, record.number))
+        alike.into_iter().find(|gone| !self.was_made(&gone.path, gone.before, record.number))
     }
 
     fn index(&self) -> &Index {

@@ -88,7 +88,7 @@ impl Work {
     }
 
     /// Whether `path` holds the contents of somebody's file that the agent has deleted: a move in two steps.
-    fn is_last_copy(&self, path: &Path, state: &State) -> bool {
+    pub(super) fn is_last_copy(&self, path: &Path, state: &State) -> bool {
         let mut records = self.numbers(Key::gone(state.id)).iter().filter_map(|entry| self.record(entry.1));
         records.any(|record| {
             let lives_on = |gone: &Change| {

@@ -6,6 +6,12 @@ mod cases;
 mod client;
 mod commands;
 mod commits;
+#[cfg(unix)]
+mod git_advice;
+#[cfg(unix)]
+mod git_filters;
+#[cfg(unix)]
+mod git_losses;
 mod known_options;
 mod messages;
 mod options;

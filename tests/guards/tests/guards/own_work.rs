@@ -1,4 +1,4 @@
-//! The scenarios of `own_work.txt`.
+//! The scenarios of `own_work.txt` and `git_work.txt`.
 
 use std::{env, thread};
 
@@ -6,7 +6,7 @@ use hookset_testkit::{Payload, json, payload};
 
 use crate::agent::Agent;
 
-const SCENARIOS: &str = include_str!("../../own_work.txt");
+const SCENARIOS: [&str; 2] = [include_str!("../../own_work.txt"), include_str!("../../git_work.txt")];
 
 fn tool_call(agent: &Agent, text: &str) -> Payload {
     match text.split_once(' ').unwrap_or((text, "")) {
@@ -72,11 +72,7 @@ fn mistake(scenario: &str) -> Option<String> {
 #[test]
 fn own_work_passes_and_the_users_is_stopped() {
     let wanted = env::var("CASES").unwrap_or_default();
-    let all: Vec<_> = SCENARIOS
-        .split("\n\n")
-        .skip(1)
-        .filter(|it| wanted.split('|').any(|text| it.contains(text)))
-        .collect();
+    let all: Vec<_> = SCENARIOS.iter().flat_map(|file| file.split("\n\n").skip(1)).filter(|it| wanted.split('|').any(|text| it.contains(text))).collect();
     assert!(!all.is_empty());
     let mistakes: Vec<String> = thread::scope(|scope| {
         let work = |share: &[&str]| share.iter().filter_map(|it| mistake(it)).collect::<Vec<_>>();
