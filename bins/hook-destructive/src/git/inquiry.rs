@@ -196,7 +196,13 @@ impl Inquiry<'_> {
         let traced = |top: PathBuf| {
             let file = top.join(&version.path);
             let drafts = match self.work {
-                Some(work) => work.drafts(&file, moment),
+                Some(work) => {
+                    // Contents that git already had may have been written by the call that committed them.
+                    let after =
+                        made.filter(|_| stored.is_none()).map(|made| work.drafts(&file, Some(made + 1)));
+                    let is_written = |after: &Vec<Draft>| after.get(1).map(|it| it.until) == made;
+                    after.filter(is_written).unwrap_or_else(|| work.drafts(&file, moment))
+                }
                 None => vec![Draft { path: file.clone(), contents: Some(file.clone()), until: u64::MAX }],
             };
             let is_brought = drafts.len() == 1 && self.work.is_some_and(|work| work.before(&file).is_some());

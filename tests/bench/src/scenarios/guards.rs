@@ -35,6 +35,12 @@ pub(super) fn scenarios() -> Vec<Scenario> {
         own_work("own folder, 10000 files", 0, 20).files(10_000),
         own_work("own folder, after 1000 calls", 1000, 20),
         own_work("own folder of 500 files", 0, 500),
+        Scenario::new("hook-destructive", "reset, nothing to lose")
+            .payload(payload::bash("git reset --hard")),
+        own_git("own edit", &[], "git checkout -- src/app.py"),
+        own_git("own edit, 10000 files", &[], "git checkout -- src/app.py").files(10_000),
+        own_git("own stash", &["stash"], "git stash drop"),
+        own_git("own commit", &["commit", "-am", "Try"], "git reset --hard HEAD~1"),
         Scenario::new("hook-destructive", "repeat")
             .after(payload::bash("rm -rf src").with("tool_use_id", "first"))
             .payload(payload::bash("rm -rf src"))
@@ -66,6 +72,21 @@ fn own_work(name: &str, calls: usize, files: usize) -> Scenario {
         during(payload::bash("mkdir repro && ./fill repro"), &fill);
     });
     scenario.payload(payload::bash("rm -rf repro")).millis(10.0)
+}
+
+/// `command`, after the agent has edited a clean file and run git with `args`.
+fn own_git(name: &str, args: &'static [&str], command: &str) -> Scenario {
+    let scenario = Scenario::new("hook-destructive", name).needs(["hook-undo"]).setup(move |sandbox| {
+        let call = payload::bash("./edit");
+        sandbox.program("hook-undo").send(payload::session_start("startup"));
+        sandbox.program("hook-undo").send(call.clone());
+        sandbox.write("src/app.py", sandbox.root().to_string_lossy().as_bytes());
+        if !args.is_empty() {
+            sandbox.git(args);
+        }
+        sandbox.program("hook-undo").send(call.succeeded(""));
+    });
+    scenario.payload(payload::bash(command)).millis(10.0)
 }
 
 fn shared(guard: &'static str) -> [Scenario; 9] {

@@ -10,7 +10,8 @@ use crate::world::{DESTRUCTIVE, SECRETS};
 fn touched_is_no_change(set_up: &str) {
     let agent = Agent::new(true);
     agent.sh(&format!("{set_up}; echo one >a.bin; git add .gitattributes a.bin; git commit -qm Add"));
-    let disk = || Vec::from_iter(agent.files(".git").into_iter().map(|file| (fs::read(&file).unwrap(), file)));
+    let disk =
+        || Vec::from_iter(agent.files(".git").into_iter().map(|file| (fs::read(&file).unwrap(), file)));
     let passes = || {
         let before = disk();
         let objection = agent.objection(&agent.next(payload::bash("git checkout a.bin && git reset --hard")));
@@ -42,7 +43,9 @@ fn under_git_crypt() {
 #[test]
 #[ignore = "needs old releases of git"]
 fn an_old_git_judges_alike_and_starts_nothing_that_the_repository_configures() {
-    for (git, filter) in [("git-2.20", "spy"), ("git-2.30", "spy"), ("git-2.30", "git-crypt"), ("git-2.30", "a=b")] {
+    for (git, filter) in
+        [("git-2.20", "spy"), ("git-2.30", "spy"), ("git-2.30", "git-crypt"), ("git-2.30", "a=b")]
+    {
         let agent = Agent::new(true);
         agent.sh("git switch -qc next; echo next >>src/app.py; git commit -qam Next; git switch -q main");
         agent.bash("echo a >>src/util.py && git stash -q && echo b >>src/util.py").unwrap();

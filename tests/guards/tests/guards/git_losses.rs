@@ -97,9 +97,13 @@ fn mistakes(seed: u64) -> (Vec<String>, [usize; 2]) {
         let is_lost = !users_lines(&before).is_subset(&users_lines(&after));
         counts[usize::from(is_lost)] += 1;
         // A branch is not to lose the user's commits, even if another one has them too.
-        let may_stop = after.starts_with("FAILED") || verdict.reason().is_some_and(|it| it.contains("git-history"));
+        let may_stop =
+            after.starts_with("FAILED") || verdict.reason().is_some_and(|it| it.contains("git-history"));
         if is_lost == verdict.silent() && (is_lost || !may_stop) {
-            mistakes.push(format!("seed {seed}\n{story}{command}: lost {is_lost}\n{}", verdict.reason().unwrap_or_default()));
+            mistakes.push(format!(
+                "seed {seed}\n{story}{command}: lost {is_lost}\n{}",
+                verdict.reason().unwrap_or_default()
+            ));
         }
     }
     (mistakes, counts)

@@ -205,7 +205,7 @@ fn about_destruction() {
 
         $ git clean -fdx
         [deny] hook-destructive: `git clean -fdx` would delete the untracked .env and 13 more files.
-        Put them aside with `git stash -u`, or name only paths that you made. (rule: git-discard)
+        Name only build output and paths that you made. Ignored files are in no commit. (rule: git-discard)
 
         $ git stash drop
         [deny] hook-destructive: `git stash drop` would discard the latest stash.

@@ -72,7 +72,11 @@ fn mistake(scenario: &str) -> Option<String> {
 #[test]
 fn own_work_passes_and_the_users_is_stopped() {
     let wanted = env::var("CASES").unwrap_or_default();
-    let all: Vec<_> = SCENARIOS.iter().flat_map(|file| file.split("\n\n").skip(1)).filter(|it| wanted.split('|').any(|text| it.contains(text))).collect();
+    let all: Vec<_> = SCENARIOS
+        .iter()
+        .flat_map(|file| file.split("\n\n").skip(1))
+        .filter(|it| wanted.split('|').any(|text| it.contains(text)))
+        .collect();
     assert!(!all.is_empty());
     let mistakes: Vec<String> = thread::scope(|scope| {
         let work = |share: &[&str]| share.iter().filter_map(|it| mistake(it)).collect::<Vec<_>>();
