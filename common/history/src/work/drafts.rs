@@ -70,7 +70,8 @@ impl Work {
             };
             let records = self.changing(&path, until);
             let mut changes = records.iter().filter_map(|record| Some((record, record.change(&path)?)));
-            let first = changes.find(|(record, change)| change.before == state || self.leads_to(record, change, state));
+            let first = changes
+                .find(|(record, change)| change.before == state || self.leads_to(record, change, state));
             let made = first.filter(|(record, change)| {
                 change.before != state
                     && self.is_ours(record, &path)
