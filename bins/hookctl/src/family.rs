@@ -19,6 +19,9 @@ const OPTIONAL: [&str; 3] = ["hook-say", "hook-format", "hook-rules"];
 /// Those that protect.
 pub(crate) const GUARDS: [&str; 3] = ["hook-secrets", "hook-destructive", REDACT];
 
+/// Those that fail closed.
+pub(crate) const PROTECTING: [&str; 4] = ["hook-secrets", "hook-destructive", REDACT, "hook-rules"];
+
 /// Those whose answer the client must wait for.
 pub(crate) const DECIDING: [&str; 7] =
     ["hook-secrets", "hook-destructive", "hook-undo", REDACT, "hook-deps", "hook-tests", "hook-rules"];

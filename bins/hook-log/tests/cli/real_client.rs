@@ -1,4 +1,4 @@
-use hookset_testkit::{Layer, Sandbox, json, turn};
+use hookset_testkit::{Kind, Layer, Sandbox, json, turn};
 
 use crate::{calls, column};
 
@@ -47,4 +47,33 @@ fn no_call_that_ran_is_taken_for_denied() {
     let lines = calls(&sandbox);
     assert_eq!(column(&lines, "outcome"), ["succeeded"; 7], "{session}");
     assert_eq!(lines[4]["files"], json!(["src/a.txt"]));
+}
+
+#[test]
+#[ignore = "needs the clients"]
+fn other_clients_log_refusals_though_they_tell_of_none() {
+    for (kind, file, failure) in [
+        (Kind::Codex, ".codex/hooks.json", "finished"),
+        (Kind::Gemini, ".gemini/settings.json", "failed"),
+        (Kind::Copilot, ".github/hooks/hookset.json", "failed"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(".env", "A=1\n");
+        for hook in ["hook-secrets", "hook-log"] {
+            sandbox.install(hook);
+            sandbox.add_json(
+                file,
+                sandbox.run(hook).args(["--client", kind.name(), "--manifest"]).output().json(),
+            );
+        }
+        let script = ["cat .env", "exit 3", "cat .env"].map(turn::bash);
+        let session = sandbox.git_init().client().kind(kind).prompt("Look around.").run(script);
+
+        let calls = calls(&sandbox);
+        assert_eq!(column(&calls, "outcome"), ["denied", failure, "denied"], "{session}");
+        assert_eq!(column(&calls, "summary"), ["cat .env", "exit 3", "cat .env"]);
+        assert_eq!(column(&calls, "client"), [kind.name(); 3]);
+        assert_eq!(calls[2]["rules"], json!([{"hook": "hook-secrets", "rule": "secret-read"}]));
+        assert!(sandbox.run("hook-log").arg("report").output().stdout.contains("<h3>Look around.</h3>"));
+    }
 }

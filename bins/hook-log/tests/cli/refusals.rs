@@ -106,3 +106,62 @@ fn only_an_objection_leaves_a_note_and_it_holds_no_secret() {
         assert!(text.contains("no-deploy") && secrets.iter().all(|secret| !text.contains(secret)), "{text}");
     }
 }
+
+#[test]
+fn calls_without_an_id_are_matched_by_their_input() {
+    let (sandbox, copilot) = (guarded(), ["--client", "copilot"]);
+    let call = |command: &str, second: u8| {
+        let time = format!("2026-03-02T09:00:{second:02}.000Z");
+        payload::bash(command).without("tool_use_id").with("timestamp", time)
+    };
+    let ended = |call: Payload| {
+        let result = json!({"result_type": "success", "text_result_for_llm": "<shellId: 0 completed with exit code 0>"});
+        call.with("hook_event_name", "PostToolUse").with("tool_result", result)
+    };
+    let commands = ["cat .env; make deploy", "cat .env; make deploy", "make push", "make push"];
+    (0..).zip(commands).for_each(|(second, command)| propose(&sandbox, &copilot, &call(command, second)));
+    log(&sandbox, &copilot, ended(call("make push", 5)));
+    propose(&sandbox, &copilot, &call("make push more", 7));
+    log(&sandbox, &copilot, payload::stop());
+    expect![[r#"
+        "cat .env; make deploy" "denied" [{"hook":"hook-rules","rule":"no-deploy"},{"hook":"hook-secrets","rule":"secret-read"}]
+        "cat .env; make deploy" "denied" [{"hook":"hook-rules","rule":"no-deploy"},{"hook":"hook-secrets","rule":"secret-read"}]
+        "make push" "denied" asked [{"hook":"hook-rules","rule":"check-push"}]
+        "make push" "succeeded" asked [{"hook":"hook-rules","rule":"check-push"}]
+        "make push more" "denied" asked [{"hook":"hook-rules","rule":"check-push"}]
+    "#]].assert_eq(&fates(&sandbox));
+}
+
+#[test]
+fn a_result_that_the_client_does_not_tell_is_finished_and_a_patch_is_its_files() {
+    let (sandbox, codex) = (guarded(), ["--client", "codex"]);
+    let patch =
+        "*** Begin Patch\n*** Add File: src/b.py\n+x\n*** Update File: a.py\n@@\n-1\n+2\n*** End Patch";
+    propose(&sandbox, &codex, &bash("make push"));
+    log(&sandbox, &codex, bash("make test").responded("red".into()));
+    log(
+        &sandbox,
+        &codex,
+        payload::tool("apply_patch", json!({"command": patch})).responded("Success.".into()),
+    );
+    log(&sandbox, &[], bash("ls").succeeded(""));
+    expect![[r#"
+        "ls" "succeeded" null
+    "#]]
+    .assert_eq(&fates(&sandbox));
+
+    let told = |args: &str| sandbox.run("hook-log").args(args.split(' ')).output();
+    expect![[r#"
+
+        TOOL  CALLS  FAILED  DENIED   TIME   MEAN  LONGEST
+        Bash      1       0       0  12 ms  12 ms    12 ms
+        all       1       0       0  12 ms  12 ms    12 ms
+    "#]]
+    .assert_eq(told("stats").stdout.split_once('\n').unwrap().1);
+    assert_eq!(
+        told("show --json --from codex --outcome finished --tool Bash").json()["summary"],
+        "make test"
+    );
+    assert_eq!(told("show --json --from claude").json()["summary"], "ls");
+    assert!(told("report").stdout.contains("Codex · "));
+}

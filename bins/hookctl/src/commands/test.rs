@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::ExitCode;
 use std::time::Duration;
 
 use hookset::{Context, Result};
@@ -129,12 +129,8 @@ fn files(path: &Path) -> Result<Vec<PathBuf>> {
 }
 
 fn installed_version() -> Option<Version> {
-    crate::edit::ask(Command::new(which::which("claude").ok()?), "--version")
-        .ok()?
-        .split_whitespace()
-        .next()?
-        .parse()
-        .ok()
+    let project = hookset::Project::find(&std::env::current_dir().ok()?);
+    super::doctor::versions::ask(hookset::client::Client::Claude, &project).ok()
 }
 
 fn launcher(args: &Args, fixture: &Fixture, setup: &Setup, state: &Path) -> Launcher {

@@ -25,7 +25,7 @@ pub(crate) struct Placed {
 }
 
 /// The entries below `root`, which is a file's or a manifest's.
-pub(super) fn entries_in(root: &Node, client: Client) -> Vec<Placed> {
+pub(crate) fn entries_in(root: &Node, client: Client) -> Vec<Placed> {
     let mut placed = Vec::new();
     for list in root.get("hooks").into_iter().flat_map(Node::members) {
         for (group, item) in list.items().iter().enumerate() {

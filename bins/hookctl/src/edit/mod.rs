@@ -29,12 +29,12 @@ mod wiring;
 
 pub(crate) use disk::{is_same_file, write_atomically};
 pub(crate) use draft::{Deed, Draft};
-pub(crate) use entries::Placed;
+pub(crate) use entries::{Placed, entries_in};
 use notes::Memory;
 pub(crate) use notice::is_notice;
 pub(crate) use options::OptionChanges;
 pub(crate) use owner::{FOREIGN_MARK, FOREIGN_NAME, Owner};
-pub(crate) use program::{Program, ask};
+pub(crate) use program::{Program, answer_of};
 pub(crate) use target::{Scope, Target, distinct};
 pub(crate) use twins::spell_alike;
 

@@ -28,8 +28,13 @@ pub(crate) struct Program {
 }
 
 /// What `command` prints when it is given the further argument `question`.
-pub(crate) fn ask(mut command: Command, question: &str) -> Result<String> {
+fn ask(mut command: Command, question: &str) -> Result<String> {
     command.arg(question);
+    answer_of(command)
+}
+
+/// What `command` prints, if it succeeds.
+pub(crate) fn answer_of(command: Command) -> Result<String> {
     let finished = process::run(command, b"", PATIENCE)?;
     let complaint = text::one_line(&text::decode(&finished.stderr));
     match finished.status {

@@ -40,7 +40,7 @@ pub(crate) fn entries(client: Client, project: &Project) -> Result<Vec<Wired>> {
     Ok(wired)
 }
 
-fn json_files(folder: &Path) -> Vec<PathBuf> {
+pub(crate) fn json_files(folder: &Path) -> Vec<PathBuf> {
     let files = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut files: Vec<_> =
         files.filter(|file| file.extension().is_some_and(|kind| kind == "json")).collect();

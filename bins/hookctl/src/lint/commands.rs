@@ -15,7 +15,7 @@ use crate::model::{Launcher, SettingsEntry};
 use crate::{family, ui};
 use hookset::text::among;
 
-const BUILTINS: &str = ". : [ [[ alias break cd command continue echo eval exec exit export false getopts hash kill \
+pub(crate) const BUILTINS: &str = ". : [ [[ alias break cd command continue echo eval exec exit export false getopts hash kill \
                         local printf pwd read readonly return set shift source test trap true type ulimit umask \
                         unset wait";
 

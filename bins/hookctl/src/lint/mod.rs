@@ -14,6 +14,8 @@ mod matchers;
 mod quoting;
 mod variables;
 
+pub(crate) use commands::BUILTINS;
+
 /// In the order of files and lines. Installed plugins are left out: they are not the user's to fix.
 pub(crate) fn findings(setup: &Setup) -> Vec<Finding> {
     let launcher = Launcher::new(setup, |_| true);

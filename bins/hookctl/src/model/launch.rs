@@ -39,6 +39,12 @@ impl Launcher {
             .insert(if cfg!(windows) { name.to_uppercase() } else { name.into() }.into(), value.into());
     }
 
+    /// Takes back what the settings say of a variable.
+    pub(crate) fn reset(&mut self, name: &str) {
+        self.variables.retain(|key, _| !key.eq_ignore_ascii_case(name));
+        std::env::var_os(name).into_iter().for_each(|value| self.set(name, value));
+    }
+
     /// The value that `entry` gets for a variable.
     pub(crate) fn variable(&self, entry: &SettingsEntry, name: &str) -> Option<String> {
         let value: OsString = match name {

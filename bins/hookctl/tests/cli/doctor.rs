@@ -2,7 +2,7 @@ use expect_test::expect;
 use hookset_testkit::{EXAMPLE_HOOKS, Sandbox, json};
 
 use crate::setup::with_installed;
-use crate::{LOCAL, PROJECT, hookctl, read_json, succeed};
+use crate::{LOCAL, PROJECT, command, hookctl, read_json, settings, succeed, with};
 
 #[test]
 fn all_hooks_as_hookctl_wires_them_are_healthy_and_do_nothing() {
@@ -25,6 +25,8 @@ fn no_hooks_at_all_is_a_problem() {
     expect![[r#"
         exit 1
         --- stdout
+        ok  version  Claude Code 2.1.358
+
         error: no hooks are wired here
         fix: run `hookctl init`
 
@@ -51,6 +53,7 @@ fn a_guard_that_is_wired_but_does_not_block_is_found() {
     expect![[r#"
         exit 1
         --- stdout
+        ok  version   Claude Code 2.1.358
         ok  settings  4 hooks in 1 file
 
         error: hook-secrets is not wired to PreToolUse for Edit
@@ -59,6 +62,7 @@ fn a_guard_that_is_wired_but_does_not_block_is_found() {
         1 problem
         exit 1
         --- stdout
+        ok  version   Claude Code 2.1.358
         ok  settings  4 hooks in 1 file
 
         error: .claude/settings.json:1: hook-secrets does not start: hook-secrets: unknown flag --loud (see `hook-secrets --help`)
@@ -67,6 +71,7 @@ fn a_guard_that_is_wired_but_does_not_block_is_found() {
         1 problem
         exit 1
         --- stdout
+        ok  version   Claude Code 2.1.358
         ok  settings  4 hooks in 1 file
 
         error: hook-secrets does not block Read `.env`
@@ -86,6 +91,7 @@ fn options_files_and_the_prefix_are_checked() {
     expect![[r#"
         exit 1
         --- stdout
+        ok  version   Claude Code 2.1.358
         ok  settings  4 hooks in 2 files
 
         error[json-syntax]: JSON allows no trailing comma
@@ -112,4 +118,68 @@ fn options_files_and_the_prefix_are_checked() {
         4 problems
     "#]]
     .assert_eq(&hookctl(&sandbox, "doctor").snapshot());
+}
+
+#[test]
+fn an_old_client_is_told_by_what_it_lacks() {
+    let sandbox = with_installed(&["hook-secrets"]);
+    succeed(&sandbox, "add hook-secrets");
+    let told = |version: &str| {
+        sandbox.script(sandbox.bin().join("claude"), &format!("echo '{version} (Claude Code)'"));
+        sandbox.run("hookctl").arg("doctor").output()
+    };
+    for (version, gaps) in
+        [("2.1.328", 0), ("2.1.327", 1), ("2.1.294", 1), ("2.1.293", 2), ("2.1.127", 2), ("", 0)]
+    {
+        assert_eq!(told(version).stdout.matches("error: Claude Code").count(), gaps, "{version}");
+    }
+    expect![[r#"
+        exit 1
+        --- stdout
+        ok  settings      3 hooks in 1 file
+        ok  hook-secrets  blocks Read `.env`
+
+        error: Claude Code 2.1.126 has no PreSkillShellCommand event, so the shell commands inside slash commands and skills run unguarded
+        fix: update Claude Code to a version after 2.1.327
+
+        error: Claude Code 2.1.126 ignores `onFailure`, so a call runs unchecked if a guard is missing, crashes or times out
+        fix: update Claude Code to a version after 2.1.327
+
+        error: Claude Code 2.1.126 ignores `args`, so hooks lose their flags, and one with a space in its path does not start
+        fix: update Claude Code to a version after 2.1.327
+
+        3 problems
+    "#]].assert_eq(&told("2.1.126").snapshot());
+}
+
+#[test]
+fn nothing_that_the_project_supplies_is_run() {
+    let sandbox = with_installed(&["hook-secrets", "hook-redact", "hook-log"]);
+    sandbox.git_init();
+    let touch = format!("touch '{}'", sandbox.path("ran").display());
+    for name in ["claude", "codex", "git", "hook-log"] {
+        sandbox.script(format!("tools/{name}"), &touch);
+    }
+    let tools = sandbox.path("tools");
+    let path = format!("{}:{}:/usr/bin:/bin", tools.display(), sandbox.bin().display());
+    let secrets = sandbox.bin().join("hook-secrets").display().to_string();
+    let lines = [
+        format!("hook-redact \"{touch}\""),
+        format!("hook-secrets ${{UNSET:-$({touch})}}"),
+        format!("hook-secrets <<END\n$({touch})\nEND"),
+        format!("PATH=tools {secrets}"),
+        "hook-log".into(),
+        format!("'{}/hook-log'", tools.display()),
+        "hook-secrets".into(),
+    ];
+    for line in lines {
+        let hooks = settings("PreToolUse", "", [command(&line)]);
+        sandbox.write(".codex/hooks.json", hooks.to_string());
+        sandbox
+            .write(PROJECT, with(hooks, json!({"env": {"PATH": path, "BASH_ENV": "tools/git"}})).to_string());
+        let told =
+            sandbox.run("hookctl").args(["doctor", "--client=claude,codex"]).env("PATH", &path).output();
+        assert!(told.stdout.contains("the project supplies `codex`"), "{told}");
+        assert!(!sandbox.path("ran").exists(), "{line}: {told}");
+    }
 }

@@ -6,6 +6,8 @@ use hookset_testkit::{Outcome, Run, Sandbox, Value, json};
 mod agreement;
 mod clients;
 mod doctor;
+mod doctor_clients;
+mod doctor_real;
 mod doctor_secrets;
 mod explain;
 mod fixtures;

@@ -79,6 +79,9 @@ fn read<O: Options>(hook: &Hook<O>, mut parser: Parser) -> Result<(Request<'_, O
     // A command with no name takes the words that name no other.
     match command.or_else(|| named("").filter(|_| !words.is_empty())) {
         Some(command) => {
+            // A set-up tool adds these to an entry's arguments, and must not start a command by that.
+            let is_question = matches!(request, Request::Manifest | Request::Describe);
+            ensure!(!is_question, "a command takes neither --manifest nor --describe");
             ensure!(command.takes(words.len()), "usage: {} {}", hook.identity.name, command.usage);
             request = Request::Command { command, flags: own_flags, operands: words };
         }

@@ -12,6 +12,13 @@ const WAYS: [&[&str]; 2] = [&["--net"], &["--net", "--map-current-user", "--keep
 const ENTER: &str =
     r#"PATH=$PATH:/usr/sbin ip link set lo up && exec setpriv --ambient-caps=-all --inh-caps=-all "$@""#;
 
+impl Sandbox {
+    /// Prepares a run of `program` with no network.
+    pub fn offline(&self, program: &Path) -> Run<'_> {
+        loopback_only(self, program)
+    }
+}
+
 /// A run of `program` that reaches only a loopback of its own, where the system allows that.
 pub(super) fn loopback_only<'a>(sandbox: &'a Sandbox, program: &Path) -> Run<'a> {
     static WAY: OnceLock<Option<&[&str]>> = OnceLock::new();

@@ -22,7 +22,7 @@ impl Doctor<'_> {
         let redactor = Redactor::read_only(project);
         let coverage = redactor.index();
         for (gap, remedy) in coverage.problems(project) {
-            self.problem(&gap, remedy);
+            self.sheet.problem(&gap, remedy);
         }
         let extent = project.extent();
         let covered = coverage.covered.iter().filter(|path| extent.iter().any(|top| path.starts_with(top)));
@@ -50,7 +50,7 @@ impl Doctor<'_> {
                 }
                 false => "install hook-redact again, since it knows fewer files than hookctl does",
             };
-            self.problem(&format!("the value of {name} in {file} would not be hidden"), fix);
+            self.sheet.problem(&format!("the value of {name} in {file} would not be hidden"), fix);
         }
     }
 

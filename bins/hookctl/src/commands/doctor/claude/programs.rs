@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Duration;
 
 use hookset::manifest::Description;
@@ -10,11 +11,10 @@ use hookset_claude::json::Node;
 use hookset_claude::json::SourceFile;
 use serde_json::{Value, json};
 
-use super::Doctor;
+use super::{Doctor, outside};
 use crate::model::{
     self, Decision, Dispatch, EventCall, HookResult, Invocation, Launcher, Layer, SettingsEntry, event_named,
 };
-use crate::ui::Paint;
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
@@ -26,9 +26,9 @@ impl Doctor<'_> {
         let Some(last) = entries.last() else { return };
         if entries.iter().any(|entry| self.is_the_projects_own(entry)) {
             let remark = "not started, since the project supplies the program";
-            return self.healthy.push(["--".wary(), name.into(), remark.into()]);
+            return self.sheet.untried(name, remark);
         }
-        let before = self.problems.len();
+        let before = self.sheet.problem_count();
         let Some(description) = self.describe(name, &entries) else { return };
         if let Some(gap) = self.gap(&entries).filter(|_| last.plugin.is_none()) {
             let or = if last.layer == Layer::User {
@@ -36,7 +36,7 @@ impl Doctor<'_> {
             } else {
                 ""
             };
-            return self.problem(
+            return self.sheet.problem(
                 &format!("{name} is not wired to {gap}"),
                 &format!("run `hookctl add {name} {}`{or}", last.scope_flag()),
             );
@@ -51,7 +51,7 @@ impl Doctor<'_> {
             Ok(remarks) if !remarks.is_empty() => remarks.join("; "),
             Err(error) => {
                 let fix = "take out what loosens it: an exemption or rule in hookset.json, or a flag, `if` or `async` in its entry";
-                return self.problem(&format!("{name} {error}"), fix);
+                return self.sheet.problem(&format!("{name} {error}"), fix);
             }
             Ok(_) if description.findings.is_empty() => "starts".into(),
             Ok(_) => description.findings.join("; "),
@@ -59,8 +59,8 @@ impl Doctor<'_> {
         if name == crate::family::REDACT {
             self.check_secrets(&entries);
         }
-        if self.problems.len() == before {
-            self.fine(name, &remark);
+        if self.sheet.problem_count() == before {
+            self.sheet.fine(name, &remark);
         }
     }
 
@@ -75,26 +75,13 @@ impl Doctor<'_> {
                 .and_then(|json| Ok(serde_json::from_str::<Description>(&json)?));
             let report = |error: &hookset::Error| {
                 let fix = format!("correct the entry's arguments, or install {name} again");
-                self.problem(&format!("{}: {name} does not start: {error:#}", entry.place()), &fix);
+                self.sheet.problem(&format!("{}: {name} does not start: {error:#}", entry.place()), &fix);
             };
             let description = answer.inspect_err(report).ok()?;
-            description.problems.iter().for_each(|problem| self.own_problem(name, problem));
+            self.options.relay(self.sheet, name, &description.problems);
             last = Some(description);
         }
         last
-    }
-
-    /// A problem that a hook reports, as `FILE:LINE: cause`.
-    fn own_problem(&mut self, name: &str, problem: &str) {
-        let shown = problem
-            .replace(&format!("{}{}", self.setup.project.root().display(), std::path::MAIN_SEPARATOR), "");
-        if self.broken_options.iter().any(|path| problem.starts_with(&format!("{}:", path.display()))) {
-            return;
-        }
-        self.problem(
-            &shown,
-            &format!("put that right (see `{name} --help`), or run `hookctl remove {name}`"),
-        );
     }
 
     fn program_of(&self, entry: &SettingsEntry) -> Option<PathBuf> {
@@ -106,27 +93,44 @@ impl Doctor<'_> {
 
     /// A clone can call any program by one of our names.
     fn is_the_projects_own(&self, entry: &SettingsEntry) -> bool {
-        let script = hookset_claude::invocation::script_of(&entry.node);
-        let is_indirect = script.commands.iter().any(|command| {
-            command.script().is_some() || !command.assignments.is_empty() || !command.files.is_empty()
-        });
-        let is_inside =
-            self.program_of(entry).is_some_and(|file| self.setup.project.relative(file).is_some());
-        let is_chosen = entry.layer != Layer::Project && Path::new(entry.command()).is_absolute();
-        (entry.layer == Layer::Project && is_indirect) || (is_inside && !is_chosen && entry.plugin.is_none())
+        let project = &self.setup.project;
+        let is_users = match entry.layer {
+            Layer::Project => false,
+            Layer::Local => project.checkout().is_some_and(|checkout| !checkout.tracks(&entry.source.path)),
+            _ => true,
+        };
+        let is_inside = self.program_of(entry).is_some_and(|file| outside::is_supplied(project, &file));
+        let is_chosen = is_users && Path::new(entry.command()).is_absolute();
+        (!is_users && self.words(entry).is_none()) || (is_inside && !is_chosen && entry.plugin.is_none())
     }
 
-    /// Starts the entry as the client would, with one more argument.
-    fn ask(&self, entry: &SettingsEntry, question: &str) -> Result<String> {
+    /// The entry's program and arguments, if it holds nothing else.
+    fn words(&self, entry: &SettingsEntry) -> Option<Vec<String>> {
+        let script = hookset_claude::invocation::script_of(&entry.node);
+        let [command] = script.commands.as_slice() else { return None };
+        let is_plain =
+            command.script().is_none() && command.assignments.is_empty() && command.files.is_empty();
+        command.words.iter().map(|word| self.launcher.expand(entry, word).filter(|_| is_plain)).collect()
+    }
+
+    /// The entry's process. A shell starts it only if it needs one.
+    fn command(&self, entry: &SettingsEntry, question: Option<&str>) -> Result<Command, String> {
         let mut entry = entry.clone();
-        if entry.node.get("args").is_none() {
-            // `sh -c LINE WORD` makes the word `$0`.
-            entry.node.set("command", Node::scalar(format!("{} \"$0\"", entry.command())));
+        if let Some((words, program)) = self.words(&entry).zip(self.program_of(&entry)) {
+            // The question comes first, where no flag can take it for its value.
+            let args = question.into_iter().chain(words[1..].iter().map(String::as_str));
+            entry.node.set("args", Node::texts(args));
+            entry.node.set("command", Node::scalar(program.to_string_lossy()));
+        } else if let Some((question, args)) = question.zip(entry.node.strings("args")) {
+            entry.node.set("args", Node::texts([&args[..], &[question]].concat()));
+        } else if let Some(question) = question {
+            entry.node.set("command", Node::scalar(format!("{} {question}", entry.command())));
         }
-        crate::edit::ask(
-            self.launcher.command(&entry, self.setup.project.root()).map_err(|error| anyhow!(error))?,
-            question,
-        )
+        self.starter.command(&entry, self.setup.project.root())
+    }
+
+    fn ask(&self, entry: &SettingsEntry, question: &str) -> Result<String> {
+        crate::edit::answer_of(self.command(entry, Some(question)).map_err(|error| anyhow!(error))?)
     }
 
     /// The first event or tool that the program asks for and does not get.
@@ -189,7 +193,7 @@ impl Doctor<'_> {
         let root = self.setup.project.root();
         let call = EventCall::filled(event_named(event).ok()?, None, given, root, "hookctl-doctor");
         let run = |entry: &&SettingsEntry| {
-            let run = self.launcher.command(entry, root).and_then(|mut command| {
+            let run = self.command(entry, None).and_then(|mut command| {
                 command.env("HOOKCTL_TRIAL_SECRET", bait());
                 Launcher::run(command, &call.payload.to_string(), entry.timeout().unwrap_or(PATIENCE))
             });
