@@ -216,10 +216,7 @@ impl Page<'_> {
 
     fn steps(&mut self, steps: &[StepRow]) -> io::Result<()> {
         let listed = part(steps.len().min(MOST_STEPS), steps.len(), "newest");
-        writeln!(
-            self.out,
-            r#"<h4>Steps that changed files{listed}</h4><div class="scroll"><table class="steps">"#
-        )?;
+        writeln!(self.out, r#"<h4>Steps that changed files{listed}</h4><div class="scroll"><table>"#)?;
         for step in steps.iter().rev().take(MOST_STEPS) {
             let undo = match step.is_reverted {
                 true => "reverted".into(),

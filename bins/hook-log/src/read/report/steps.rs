@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use hookset::Project;
+use hookset::{Project, ToolClass};
 use hookset_history::{By, Step, Store};
 use hookset_secrets::Redactor;
 use jiff::Timestamp;
@@ -34,13 +34,20 @@ pub(super) fn by_session(
         let header = &step.latest().header;
         let ts = Timestamp::from_second(header.time).ok();
         if header.by != By::Undo && filter.takes_call(&header.session, &header.tool, ts) {
+            let changes = step.changes();
+            let summary = match ToolClass::of(&header.tool) {
+                Some(ToolClass::Edits) => {
+                    changes.iter().map(|(path, ..)| project.name_of(path)).collect::<Vec<_>>().join(", ")
+                }
+                _ => header.summary.clone(),
+            };
             entry(&mut sessions, &header.session).push(StepRow {
                 number: step.number,
                 ts,
                 tool: header.tool.clone(),
                 // History keeps commands as they were.
-                summary: clip(&redactor.text(&header.summary), LONGEST_SUMMARY),
-                paths: step.changes().len(),
+                summary: clip(&redactor.text(&summary), LONGEST_SUMMARY),
+                paths: changes.len(),
                 is_reverted: step.is_reverted,
             });
         }
