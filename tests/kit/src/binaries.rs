@@ -34,6 +34,14 @@ pub fn binary(name: &str) -> PathBuf {
     })
 }
 
+/// The path of one of the SDK's examples, such as `no-generated`.
+pub fn example(name: &str) -> PathBuf {
+    let test = env::current_exe().expect("the test has a path");
+    let built = test.with_file_name(format!("../examples/{name}{EXE_SUFFIX}"));
+    // `cargo test` builds the examples, unless it is told to build one test only.
+    dunce::canonicalize(built).unwrap_or_else(|_| cargo_build(&["--example", name]))
+}
+
 /// Runs `cargo build` in the workspace with arguments that select one binary, and returns its path.
 pub fn cargo_build(args: &[&str]) -> PathBuf {
     let output = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))

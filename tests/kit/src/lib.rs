@@ -37,7 +37,7 @@ mod terminal;
 pub mod token;
 mod tools;
 
-pub use binaries::{binary, cargo_build, workspace_root};
+pub use binaries::{binary, cargo_build, example, workspace_root};
 pub use client::{Kind, Session, Turn, turn};
 pub use outcome::Outcome;
 pub use payload::Payload;

@@ -5,6 +5,8 @@ mod alike;
 mod boundary;
 mod client;
 #[cfg(target_os = "linux")]
+mod clients;
+#[cfg(target_os = "linux")]
 mod disk;
 mod example;
 mod input;
