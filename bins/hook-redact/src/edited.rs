@@ -25,8 +25,13 @@ fn state(call: &Call) -> State<Seen> {
     State::new("edited-secrets", &[&call.session_id, call.agent_id.as_deref().unwrap_or_default()])
 }
 
+/// No other client watches files.
+fn is_watched(call: &Call) -> bool {
+    call.client == hookset::client::Client::Claude
+}
+
 pub(crate) fn after_call(call: &PostToolUse, redactor: &Redactor) {
-    match call.action() {
+    match call.action().filter(|_| is_watched(call)) {
         // Claude Code stops watching a file that is read.
         Some(Action::Read(path)) => {
             let (state, path) = (state(call), Path::new(path));
@@ -86,7 +91,7 @@ pub(crate) fn unseen_change<'a>(call: &'a PreToolUse, seen: &Seen) -> Option<&'a
 pub(crate) fn search_unwatched(call: &PreToolUse) -> Reply<PreToolUse> {
     let Some(Action::Shell { command, own_shell: true }) = call.action() else { return Reply::pass() };
     let command = command.trim();
-    let is_search = matches!(command.split(' ').next(), Some("grep" | "egrep" | "fgrep" | "rg"));
+    let is_search = is_watched(call) && matches!(command.split(' ').next(), Some("grep" | "egrep" | "fgrep" | "rg"));
     let effects = if is_search { call.effects() } else { Effects::default() };
     let ([_], [read]) = (&effects.runs[..], &effects.reads[..]) else { return Reply::pass() };
     if command.rsplit(['"', '\'']).next().is_some_and(|end| end.contains(['<', '>', '#', '&', ';']))

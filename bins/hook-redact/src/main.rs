@@ -37,6 +37,8 @@ fn main() -> ExitCode {
         .on(prompts::check)
         .on(writes::check)
         .tools(Shell | Edits | Messages | Mcp)
+        .on(shell::before_command)
+        .tools(Shell)
         .protects_with(output::withhold)
         .protects_with(leaks::end_unchecked_turn)
         .protects_with(prompts::refuse_unchecked)

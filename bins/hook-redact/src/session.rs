@@ -9,7 +9,7 @@ use crate::{edited, held, shell};
 
 pub(crate) fn start(call: SessionStart) -> Answer<SessionStart> {
     // First, since the search below can take seconds.
-    let filtered = shell::install(call.project().root());
+    let filtered = shell::install(&call);
     // Without a state folder, secrets are hidden all the same.
     _ = held::take_up(&call);
     _ = hookset::redacting::note(&call);

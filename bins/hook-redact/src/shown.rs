@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use hookset::events::{BatchCall, PostToolBatch};
-use hookset::{Call, Event, Reply, State, can};
+use hookset::{Call, Event, Reply, State, Value, can};
 use hookset_secrets::placeholders;
 
 /// Not by checkout, since an agent moves between worktrees.
@@ -33,16 +32,11 @@ pub(crate) fn note<'a, E: Event + can::Context>(
 
 /// Those that the shell filter has put in before any hook saw the output. In a file of the project or in the
 /// agent's own command, such words are only text.
-pub(crate) fn by_filter(call: &PostToolBatch) -> impl Iterator<Item = &str> {
-    let from_shell = move |tool: &BatchCall, placeholder: &str| match tool.tool_input["command"].as_str() {
+pub(crate) fn by_filter<'a>(call: &'a Call, input: &'a Value, output: &'a Value) -> impl Iterator<Item = &'a str> {
+    let from_shell = |placeholder: &&str| match input["command"].as_str() {
         Some(command) => !command.contains(placeholder),
         // Long and background output is read from a file elsewhere.
-        None => {
-            tool.tool_input["file_path"].as_str().is_some_and(|path| call.project().relative(path).is_none())
-        }
+        None => input["file_path"].as_str().is_some_and(|path| call.project().relative(path).is_none()),
     };
-    call.tool_calls.iter().flat_map(move |tool| {
-        placeholders(tool.tool_response.as_str().unwrap_or_default())
-            .filter(move |placeholder| from_shell(tool, placeholder))
-    })
+    placeholders(output.as_str().unwrap_or_default()).filter(from_shell)
 }

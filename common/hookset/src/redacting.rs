@@ -10,6 +10,9 @@ fn mark(session_id: &str) -> State<Option<PathBuf>> {
 
 /// Notes that a turn of this session ends when a call leaks a secret.
 pub fn note(call: &Call) -> Result<()> {
+    if call.client.event_names("PostToolBatch").is_empty() {
+        return Ok(());
+    }
     let project = call.project();
     mark(&call.session_id).update(|root| *root = project.main_root().or_else(|| Some(project.root().into())))
 }

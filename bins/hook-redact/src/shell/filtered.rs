@@ -1,7 +1,7 @@
 //! Runs a shell with its output filtered, and otherwise as if nothing stood in between.
 
 use std::fs::File;
-use std::io::{self, PipeReader, Read};
+use std::io::{self, IsTerminal, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -16,11 +16,12 @@ use hookset_secrets::Redactor;
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
+use super::source::{self, Source};
 use crate::pipe::{Pipe, readable};
 
 /// One output of the shell, and where it really goes.
 struct Channel {
-    pipe: Pipe<PipeReader, File>,
+    pipe: Pipe<Source, File>,
     target: OwnedFd,
 }
 
@@ -45,7 +46,7 @@ pub(super) fn run(mut shell: Command, project: &Project, named: &[PathBuf]) -> i
 fn connect(shell: &mut Command, redactor: impl Fn() -> Redactor) -> io::Result<Vec<Channel>> {
     let identity = |target: &OwnedFd| rustix::fs::fstat(target).map(|file| (file.st_dev, file.st_ino));
     let open = |target: OwnedFd| -> io::Result<_> {
-        let (reader, writer) = io::pipe()?;
+        let (reader, writer) = source::like(&target)?;
         Ok((Channel { pipe: Pipe::new(reader, target.try_clone()?.into(), redactor()), target }, writer))
     };
     let (stdout, stderr) =
@@ -89,7 +90,7 @@ impl Channel {
     /// Copies what the shell wrote before it ended. A server that it left running gets a filter of its own.
     fn close(mut self, project: &Project) -> io::Result<()> {
         // No more than that, or a server that never stops printing would keep the call from ending.
-        let mut left = rustix::io::ioctl_fionread(&self.pipe.input)? as usize + 1;
+        let mut left = self.pipe.input.waiting()? + 1;
         while left > 0 && readable(&[self.pipe.input.as_fd()], Some(Instant::now()))?[0] {
             match self.pipe.copy()? {
                 0 => return Ok(()),
@@ -102,7 +103,7 @@ impl Channel {
         let mut filter = Command::new(if own.exists() { own } else { std::env::current_exe()? });
         filter.arg0(env!("CARGO_PKG_NAME"));
         filter.arg("filter").env("CLAUDE_PROJECT_DIR", project.root()).process_group(0);
-        filter.stdin(self.pipe.input).stdout(self.target).stderr(Stdio::null()).spawn().map(drop)
+        filter.stdin(self.pipe.input.0).stdout(self.target).stderr(Stdio::null()).spawn().map(drop)
     }
 }
 
@@ -115,8 +116,12 @@ struct Signals {
 impl Signals {
     fn watch() -> io::Result<Self> {
         let ((alarm, bell), received) = (UnixStream::pair()?, Arc::default());
+        let has_keys = io::stdin().is_terminal();
         for signal in [SIGHUP, SIGINT, SIGQUIT, SIGTERM] {
-            signal_hook::flag::register_usize(signal, Arc::clone(&received), signal as usize)?;
+            // A terminal sends the signal of a key to the shell itself.
+            if !(has_keys && matches!(signal, SIGINT | SIGQUIT)) {
+                signal_hook::flag::register_usize(signal, Arc::clone(&received), signal as usize)?;
+            }
             signal_hook::low_level::pipe::register(signal, bell.try_clone()?)?;
         }
         signal_hook::low_level::pipe::register(SIGCHLD, bell)?;

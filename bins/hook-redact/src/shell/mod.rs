@@ -1,5 +1,5 @@
-//! Filters the output of shell commands before Claude Code gets it, which no hook can do for a command
-//! that fails or runs in the background.
+//! Filters the output of shell commands before the client gets it. No hook can do that in Claude Code for a
+//! command that fails or runs in the background, or in Codex for one that outlives its wait.
 //!
 //! A command gets here through the [script](session_script) that a session sources, or through the
 //! [shell prefix](prefix).
@@ -10,18 +10,28 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
-use hookset::Project;
+use hookset::events::PreToolUse;
+use hookset::{Answer, Project, Reply};
 
 #[cfg(unix)]
 mod filtered;
 mod prefix;
 mod session_script;
+#[cfg(unix)]
+mod source;
 mod words;
 
 pub(crate) use session_script::install;
 
 /// How a shell says that it could not start a command.
 const NOT_STARTED: u8 = 127;
+
+pub(crate) fn before_command(call: PreToolUse) -> Answer<PreToolUse> {
+    Ok(match install(&call) {
+        Ok(()) => Reply::pass(),
+        Err(error) => Reply::pass().tell_user(format!("hook-redact: this command is not filtered: {error:#}")),
+    })
+}
 
 /// Runs a shell command, if that is what this process was started for.
 pub(crate) fn take_over() -> Option<ExitCode> {

@@ -1,15 +1,17 @@
-//! The lines in `CLAUDE_ENV_FILE` that start each shell command again under the filter.
+//! The line that starts each shell command again under the filter, in a script that the client has every
+//! command source: Claude Code's `CLAUDE_ENV_FILE`, or Codex's snapshot of the user's shell.
 //!
 //! Redirecting the shell's output in place would lose some: Claude Code reads it as soon as the shell ends.
 
 use std::env;
 use std::ffi::{OsStr, OsString};
-use std::fs::OpenOptions;
+use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use hookset::{Context, Result, process, text};
+use hookset::client::Client;
+use hookset::{Call, Context, Result, process, text};
 
 const FLAG: &str = "--run-in-shell";
 /// Set in a shell that is filtered. It is not exported, because a nested Claude Code needs a filter of its own.
@@ -17,11 +19,28 @@ const MARK: &str = "hook_redact_filters";
 /// Not an argument, which would make `pgrep -f WORD` find the filter beside the shell.
 pub(super) const LINE_VARIABLE: &str = "HOOK_REDACT_LINE";
 
-/// Has the session's shell commands filtered, with the secrets of the project at `root`.
-pub(crate) fn install(root: &Path) -> Result<()> {
-    let Some(file) = env::var_os("CLAUDE_ENV_FILE").filter(|file| cfg!(unix) && !file.is_empty()) else {
-        return Ok(());
+/// Has the session's shell commands filtered, if its script is there by now.
+pub(crate) fn install(call: &Call) -> Result<()> {
+    let scripts = match call.client {
+        _ if !cfg!(unix) => Vec::new(),
+        Client::Claude if call.hook_event_name == "SessionStart" => {
+            Vec::from_iter(env::var_os("CLAUDE_ENV_FILE").filter(|file| !file.is_empty()).map(PathBuf::from))
+        }
+        Client::Codex => snapshots(call.agent_id.as_ref().unwrap_or(&call.session_id)),
+        _ => Vec::new(),
     };
+    scripts.iter().try_for_each(|script| add_to(script, call.project().root()))
+}
+
+/// Codex takes them while the session starts. Changing the command instead would void the user's approvals.
+fn snapshots(thread: &str) -> Vec<PathBuf> {
+    let folder = Client::Codex.user_folder().and_then(|home| fs::read_dir(home.join("shell_snapshots")).ok());
+    let is_own = |name: &str| name.ends_with(".sh") && name.split('.').next() == Some(thread);
+    let own = folder.into_iter().flatten().flatten().filter(|file| is_own(&file.file_name().to_string_lossy()));
+    own.map(|file| file.path()).collect()
+}
+
+fn add_to(file: &Path, root: &Path) -> Result<()> {
     let [program, root] = [&*env::current_exe()?, root].map(|path| process::quote(&path.to_string_lossy()));
     let line = "${BASH_EXECUTION_STRING:-${ZSH_EXECUTION_STRING-}}";
     // A failed `exec` would end the shell, so without the program the command runs as it is.
@@ -29,12 +48,12 @@ pub(crate) fn install(root: &Path) -> Result<()> {
         "if [ -z \"${{{MARK}-}}\" ] && [ -n \"{line}\" ] && [ -s {program} ] && [ -x {program} ]; then \
          {LINE_VARIABLE}=\"{line}\" exec {program} {FLAG} \"$0\" {root}; fi\n"
     );
-    let present = text::read(file.as_ref())?.unwrap_or_default();
+    let present = text::read(file)?.unwrap_or_default();
     if present.contains(&script) {
         return Ok(());
     }
     let gap = if present.is_empty() || present.ends_with('\n') { "" } else { "\n" };
-    let opened = OpenOptions::new().append(true).create(true).open(&file);
+    let opened = OpenOptions::new().append(true).create(true).open(file);
     opened
         .and_then(|mut file| file.write_all([gap, &script].concat().as_bytes()))
         .context(file.display().to_string())
@@ -51,8 +70,8 @@ pub(super) fn marked(line: &OsStr) -> OsString {
     [OsStr::new(MARK), OsStr::new("=1; "), line].into_iter().collect()
 }
 
-/// `line` without what Claude Code puts before the agent's command.
+/// `line` without what the client puts before the agent's command.
 #[cfg(unix)]
 pub(super) fn own_part(line: &str) -> &str {
-    line.split_once(" && eval ").map_or(line, |(_, command)| command)
+    line.split_once(" && eval ").or_else(|| line.split_once("\nexec '")).map_or(line, |(_, command)| command)
 }
