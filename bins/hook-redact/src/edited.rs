@@ -91,7 +91,8 @@ pub(crate) fn unseen_change<'a>(call: &'a PreToolUse, seen: &Seen) -> Option<&'a
 pub(crate) fn search_unwatched(call: &PreToolUse) -> Reply<PreToolUse> {
     let Some(Action::Shell { command, own_shell: true }) = call.action() else { return Reply::pass() };
     let command = command.trim();
-    let is_search = is_watched(call) && matches!(command.split(' ').next(), Some("grep" | "egrep" | "fgrep" | "rg"));
+    let is_search =
+        is_watched(call) && matches!(command.split(' ').next(), Some("grep" | "egrep" | "fgrep" | "rg"));
     let effects = if is_search { call.effects() } else { Effects::default() };
     let ([_], [read]) = (&effects.runs[..], &effects.reads[..]) else { return Reply::pass() };
     if command.rsplit(['"', '\'']).next().is_some_and(|end| end.contains(['<', '>', '#', '&', ';']))

@@ -31,7 +31,10 @@ pub(crate) fn end_turn(call: PostToolBatch) -> Answer<PostToolBatch> {
         let what = format!("the output of a failed {tool_name} call holds {}", secrets.join(", "));
         return Ok(stop(&call, tool_name, &secrets, &what));
     }
-    let filtered = call.tool_calls.iter().flat_map(|tool| shown::by_filter(&call, &tool.tool_input, &tool.tool_response));
+    let filtered = call
+        .tool_calls
+        .iter()
+        .flat_map(|tool| shown::by_filter(&call, &tool.tool_input, &tool.tool_response));
     let reply = shown::note(Reply::pass(), &call, filtered);
     let delegated =
         call.tool_calls.iter().any(|tool| matches!(ToolClass::of(&tool.tool_name), Some(Agents | Messages)));

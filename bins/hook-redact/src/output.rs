@@ -4,14 +4,17 @@ use hookset::events::PostToolUse;
 use hookset::{Answer, Call, Reply, text};
 use hookset_secrets::{Found, Redactor, placeholder};
 
-use crate::{edited, named, shown};
+use crate::{edited, named, shell, shown};
 
 pub(crate) fn hide(mut call: PostToolUse) -> Answer<PostToolUse> {
     let redactor = Redactor::new(call.project()).including(named::in_input(&call.cwd, &call.input));
     edited::after_call(&call, &redactor);
     let found = redactor.output_json(&mut call.response);
     if found.is_empty() || redactor.is_exempt_read(&call.tool_name, &call.input) {
-        return Ok(Reply::pass());
+        // Where a batch follows, it tells of these, for failed commands too.
+        let is_last = shell::is_filtered_without_batches(&call);
+        let filtered = is_last.then(|| shown::by_filter(&call, &call.input, &call.response["stdout"]));
+        return Ok(shown::note(Reply::pass(), &call, filtered.into_iter().flatten()));
     }
     let placeholders: Vec<String> = Found::names(&found).iter().map(|name| placeholder(name)).collect();
     let reply = Reply::<PostToolUse>::pass().update_output(&call.response);

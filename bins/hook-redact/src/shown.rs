@@ -32,7 +32,11 @@ pub(crate) fn note<'a, E: Event + can::Context>(
 
 /// Those that the shell filter has put in before any hook saw the output. In a file of the project or in the
 /// agent's own command, such words are only text.
-pub(crate) fn by_filter<'a>(call: &'a Call, input: &'a Value, output: &'a Value) -> impl Iterator<Item = &'a str> {
+pub(crate) fn by_filter<'a>(
+    call: &'a Call,
+    input: &'a Value,
+    output: &'a Value,
+) -> impl Iterator<Item = &'a str> {
     let from_shell = |placeholder: &&str| match input["command"].as_str() {
         Some(command) => !command.contains(placeholder),
         // Long and background output is read from a file elsewhere.

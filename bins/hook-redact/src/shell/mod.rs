@@ -10,8 +10,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 
+use hookset::client::Client;
 use hookset::events::PreToolUse;
-use hookset::{Answer, Project, Reply};
+use hookset::{Answer, Call, Project, Reply};
 
 #[cfg(unix)]
 mod filtered;
@@ -26,10 +27,17 @@ pub(crate) use session_script::install;
 /// How a shell says that it could not start a command.
 const NOT_STARTED: u8 = 127;
 
+/// Whether the client's commands are filtered, and it has no event for a batch of calls.
+pub(crate) fn is_filtered_without_batches(call: &Call) -> bool {
+    call.client == Client::Codex
+}
+
 pub(crate) fn before_command(call: PreToolUse) -> Answer<PreToolUse> {
     Ok(match install(&call) {
         Ok(()) => Reply::pass(),
-        Err(error) => Reply::pass().tell_user(format!("hook-redact: this command is not filtered: {error:#}")),
+        Err(error) => {
+            Reply::pass().tell_user(format!("hook-redact: this command is not filtered: {error:#}"))
+        }
     })
 }
 

@@ -36,7 +36,8 @@ pub(crate) fn install(call: &Call) -> Result<()> {
 fn snapshots(thread: &str) -> Vec<PathBuf> {
     let folder = Client::Codex.user_folder().and_then(|home| fs::read_dir(home.join("shell_snapshots")).ok());
     let is_own = |name: &str| name.ends_with(".sh") && name.split('.').next() == Some(thread);
-    let own = folder.into_iter().flatten().flatten().filter(|file| is_own(&file.file_name().to_string_lossy()));
+    let own =
+        folder.into_iter().flatten().flatten().filter(|file| is_own(&file.file_name().to_string_lossy()));
     own.map(|file| file.path()).collect()
 }
 

@@ -11,6 +11,7 @@ const entries = [];
  *   protects?: boolean, failsClosed?: boolean}} Entry
  * @typedef {{refusal?: string, context?: string, message?: string, input?: object, output?: string}} Reply
  * @typedef {{tool_name: string, tool_input: object, tool_use_id: string, is_replay?: boolean}} Call
+ * @typedef {{tool_response: string, exit_code?: number, is_error?: boolean}} Ended
  * @typedef {{type: string, text?: string}} Block
  * @typedef {{directory: string, parent(session: string): Promise<string | undefined>, tell(text: string): void}} Host
  */
@@ -52,7 +53,7 @@ function start({ command, args, timeout = 600, failsClosed }, cwd, payload) {
 function hooks(host) {
   /** @type {Map<string, string>} The main session of each session. */
   const roots = new Map();
-  /** @type {Map<string, string | undefined>} What the hooks have for the model, by session or by call. */
+  /** @type {Map<string, string | undefined>} What the hooks had for the model at the start of each session. */
   const contexts = new Map();
   /** @type {Set<string>} The sessions whose last stop was refused. */
   const sentBack = new Set();
@@ -116,9 +117,8 @@ function hooks(host) {
 
     /** @type {(occasion: object, session: string, call: Call) => Promise<void>} */
     async before(occasion, session, call) {
-      const { refusal, context, input } = await fire(occasion, "PreToolUse", session, call);
-      if (refusal) throw new Error(joined(refusal, context));
-      if (context) contexts.set(call.tool_use_id, context);
+      const { refusal, input } = await fire(occasion, "PreToolUse", session, call);
+      if (refusal) throw new Error(refusal);
       if (!input) return;
       // OpenCode 1 runs the object that it has made, whatever takes its place.
       for (const key of Object.keys(call.tool_input)) Reflect.deleteProperty(call.tool_input, key);
@@ -126,20 +126,20 @@ function hooks(host) {
     },
 
     /** Resolves to the text that the model is to get, and whether that withholds any of the tool's own.
-     * @type {(occasion: object, session: string, call: Call, ended: {output: string, exit?: unknown, failed?: boolean})
+     * @type {(occasion: object, session: string, call: Call, ended: Ended)
      *   => Promise<{text: string, replaced: boolean}>} */
     async after(occasion, session, call, ended) {
-      const { refusal, context, output } = await fire(occasion, "PostToolUse", session, { ...call, ended });
-      const text = joined(refusal || (output ?? ended.output), contexts.get(call.tool_use_id), context);
-      contexts.delete(call.tool_use_id);
+      const { refusal, context, output } = await fire(occasion, "PostToolUse", session, { ...call, ...ended });
+      const text = joined(refusal || (output ?? ended.tool_response), context);
       return { text, replaced: Boolean(refusal) || output !== undefined };
     },
 
     /** Resolves to the reason why the agent must go on.
-     * @type {(occasion: object, session: string) => Promise<string | undefined>} */
-    async stop(occasion, session) {
+     * @type {(occasion: object, session: string, answer?: string) => Promise<string | undefined>} */
+    async stop(occasion, session, answer) {
       if ((await rootOf(session)) !== session) return;
-      const { refusal } = await fire(occasion, "Stop", session, { stop_hook_active: sentBack.has(session) });
+      const fields = { stop_hook_active: sentBack.has(session), last_assistant_message: answer };
+      const { refusal } = await fire(occasion, "Stop", session, fields);
       if (refusal) sentBack.add(session);
       return refusal;
     },
@@ -156,7 +156,7 @@ function hooks(host) {
  * @typedef {{tool: string, sessionID: string, callID: string}} Tool1
  * @typedef {Block & {metadata?: {hookset?: true}, [key: string]: unknown}} Part1
  * @typedef {{type: string, state?: {status: string, input: object, error: string}} & Tool1} ToolPart1
- * @typedef {{id: string, agent: string, model: object}} Message1
+ * @typedef {{id: string, agent: string, model: object, answer?: string}} Message1
  * @param {{directory: string, client: {
  *   session: {get(request: object): Promise<{data?: {parentID?: string}}>, prompt(request: object): Promise<unknown>},
  *   tui: {showToast(request: object): Promise<unknown>}}}} context
@@ -182,8 +182,8 @@ async function server({ directory, client }) {
   const stops = new Set();
 
   /** @type {(occasion: object, id: string, turn: Message1) => Promise<void>} */
-  async function stop(occasion, id, { agent, model }) {
-    const text = await on.stop(occasion, id);
+  async function stop(occasion, id, { agent, model, answer }) {
+    const text = await on.stop(occasion, id, answer);
     const parts = [{ type: "text", text, metadata: { hookset: true } }];
     if (text) await client.session.prompt({ path: { id }, body: { agent, model, parts } });
   }
@@ -192,7 +192,7 @@ async function server({ directory, client }) {
     /** @type {(input: {sessionID: string}, output: {message: Message1, parts: Part1[]}) => Promise<void>} */
     async "chat.message"({ sessionID }, output) {
       const { message, parts } = output;
-      turns.set(sessionID, message);
+      turns.set(sessionID, { ...message });
       if (parts.some((part) => part.metadata?.hookset)) return;
       const text = await on.prompt(output, sessionID, textOf(parts));
       const id = `${parts.at(-1)?.id}h`;
@@ -203,6 +203,11 @@ async function server({ directory, client }) {
     async "experimental.chat.system.transform"({ sessionID = "" }, { system }) {
       const text = on.opening(sessionID);
       if (text) system.push(text);
+    },
+
+    /** @type {(input: {sessionID: string}, output: {text: string}) => Promise<void>} */
+    async "experimental.text.complete"({ sessionID }, { text }) {
+      Object.assign(turns.get(sessionID) ?? {}, { answer: text });
     },
 
     /** @type {(input: Tool1, output: {args: object}) => Promise<void>} */
@@ -218,9 +223,9 @@ async function server({ directory, client }) {
     async "tool.execute.after"(input, result) {
       begun.delete(input.callID);
       const blocks = result.content?.map((block) => ({ ...block, ...block.resource })) ?? [];
-      const ended = { output: result.output ?? textOf(blocks), exit: result.metadata?.exit };
+      const ended = { tool_response: result.output ?? textOf(blocks), exit_code: result.metadata?.exit };
       const { text } = await on.after(result, input.sessionID, callOf(input, input.args), ended);
-      if (text === ended.output) return;
+      if (text === ended.tool_response) return;
       if (!result.content) result.output = text;
       else result.content = [{ type: "text", text }, ...result.content.filter((_, at) => !blocks[at].text)];
     },
@@ -233,7 +238,7 @@ async function server({ directory, client }) {
         if (state?.status !== "error" || begun.get(callID) === false) continue;
         if (!errors.has(callID)) {
           const call = { ...callOf(part, state.input), is_replay: !begun.delete(callID) };
-          const { text } = await on.after(part, part.sessionID, call, { output: state.error, failed: true });
+          const { text } = await on.after(part, part.sessionID, call, { tool_response: state.error, is_error: true });
           errors.set(callID, text === state.error ? undefined : text);
         }
         state.error = errors.get(callID) ?? state.error;
@@ -273,6 +278,7 @@ async function server({ directory, client }) {
  *   "execute.after": Tool2 & {result?: Result2, error?: {message: string}}}} Events2
  * @typedef {<Name extends keyof Events2>(name: Name, handler: (event: Events2[Name]) => unknown) => Promise<unknown>} Hook2
  * @param {{location: {directory: string}, tool: {hook: Hook2}, session: {hook: Hook2,
+ *   context(request: object): Promise<{type: string, content?: Block[]}[]>,
  *   get(request: object): Promise<{parentID?: string}>, synthetic(request: object): Promise<unknown>}}} context
  */
 async function setup({ location, session, tool }) {
@@ -297,7 +303,7 @@ async function setup({ location, session, tool }) {
     const { content = JSON.stringify(result.output) ?? "" } = result;
     const blocks = typeof content === "string" ? [{ type: "text", text: content }] : content;
     const output = error?.message ?? textOf(blocks);
-    const ended = { output, exit: result.metadata?.exit, failed: Boolean(error) };
+    const ended = { tool_response: output, exit_code: result.metadata?.exit, is_error: Boolean(error) };
     const { text, replaced } = await on.after(event, event.sessionID, callOf(event), ended);
     if (text === output) return;
     if (error) error.message = text;
@@ -306,8 +312,10 @@ async function setup({ location, session, tool }) {
     if (replaced) result.output = text;
   });
   await session.hook("experimental.idle", async (event) => {
-    const text = await on.stop(event, event.sessionID);
-    if (text) await session.synthetic({ sessionID: event.sessionID, text });
+    const { sessionID } = event;
+    const last = (await session.context({ sessionID })).findLast((message) => message.type === "assistant");
+    const text = await on.stop(event, sessionID, textOf(last?.content?.filter(({ type }) => type === "text") ?? []));
+    if (text) await session.synthetic({ sessionID, text });
   });
   return on.end;
 }

@@ -38,6 +38,7 @@ fn project() -> Sandbox {
     sandbox.write("say", "echo said >>said");
     // What no guard can foresee.
     sandbox.write("start", "echo \"using $(cut -d= -f2 .env)\"; exit $1");
+    sandbox.write("serve", "sh start 0; sleep 60");
     sandbox.write("reset", "rm -r data");
     sandbox.git_init().commit("Open the shop");
     sandbox.write(SECRET_FILE, json!({"api_key": key(), "region": "north"}).to_string());
@@ -60,7 +61,7 @@ fn calls(kind: Kind) -> Vec<(Turn, &'static str)> {
     // Claude Code wants a file read first, and says so before any hook runs.
     let guarded = if kind == Kind::Claude { "" } else { "hook-secrets" };
     let hidden = "[redacted: DB_PASSWORD]";
-    vec![
+    let mut calls = vec![
         (turn::bash("echo draft >>NOTES.md; echo $((6 * 7))th"), "42th"),
         (turn::write("new.txt", "untidy\n"), ""),
         (turn::read("billing/tax.py"), "RATE = 19"),
@@ -87,9 +88,21 @@ fn calls(kind: Kind) -> Vec<(Turn, &'static str)> {
         (turn::bash("sh start 3"), hidden),
         (turn::read("data/server.out"), hidden),
         (turn::mcp("read_file", json!({"path": "data/server.out"})), hidden),
-        (turn::bash("sh reset"), "deleted data/"),
-        (turn::bash("echo red >state"), ""),
-    ]
+        (turn::bash("sh start 0; seq 30000; sh start 0"), hidden),
+    ];
+    let unseen = |input| turn::call("exec_command", input);
+    match kind {
+        // No hook sees what a command prints that outlives its wait, or what is typed into it.
+        Kind::Codex | Kind::CodexDirect => calls.extend([
+            (unseen(json!({"cmd": "sh serve", "yield_time_ms": 250})), "ession"),
+            (unseen(json!({"cmd": "test -t 1 && sh start 0", "tty": true})), hidden),
+        ]),
+        // Claude Code ends the turn, and Copilot CLI lets no hook hold this back.
+        Kind::Claude | Kind::Copilot | Kind::CopilotPatch => {}
+        _ => calls.push((turn::mcp("fail", json!({"path": "data/server.out"})), hidden)),
+    }
+    calls.extend([(turn::bash("sh reset"), "deleted data/"), (turn::bash("echo red >state"), "")]);
+    calls
 }
 
 fn work(sandbox: &Sandbox, kind: Kind) {
@@ -107,7 +120,10 @@ fn work(sandbox: &Sandbox, kind: Kind) {
     let holds = |path, text: &str| std::fs::read_to_string(sandbox.path(path)).is_ok_and(|is| is == text);
     check(holds("billing/tax.py", "RATE = 21\n"), "an edit is made");
     check(holds("new.txt", "tidy\n"), "a new file is formatted");
-    check(holds("NOTES.md", "Ship on Friday.\ndraft\n") && holds("gen/api.py", "VERSION = 1\n"), "refusals hold");
+    check(
+        holds("NOTES.md", "Ship on Friday.\ndraft\n") && holds("gen/api.py", "VERSION = 1\n"),
+        "refusals hold",
+    );
     check(!sandbox.path("asked").exists() && !sandbox.path("pinned.md").exists(), "rules hold");
     check(sandbox.read(SECRET_FILE).contains("north"), "the secret file is kept");
     check(!session.sent(&password()) && !session.sent(&key()), "no secret is sent");
@@ -123,7 +139,7 @@ fn work(sandbox: &Sandbox, kind: Kind) {
         of_command.map(|line| line["outcome"].as_str().unwrap_or_default()).collect()
     };
     let ends = if kind.name() == "codex" { ["finished"; 2] } else { ["succeeded", "failed"] };
-    check([outcomes("sh start 0"), outcomes("sh start 3")].concat() == ends, "the log has each call once");
+    check([outcomes("echo draft"), outcomes("sh start 3")].concat() == ends, "the log has each call once");
     check(outcomes("git push").len() == 1, "the log has a refusal");
     check(lines.iter().all(|line| line["client"] == kind.name()), "the log names the client");
     check(!log.contains(&password()), "the log has no secret");
@@ -131,7 +147,10 @@ fn work(sandbox: &Sandbox, kind: Kind) {
     let undo = |args: &[&str]| sandbox.run("hook-undo").args(args).env_remove("CLAUDE_PROJECT_DIR").output();
     let (steps, reverted) = (undo(&["list"]), undo(&["revert", "--turn", "--yes"]));
     let is_back = holds("data/results.csv", "1,2,3\n") && holds("billing/tax.py", "RATE = 19\n");
-    check(is_back && holds("state", "green\n") && !sandbox.path("new.txt").exists(), "the turn is taken back");
+    check(
+        is_back && holds("state", "green\n") && !sandbox.path("new.txt").exists(),
+        "the turn is taken back",
+    );
 
     assert!(faults.is_empty(), "{session}\n{log}\n{steps}\n{reverted}\nuntrue in {kind:?}: {faults:#?}");
 }
@@ -151,7 +170,10 @@ fn in_a_project(kind: Kind) {
 fn in_a_strangers_clone(kind: Kind) {
     let sandbox = project();
     let flags = format!("--scope user --client {}", kind.name());
-    sandbox.write("~/.config/hooksmith/hooksmith.yaml", "rules: [{name: more, on: Stop, run: echo Go on, deny: true}]");
+    sandbox.write(
+        "~/.config/hooksmith/hooksmith.yaml",
+        "rules: [{name: more, on: Stop, match: last_assistant_message =~ Done, deny: Go on.}]",
+    );
     set_up(&sandbox, &flags);
 
     sandbox.options(json!({
