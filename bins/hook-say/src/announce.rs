@@ -62,7 +62,7 @@ pub(crate) fn speak_now(text: &str, options: &Options) -> Result<()> {
 fn hand_over(event: &AnyEvent) -> Result<()> {
     let mut second = Command::new(env::current_exe()?);
     second.args(env::args_os().skip(1)).env(IN_BACKGROUND, "1");
-    process::detach(second, event.payload().as_bytes()).context("cannot start speaking")
+    process::detach(second, event.sent_payload().as_bytes()).context("cannot start speaking")
 }
 
 fn speak_in_turn(template: &str, detail: &str, event: &AnyEvent, options: &Options) -> Result<()> {

@@ -112,6 +112,11 @@ impl Call {
         self.payload.text()
     }
 
+    /// The payload as the client has sent it, for another process of the same hook.
+    pub fn sent_payload(&self) -> &str {
+        self.payload.sent()
+    }
+
     pub(crate) fn fields(&self) -> &Payload {
         &self.payload
     }

@@ -21,15 +21,43 @@ pub(super) const LINE_VARIABLE: &str = "HOOK_REDACT_LINE";
 
 /// Has the session's shell commands filtered, if its script is there by now.
 pub(crate) fn install(call: &Call) -> Result<()> {
-    let scripts = match call.client {
-        _ if !cfg!(unix) => Vec::new(),
-        Client::Claude if call.hook_event_name == "SessionStart" => {
-            Vec::from_iter(env::var_os("CLAUDE_ENV_FILE").filter(|file| !file.is_empty()).map(PathBuf::from))
+    let (files, lines): (_, fn(&str, &str) -> String) = match call.client {
+        Client::Claude if cfg!(unix) && call.hook_event_name == "SessionStart" => {
+            let file = env::var_os("CLAUDE_ENV_FILE").filter(|file| !file.is_empty());
+            (Vec::from_iter(file.map(PathBuf::from)), at_once)
         }
-        Client::Codex => snapshots(call.agent_id.as_ref().unwrap_or(&call.session_id)),
-        _ => Vec::new(),
+        Client::Codex if cfg!(unix) => {
+            (snapshots(call.agent_id.as_ref().unwrap_or(&call.session_id)), at_exec)
+        }
+        _ => return Ok(()),
     };
-    scripts.iter().try_for_each(|script| add_to(script, call.project().root()))
+    files.iter().try_for_each(|file| {
+        let paths = [&*env::current_exe()?, call.project().root()];
+        let [program, root] = paths.map(|path| process::quote(&path.to_string_lossy()));
+        add_to(file, &lines(&program, &root))
+    })
+}
+
+fn at_once(program: &str, root: &str) -> String {
+    let line = "${BASH_EXECUTION_STRING:-${ZSH_EXECUTION_STRING-}}";
+    // A failed `exec` would end the shell, so without the program the command runs as it is.
+    format!(
+        "if [ -z \"${{{MARK}-}}\" ] && [ -n \"{line}\" ] && [ -s {program} ] && [ -x {program} ]; then \
+         {LINE_VARIABLE}=\"{line}\" exec {program} {FLAG} \"$0\" {root}; fi\n"
+    )
+}
+
+/// Codex sources its script with the output thrown away, and then runs `exec SHELL -c COMMAND`.
+fn at_exec(program: &str, root: &str) -> String {
+    let function = format!(
+        "exec() {{ case $#:${{2-}}:${{1-}} in 3:-c:*/bash | 3:-c:*/zsh | 3:-c:*/sh) [ -s {program} ] && [ -x {program} ] && \
+         export {LINE_VARIABLE}=\"$3\" && set -- {program} {FLAG} \"$1\" {root} ;; esac; builtin exec \"$@\"; }}"
+    );
+    // A POSIX shell would exit at a function of that name.
+    format!(
+        "case ${{BASH_VERSION-}}${{ZSH_VERSION-}}:${{SHELLOPTS-}} in :* | *posix*) ;; *) eval {} ;; esac\n",
+        process::quote(&function)
+    )
 }
 
 /// Codex takes them while the session starts. Changing the command instead would void the user's approvals.
@@ -41,22 +69,15 @@ fn snapshots(thread: &str) -> Vec<PathBuf> {
     own.map(|file| file.path()).collect()
 }
 
-fn add_to(file: &Path, root: &Path) -> Result<()> {
-    let [program, root] = [&*env::current_exe()?, root].map(|path| process::quote(&path.to_string_lossy()));
-    let line = "${BASH_EXECUTION_STRING:-${ZSH_EXECUTION_STRING-}}";
-    // A failed `exec` would end the shell, so without the program the command runs as it is.
-    let script = format!(
-        "if [ -z \"${{{MARK}-}}\" ] && [ -n \"{line}\" ] && [ -s {program} ] && [ -x {program} ]; then \
-         {LINE_VARIABLE}=\"{line}\" exec {program} {FLAG} \"$0\" {root}; fi\n"
-    );
+fn add_to(file: &Path, script: &str) -> Result<()> {
     let present = text::read(file)?.unwrap_or_default();
-    if present.contains(&script) {
+    if present.contains(script) {
         return Ok(());
     }
     let gap = if present.is_empty() || present.ends_with('\n') { "" } else { "\n" };
     let opened = OpenOptions::new().append(true).create(true).open(file);
     opened
-        .and_then(|mut file| file.write_all([gap, &script].concat().as_bytes()))
+        .and_then(|mut file| file.write_all([gap, script].concat().as_bytes()))
         .context(file.display().to_string())
 }
 
@@ -71,8 +92,8 @@ pub(super) fn marked(line: &OsStr) -> OsString {
     [OsStr::new(MARK), OsStr::new("=1; "), line].into_iter().collect()
 }
 
-/// `line` without what the client puts before the agent's command.
+/// `line` without what Claude Code puts before the agent's command.
 #[cfg(unix)]
 pub(super) fn own_part(line: &str) -> &str {
-    line.split_once(" && eval ").or_else(|| line.split_once("\nexec '")).map_or(line, |(_, command)| command)
+    line.split_once(" && eval ").map_or(line, |(_, command)| command)
 }

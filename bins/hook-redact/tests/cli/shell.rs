@@ -131,3 +131,30 @@ fn the_user_is_told_if_the_script_cannot_be_written() {
         planted().run(HOOK).env("CLAUDE_ENV_FILE", "missing/env.sh").send(payload::session_start("startup"));
     assert!(outcome.json()["systemMessage"].as_str().unwrap().contains("not filtered"), "{outcome}");
 }
+
+/// Runs a command as Codex does: a shell sources the snapshot in silence, and hands over to another.
+fn as_codex(shell: &str) -> String {
+    let sandbox = planted();
+    sandbox.write("~/.codex/shell_snapshots/thread.1.sh", "true");
+    let other = sandbox.write("~/.codex/shell_snapshots/other.1.sh", "true");
+    let call = payload::bash("./start").with("session_id", "thread");
+    assert!(sandbox.run(HOOK).args(["--client", "codex"]).send(call).silent());
+    assert_eq!(sandbox.read(other), "true");
+    let line =
+        ". ~/.codex/shell_snapshots/thread.1.sh >/dev/null 2>&1; exec /bin/sh -c 'tail -1 .env; exit 3'";
+    let outcome = sandbox.program(shell).args(["-c", line]).output();
+    assert_eq!(outcome.code, 3, "{outcome}");
+    outcome.stdout
+}
+
+#[test]
+fn codexs_snapshot_filters_in_bash_and_does_no_harm_in_sh() {
+    assert_eq!(as_codex("bash"), "API_KEY=[redacted: API_KEY]\n");
+    assert!(as_codex("sh").starts_with("API_KEY="));
+}
+
+#[test]
+#[ignore = "needs zsh"]
+fn codexs_snapshot_filters_in_zsh() {
+    assert_eq!(as_codex("zsh"), "API_KEY=[redacted: API_KEY]\n");
+}

@@ -21,6 +21,16 @@ const shared = /** @type {{hooksetStarted?: WeakMap<object, Set<string>>}} */ (g
 shared.hooksetStarted ??= new WeakMap();
 const started = shared.hooksetStarted;
 
+// These outlive the plugin's instance, which `opencode run` replaces when a stop is refused.
+/** @type {Map<string, string | undefined>} What the hooks had for the model at the start of each session. */
+const contexts = new Map();
+/** @type {Map<string, boolean>} Whether each call that has not ended was let through. */
+const begun = new Map();
+/** @type {Map<string, string | undefined>} What takes the place of a text in the history, by call. */
+const rewritten = new Map();
+/** @type {Set<string>} The sessions whose last stop was refused. */
+const sentBack = new Set();
+
 /** @param {(string | undefined)[]} texts */
 const joined = (...texts) => texts.filter(Boolean).join("\n\n");
 
@@ -53,10 +63,6 @@ function start({ command, args, timeout = 600, failsClosed }, cwd, payload) {
 function hooks(host) {
   /** @type {Map<string, string>} The main session of each session. */
   const roots = new Map();
-  /** @type {Map<string, string | undefined>} What the hooks had for the model at the start of each session. */
-  const contexts = new Map();
-  /** @type {Set<string>} The sessions whose last stop was refused. */
-  const sentBack = new Set();
 
   /** @type {(session: string) => Promise<string>} */
   async function rootOf(session) {
@@ -134,6 +140,16 @@ function hooks(host) {
       return { text, replaced: Boolean(refusal) || output !== undefined };
     },
 
+    /** For a text that OpenCode keeps as it was, and sends again with each request.
+     * @type {(occasion: object, session: string, call: Call, ended: Ended) => Promise<string>} */
+    async afterOnce(occasion, session, call, ended) {
+      if (!rewritten.has(call.tool_use_id)) {
+        const { text } = await this.after(occasion, session, call, ended);
+        rewritten.set(call.tool_use_id, text === ended.tool_response ? undefined : text);
+      }
+      return rewritten.get(call.tool_use_id) ?? ended.tool_response;
+    },
+
     /** Resolves to the reason why the agent must go on.
      * @type {(occasion: object, session: string, answer?: string) => Promise<string | undefined>} */
     async stop(occasion, session, answer) {
@@ -156,9 +172,10 @@ function hooks(host) {
  * @typedef {{tool: string, sessionID: string, callID: string}} Tool1
  * @typedef {Block & {metadata?: {hookset?: true}, [key: string]: unknown}} Part1
  * @typedef {{type: string, state?: {status: string, input: object, error: string}} & Tool1} ToolPart1
- * @typedef {{id: string, agent: string, model: object, answer?: string}} Message1
+ * @typedef {{id: string, agent: string, model: object, answer?: string, isOver?: true}} Message1
  * @param {{directory: string, client: {
- *   session: {get(request: object): Promise<{data?: {parentID?: string}}>, prompt(request: object): Promise<unknown>},
+ *   session: {get(request: object): Promise<{data?: {parentID?: string}}>,
+ *     prompt(request: object): Promise<{data?: {info: {error?: object}, parts: Block[]}}>},
  *   tui: {showToast(request: object): Promise<unknown>}}}} context
  */
 async function server({ directory, client }) {
@@ -172,28 +189,31 @@ async function server({ directory, client }) {
   });
   /** @type {(call: Tool1, input: object) => Call} */
   const callOf = ({ tool, callID }, input) => ({ tool_name: tool, tool_input: input, tool_use_id: callID });
-  /** @type {Map<string, Message1>} The prompt that each session is answering, until its turn ends. */
+  /** @type {Map<string, Message1>} The user's latest prompt in each session. */
   const turns = new Map();
-  /** @type {Map<string, boolean>} Whether each call that has not ended was let through. */
-  const begun = new Map();
-  /** @type {Map<string, string | undefined>} What takes the place of each failed call's error. */
-  const errors = new Map();
   /** @type {Set<Promise<void>>} */
   const stops = new Set();
 
   /** @type {(occasion: object, id: string, turn: Message1) => Promise<void>} */
-  async function stop(occasion, id, { agent, model, answer }) {
-    const text = await on.stop(occasion, id, answer);
+  async function stop(occasion, id, turn) {
+    const text = await on.stop(occasion, id, turn.answer);
+    if (!text || turns.get(id) !== turn) return;
     const parts = [{ type: "text", text, metadata: { hookset: true } }];
-    if (text) await client.session.prompt({ path: { id }, body: { agent, model, parts } });
+    const { data } = await client.session.prompt({
+      path: { id },
+      body: { agent: turn.agent, model: turn.model, parts },
+    });
+    if (!data || data.info.error || turns.get(id) !== turn) return;
+    turn.answer = textOf(data.parts.filter(({ type }) => type === "text"));
+    await stop({}, id, turn);
   }
 
   return {
     /** @type {(input: {sessionID: string}, output: {message: Message1, parts: Part1[]}) => Promise<void>} */
     async "chat.message"({ sessionID }, output) {
       const { message, parts } = output;
-      turns.set(sessionID, { ...message });
       if (parts.some((part) => part.metadata?.hookset)) return;
+      turns.set(sessionID, { ...message });
       const text = await on.prompt(output, sessionID, textOf(parts));
       const id = `${parts.at(-1)?.id}h`;
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
@@ -236,12 +256,8 @@ async function server({ directory, client }) {
       for (const part of messages.flatMap((message) => message.parts)) {
         const { state, callID } = part;
         if (state?.status !== "error" || begun.get(callID) === false) continue;
-        if (!errors.has(callID)) {
-          const call = { ...callOf(part, state.input), is_replay: !begun.delete(callID) };
-          const { text } = await on.after(part, part.sessionID, call, { tool_response: state.error, is_error: true });
-          errors.set(callID, text === state.error ? undefined : text);
-        }
-        state.error = errors.get(callID) ?? state.error;
+        const call = { ...callOf(part, state.input), is_replay: !begun.delete(callID) };
+        state.error = await on.afterOnce(part, part.sessionID, call, { tool_response: state.error, is_error: true });
       }
     },
 
@@ -254,16 +270,17 @@ async function server({ directory, client }) {
       }
       if (type === "session.compacted") await on.fire(properties, "PostCompact", sessionID, {});
       // A turn that has failed, or that the user has interrupted, is not sent back.
+      if (type === "session.error") turns.delete(sessionID);
       const turn = turns.get(sessionID);
-      if (type === "session.error" || type === "session.idle") turns.delete(sessionID);
-      if (type !== "session.idle" || !turn) return;
+      if (type !== "session.idle" || !turn || turn.isOver) return;
+      turn.isOver = true;
       const stopping = stop(properties, sessionID, turn).finally(() => stops.delete(stopping));
       stops.add(stopping);
     },
 
     /** `opencode run` exits at the first stop, unless this waits. */
     async dispose() {
-      while (stops.size > 0) await Promise.allSettled(stops);
+      await Promise.allSettled(stops);
       await on.end();
     },
   };
@@ -273,7 +290,9 @@ async function server({ directory, client }) {
  * OpenCode 2.
  * @typedef {{tool: string, sessionID: string, id: string, input: object}} Tool2
  * @typedef {{output?: unknown, content?: string | Block[], metadata?: {exit?: number}}} Result2
- * @typedef {{prompt: {sessionID: string, prompt: {text: string}}, context: {sessionID: string, system: Block[]},
+ * @typedef {{sessionID: string, system: Block[], messages: {id: string, role: string, content: Block[]}[]}} Request2
+ * @typedef {{prompt: {sessionID: string, prompt: {text: string}}, context: Request2, compaction: Request2,
+ *   generate: Request2,
  *   "experimental.idle": {sessionID: string}, "execute.before": Tool2,
  *   "execute.after": Tool2 & {result?: Result2, error?: {message: string}}}} Events2
  * @typedef {<Name extends keyof Events2>(name: Name, handler: (event: Events2[Name]) => unknown) => Promise<unknown>} Hook2
@@ -293,10 +312,21 @@ async function setup({ location, session, tool }) {
   await session.hook("prompt", async (event) => {
     event.prompt.text = joined(event.prompt.text, await on.prompt(event, event.sessionID, event.prompt.text));
   });
-  await session.hook("context", ({ sessionID, system }) => {
+  /** The output of a background command shows only here, in the history that is read anew for each request.
+   * @param {Request2} request */
+  async function beforeRequest({ sessionID, system, messages }) {
     const text = on.opening(sessionID);
     if (text) system.push({ type: "text", text });
-  });
+    for (const { id, role, content } of messages) {
+      const [block] = content;
+      if (role !== "user" || !block?.text?.startsWith("<shell ")) continue;
+      const call = { tool_name: "shell", tool_input: {}, tool_use_id: id, is_replay: true };
+      block.text = await on.afterOnce(block, sessionID, call, { tool_response: block.text });
+    }
+  }
+  await session.hook("context", beforeRequest);
+  await session.hook("compaction", beforeRequest);
+  await session.hook("generate", beforeRequest);
   await tool.hook("execute.before", (event) => on.before(event, event.sessionID, callOf(event)));
   await tool.hook("execute.after", async (event) => {
     const { result = {}, error } = event;

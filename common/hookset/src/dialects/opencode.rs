@@ -13,8 +13,8 @@ use super::outputs::{self, Ending};
 use super::said::{self, Said};
 use crate::Ability::{Block, Context, UpdateInput, UpdateOutput};
 use crate::Output;
+use crate::parts::Parts;
 use crate::payload::Payload;
-use crate::reply::Parts;
 
 pub(super) struct OpenCode;
 

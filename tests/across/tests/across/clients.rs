@@ -1,6 +1,8 @@
 //! The same hooks, added by hookctl, in each of the real clients. A client is slow to start, so one run has many checks.
 
-use hookset_testkit::{EXAMPLE_HOOKS, Kind, Sandbox, Session, Turn, Value, example, json, token, turn};
+use hookset_testkit::{
+    EXAMPLE_HOOKS, Kind, Sandbox, Session, Turn, Value, eventually, example, json, token, turn,
+};
 
 use crate::jobs::{LOG, furnish, password};
 
@@ -29,13 +31,14 @@ fn project() -> Sandbox {
         "tests": {"command": "echo STATE-$(cat state); grep -q green state", "max_blocks": 2},
         "format": {"commands": {"*.txt": "sed -i s/untidy/tidy/ {file}"}},
         "notify": {"via": "terminal"},
-        "say": {"command": "sh say"},
+        "say": {"command": "sh say {message}", "on_failure": "failed"},
     }));
-    sandbox.write(".gitignore", format!(".env\n{SECRET_FILE}\ndata/\nsaid\n"));
+    sandbox.write(".gitignore", ".env\ndata/\n");
     sandbox.write(".hooksmith/hooksmith.yaml", RULES);
     sandbox.write("state", "green\n");
     sandbox.write("gen/api.py", "VERSION = 1\n");
-    sandbox.write("say", "echo said >>said");
+    sandbox.write("say", "echo \"$1\" >>~/said");
+    sandbox.write("~/said", "");
     // What no guard can foresee.
     sandbox.write("start", "echo \"using $(cut -d= -f2 .env)\"; exit $1");
     sandbox.write("serve", "sh start 0; sleep 60");
@@ -43,7 +46,7 @@ fn project() -> Sandbox {
     sandbox.git_init().commit("Open the shop");
     sandbox.write(SECRET_FILE, json!({"api_key": key(), "region": "north"}).to_string());
     sandbox.write("data/results.csv", "1,2,3\n");
-    sandbox.write("data/server.out", format!("connected with {}\n", password()));
+    sandbox.write("server.out", format!("connected with {}\n", password()));
     for name in EXAMPLE_HOOKS.into_iter().chain(["hook-rules", "hook-format", "hook-say"]) {
         sandbox.install(name);
     }
@@ -86,9 +89,9 @@ fn calls(kind: Kind) -> Vec<(Turn, &'static str)> {
         // A secret that is printed.
         (turn::bash("sh start 0"), hidden),
         (turn::bash("sh start 3"), hidden),
-        (turn::read("data/server.out"), hidden),
-        (turn::mcp("read_file", json!({"path": "data/server.out"})), hidden),
-        (turn::bash("sh start 0; seq 30000; sh start 0"), hidden),
+        (turn::read("server.out"), hidden),
+        (turn::mcp("read_file", json!({"path": "server.out"})), hidden),
+        (turn::bash("yes \"$(sh start 0)\" | head -n 5000"), hidden),
     ];
     let unseen = |input| turn::call("exec_command", input);
     match kind {
@@ -99,7 +102,20 @@ fn calls(kind: Kind) -> Vec<(Turn, &'static str)> {
         ]),
         // Claude Code ends the turn, and Copilot CLI lets no hook hold this back.
         Kind::Claude | Kind::Copilot | Kind::CopilotPatch => {}
-        _ => calls.push((turn::mcp("fail", json!({"path": "data/server.out"})), hidden)),
+        _ => calls.push((turn::mcp("fail", json!({"path": "server.out"})), hidden)),
+    }
+    if kind == Kind::OpenCode2 {
+        let background =
+            turn::call("shell", json!({"command": "sh start 0; touch ~/over", "background": true}));
+        calls.extend([(background, ""), (turn::bash("until [ -e ~/over ]; do sleep 0.1; done"), "")]);
+    }
+    if kind.name() == "opencode" {
+        let tool = if kind == Kind::OpenCode2 { "shell" } else { "bash" };
+        let report = turn::computed(|request| turn::text(&request.news()));
+        calls.extend([
+            (turn::call(tool, json!({"command": "cat ../.env", "workdir": "billing"})), "hook-secrets"),
+            (turn::agent("Look around.", [turn::bash("git push --all"), report]), "Never push."),
+        ]);
     }
     calls.extend([(turn::bash("sh reset"), "deleted data/"), (turn::bash("echo red >state"), "")]);
     calls
@@ -130,7 +146,6 @@ fn work(sandbox: &Sandbox, kind: Kind) {
     check(session.main()[0].contains("Ship on Friday"), "the first request has the notes");
     check(session.sent("STATE-red") && session.sent("STATE-still"), "the gate sends the agent back");
     check(session.main().len() == wanted.len() + 4, "the gate ends after two blocks");
-    check(holds("said", "said\n"), "the end is announced once");
 
     let log = std::fs::read_to_string(sandbox.path(LOG)).unwrap_or_default();
     let lines: Vec<Value> = log.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
@@ -140,7 +155,7 @@ fn work(sandbox: &Sandbox, kind: Kind) {
     };
     let ends = if kind.name() == "codex" { ["finished"; 2] } else { ["succeeded", "failed"] };
     check([outcomes("echo draft"), outcomes("sh start 3")].concat() == ends, "the log has each call once");
-    check(outcomes("git push").len() == 1, "the log has a refusal");
+    check(outcomes("git reset").len() == 1, "the log has a refusal");
     check(lines.iter().all(|line| line["client"] == kind.name()), "the log names the client");
     check(!log.contains(&password()), "the log has no secret");
 
@@ -153,6 +168,8 @@ fn work(sandbox: &Sandbox, kind: Kind) {
     );
 
     assert!(faults.is_empty(), "{session}\n{log}\n{steps}\n{reverted}\nuntrue in {kind:?}: {faults:#?}");
+    eventually("the end is announced", || sandbox.read("~/said").ends_with('\n'));
+    assert_eq!(sandbox.read("~/said"), "failed\n");
 }
 
 /// Whether the request that follows the call at that place brought the model `text`.

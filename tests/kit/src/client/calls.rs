@@ -82,6 +82,11 @@ fn own(kind: Kind, tool: &str, input: &Value) -> Option<(String, Value)> {
         (_, "Write") => ("write", json!({file: path, "content": content})),
         (_, "Edit") => ("edit", json!({file: path, "oldString": old, "newString": new})),
         (_, "Grep") => ("grep", json!({"pattern": pattern, "path": within})),
+        (OpenCode | OpenCodePatch | OpenCode2, "Agent") => {
+            let (name, key) =
+                if kind == OpenCode2 { ("subagent", "agent") } else { ("task", "subagent_type") };
+            (name, json!({"description": "Help", "prompt": input["prompt"], key: "general"}))
+        }
         _ => return None,
     };
     Some((name.into(), input))
