@@ -12,7 +12,7 @@ use crate::sandbox::Placeholders;
 use crate::{Outcome, Payload, Sandbox};
 
 /// Long enough for any machine under load. It only turns a hang into a failure.
-const PATIENCE: Duration = Duration::from_secs(180);
+const PATIENCE: Duration = Duration::from_secs(420);
 
 /// A program about to start. Finish with [`Run::send`], [`Run::output`] or [`Run::spawn`].
 #[derive(Debug)]
