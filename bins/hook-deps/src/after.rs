@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use hookset::effects::{Action, Change, Effects, WriteKind};
+use hookset::effects::{Action, Change, Effects, FilePatch, PatchKind, WriteKind};
 use hookset::events::{PostToolUse, PostToolUseFailure};
 use hookset::{Answer, Call, Reply, Result};
 
@@ -16,6 +16,10 @@ pub(crate) fn succeeded(call: PostToolUse, options: &Options) -> Answer<PostTool
         let known = match call.action() {
             // The agent has spelt out all that the file holds.
             Some(Action::Write(_)) => changed.clone(),
+            Some(Action::Patch(patch)) => {
+                let added = FilePatch::all_in(patch).into_iter().filter(|file| file.kind == PatchKind::Add);
+                added.map(|file| call.cwd.join(file.path)).collect()
+            }
             // The output of a background command has not reached the model.
             _ if call.is_background() => Vec::new(),
             _ => shown_files(&effects),

@@ -193,7 +193,7 @@ fn translate_result(payload: &mut Payload) {
     let text = result.raw("text_result_for_llm").or(result.raw("textResultForLlm"));
     let Some(mut printed) = text.and_then(Framed::of) else { return };
     let ending = matches!(payload.word("tool_name"), Some("Bash" | "PowerShell")).then(|| {
-        let last = printed.take_last_line("<shellId: ");
+        let last = printed.take_last_line("<shellId: ", |rest| rest.contains(" exit code "));
         match last.and_then(|line| line.strip_suffix('>')?.rsplit(' ').next()?.parse().ok()) {
             Some(code) => Ending::Code(code),
             None if inputs::text(payload, "mode").is_some_and(|mode| mode == "async") => Ending::Background,

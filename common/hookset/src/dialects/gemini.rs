@@ -143,13 +143,14 @@ fn translate_response(payload: &mut Payload) {
         }
         return;
     };
+    let are_numbers = |rest: &str| rest.split(", ").all(|number| number.parse::<i32>().is_ok());
     printed.take_start(r"<untrusted_context>\n");
     printed.take_start("Output: ");
-    printed.take_last_line("</untrusted_context>");
-    let has_ended = printed.take_last_line("Process Group PGID: ").is_some();
-    printed.take_last_line("Background PIDs: ");
-    let signal = printed.take_last_line("Signal: ");
-    let code = printed.take_last_line("Exit Code: ").and_then(|code| code.parse().ok());
+    printed.take_last_line("</untrusted_context>", str::is_empty);
+    let has_ended = printed.take_last_line("Process Group PGID: ", are_numbers).is_some();
+    printed.take_last_line("Background PIDs: ", are_numbers);
+    let signal = printed.take_last_line("Signal: ", are_numbers);
+    let code = printed.take_last_line("Exit Code: ", are_numbers).and_then(|code| code.parse().ok());
     let input = payload.raw("tool_input").and_then(Object::of).unwrap_or_default();
     let ending = match code {
         Some(code) => Ending::Code(code),

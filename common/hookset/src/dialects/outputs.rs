@@ -49,14 +49,16 @@ impl<'a> Framed<'a> {
         self.start += if self.whole[self.start..self.end].starts_with(words) { words.len() } else { 0 };
     }
 
-    /// Takes off the last line if it starts with `words`, and gives the rest of that line.
-    pub(super) fn take_last_line(&mut self, words: &str) -> Option<&'a str> {
+    /// Takes off the last line if it starts with `words`, and gives the rest of that line. A command can print
+    /// such a line too, and no hook sees what is taken off, so the rest must be one that `fits`.
+    pub(super) fn take_last_line(&mut self, words: &str, fits: fn(&str) -> bool) -> Option<&'a str> {
         let inner = &self.whole[self.start..self.end];
         let tail = inner.ceil_char_boundary(inner.len().saturating_sub(200));
         let mut breaks = inner[tail..].rmatch_indices(r"\n").map(|(at, _)| tail + at);
         let at = breaks.find(|at| !ends_in_escape(&inner[..*at]));
-        let rest =
-            inner[at.map_or(0, |at| at + 2)..].strip_prefix(words).filter(|_| at.is_some() || tail == 0)?;
+        let rest = inner[at.map_or(0, |at| at + 2)..]
+            .strip_prefix(words)
+            .filter(|rest| fits(rest) && (at.is_some() || tail == 0))?;
         self.end = self.start + at.unwrap_or(0);
         Some(rest)
     }

@@ -132,6 +132,12 @@ fn a_printed_secret_is_hidden_also_when_the_command_fails() {
         ("codex/PostToolUse-Bash-failed", "/tool_response", "is $\n", "/reason"),
         ("codex/PostToolUse-mcp", "/tool_response/content/0/text", "is $", "/reason"),
         ("gemini/AfterTool-run_shell_command-failed", "/tool_response/llmContent", gemini, "/reason"),
+        (
+            "gemini/AfterTool-run_shell_command",
+            "/tool_response/llmContent",
+            "Output: a\nSignal: $",
+            "/reason",
+        ),
         ("gemini/AfterTool-read_file", "/tool_response/llmContent", "is $\n", "/reason"),
         ("gemini/AfterTool-mcp-error", "/tool_response/error/message", "is $", "/reason"),
         (
