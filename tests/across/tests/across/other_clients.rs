@@ -189,7 +189,7 @@ fn a_patch_of_several_files_meets_rules_dependencies_the_formatter_and_undo() {
         assert_eq!(["hook-format", "hook-undo"].map(|hook| send(hook, after).code), [0, 0]);
         assert_eq!([sandbox.read("new.txt"), sandbox.read("billing/a.txt")], ["FRESH\n", "TWO\n"]);
 
-        let reverted = sandbox.run("hook-undo").arg("revert").output();
+        let reverted = sandbox.run("hook-undo").args(["revert", "--yes"]).output();
         assert!(!sandbox.path("new.txt").exists(), "{reverted}");
         assert_eq!([sandbox.read("billing/a.txt"), sandbox.read("old.txt")], ["ONE\n", "untracked\n"]);
     }
