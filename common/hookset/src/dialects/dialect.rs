@@ -51,7 +51,7 @@ pub(crate) trait Dialect {
 
     /// A reply that [fits](crate::client::fit), in its form.
     fn render(&self, _payload: &Payload, event: &str, reply: Parts) -> Output {
-        super::claude_code::reply::render(event, reply)
+        super::own_form::render(event, reply)
     }
 
     /// The hook's own error, in one line. It is to block nothing, unless the hook `protects`.

@@ -14,6 +14,7 @@ pub(crate) mod known;
 mod object;
 mod opencode;
 mod outputs;
+mod own_form;
 mod rows;
 mod said;
 mod sender;

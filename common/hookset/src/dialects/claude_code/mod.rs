@@ -7,7 +7,6 @@ use anyhow::Result;
 
 mod entries;
 pub(crate) mod files;
-pub(super) mod reply;
 pub(crate) mod tools;
 pub mod transcript;
 

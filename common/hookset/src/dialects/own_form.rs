@@ -1,4 +1,4 @@
-//! A reply as Claude Code spells it.
+//! A reply in our own form, which is Claude Code's.
 
 use serde_json::{Map, Value};
 
