@@ -49,10 +49,11 @@ pub(crate) fn recall(call: Call) -> Result<Option<Call>> {
             }
         }
         // There, a tool call makes it forget that a hook has blocked.
-        "Stop" if call.client == Client::Gemini => {
-            if blocks(&call).load().values().any(|block| block.stop != call.attempt()) {
-                return call.with("stop_hook_active", true.into()).map(Some);
-            }
+        "Stop"
+            if call.client == Client::Gemini
+                && blocks(&call).load().values().any(|block| block.stop != call.attempt()) =>
+        {
+            return call.with("stop_hook_active", true.into()).map(Some);
         }
         _ => {}
     }

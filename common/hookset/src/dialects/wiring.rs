@@ -74,7 +74,8 @@ impl Wish<'_> {
 
 /// One entry for each event, since these clients start a program once for each entry that matches.
 pub(super) fn wired(events: &[EventRow], tools: &[ToolRow], mcp: &str, wish: &Wish) -> Vec<Wired> {
-    let mut merged: Vec<(&'static str, Option<Vec<&str>>, Option<u64>)> = Vec::new();
+    type Names<'a> = Option<Vec<&'a str>>;
+    let mut merged: Vec<(&'static str, Names, Option<u64>)> = Vec::new();
     for entry in wish.entries.iter().filter(|entry| entry.prompt.is_none()) {
         let Some(row) = events.iter().find(|row| row.ours == entry.event) else { continue };
         // What any other matcher is compared with differs between clients, so the hook applies it itself.

@@ -1,6 +1,7 @@
 //! A hook that gives the reply that `--reply` names, and has one option of each kind.
 
 use std::collections::BTreeMap;
+use std::io::Write;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -58,7 +59,7 @@ fn main() -> ExitCode {
         .matcher("Read")
         .on_with(|call: AnyEvent, options| {
             if options.reply == "show" {
-                eprintln!("{} {}", call.client, call.payload());
+                writeln!(std::io::stderr(), "{} {}", call.client, call.payload())?;
             }
             Ok(Reply::pass())
         })
