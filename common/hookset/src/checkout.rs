@@ -108,8 +108,10 @@ impl Checkout {
         let parts = path.strip_prefix(&self.top).ok()?.iter();
         let prefix: Vec<u8> = parts.flat_map(|part| [part.as_encoded_bytes(), b"/"].concat()).collect();
         let is_early = known.questions.fetch_add(1, Relaxed) < FEW_QUESTIONS;
-        let read: Option<Listing> =
-            is_early.then(|| git_index::below(self, &prefix)).flatten().map(Listing::from_iter);
+        let read: Option<Listing> = is_early
+            .then(|| git_index::below(&self.git_dir, &self.common_dir, &prefix))
+            .flatten()
+            .map(Listing::from_iter);
         let mut lists = known.lists.lock().unwrap_or_else(PoisonError::into_inner);
         let files = read.as_ref().or_else(|| lists.entry(self.top.clone()).or_insert_with(list).as_ref())?;
         let mut below = files.range(prefix.clone()..).map_while(|file| file.strip_prefix(&*prefix));

@@ -2,8 +2,9 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
 
-use crate::{Checkout, text};
+use crate::text;
 
 /// An entry up to its name: times, node, mode, owner, size, a SHA-1 and flags.
 const HEAD: usize = 62;
@@ -11,14 +12,14 @@ const HAS_MORE_FLAGS: u16 = 0x4000;
 
 /// The tracked files that are `path` or lie below it, each with a final `/`, as `path` has one. `None` for an index
 /// that only git can read.
-pub(crate) fn below(checkout: &Checkout, path: &[u8]) -> Option<Vec<Vec<u8>>> {
-    let config = text::read(&checkout.common_dir.join("config")).ok()??;
-    let mut names = fs::read_dir(&checkout.git_dir).ok()?.flatten().map(|entry| entry.file_name());
+pub(crate) fn below(git_dir: &Path, common_dir: &Path, path: &[u8]) -> Option<Vec<Vec<u8>>> {
+    let config = text::read(&common_dir.join("config")).ok()??;
+    let mut names = fs::read_dir(git_dir).ok()?.flatten().map(|entry| entry.file_name());
     let is_split = names.any(|name| name.as_encoded_bytes().starts_with(b"sharedindex."));
     if is_split || config.to_ascii_lowercase().contains("objectformat") {
         return None;
     }
-    let mut index = BufReader::with_capacity(64 << 10, text::open(&checkout.git_dir.join("index")).ok()?);
+    let mut index = BufReader::with_capacity(64 << 10, text::open(&git_dir.join("index")).ok()?);
     let [signature, version, count] = [take(&mut index)?, take(&mut index)?, take(&mut index)?];
     let version =
         Some(u32::from_be_bytes(version)).filter(|it| signature == *b"DIRC" && (2..=4).contains(it))?;

@@ -8,7 +8,7 @@ use hookset_testkit::workspace_root;
 /// Its paths, variables and private signs, and the ways to name a tool.
 const NAMES: &str = r#".claude/ ".claude" CLAUDE_ managed-settings task-notification backgroundTaskId tool_use_error
     hook_stopped_continuation hookSpecificOutput "mcp__ "Bash" "PowerShell" "Monitor" "Read" "Write" "Edit"
-    "MultiEdit" "NotebookEdit" "Grep" "Agent" "SendMessage" "WebFetch" Bash| |Bash Edit| |Edit"#;
+    "MultiEdit" "NotebookEdit" "Grep" "Agent" "SendMessage" "WebFetch" Bash| |Bash "Edit| |Edit"#;
 
 /// Where they may stand.
 const EXCEPTIONS: [&str; 12] = [
