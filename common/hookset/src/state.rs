@@ -74,6 +74,12 @@ impl<T> State<T> {
         Self { path: self.path.with_extension(LASTING), ..self }
     }
 
+    /// What hookctl has noted about a file that it changed.
+    #[doc(hidden)]
+    pub fn of_hooks_file(file: &Path) -> Self {
+        Self::new("hookctl", &[&hookset_effects::resolve(file).to_string_lossy()]).lasting()
+    }
+
     /// The file that holds it.
     pub fn path(&self) -> &Path {
         &self.path

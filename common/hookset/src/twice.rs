@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::client::{self, Client, SETTINGS_NAMES, USER_WIDE_FLAG};
-use crate::{Call, text};
+use crate::{Call, State, text};
 
 /// The entry that has started this process.
 pub(crate) struct Started<'a> {
@@ -40,6 +40,7 @@ impl Started<'_> {
         let in_claudes = || {
             SETTINGS_NAMES.iter().any(|name| starts(&launch.join(client::FOLDER).join(name), Client::Claude))
         };
+        let is_users_doing = || project.is_listed() || self.was_added_to(&launch.join(client.project_file()));
         match client {
             _ if !client::is_user_wide() => in_own_file(),
             Client::Cursor
@@ -51,9 +52,16 @@ impl Started<'_> {
             Client::Claude => in_claudes() && (!self.protects || project.is_listed()),
             // These skip a project's file in silence, until the user has approved it there.
             _ if self.protects => false,
-            Client::Copilot => (in_own_file() || in_claudes()) && project.is_listed(),
-            _ => in_own_file() && project.is_listed(),
+            Client::Copilot if in_claudes() && project.is_listed() => true,
+            _ => in_own_file() && is_users_doing(),
         }
+    }
+
+    /// Whether this user's hookctl has put the program in that file.
+    fn was_added_to(&self, file: &Path) -> bool {
+        let note = text::read(State::<Value>::of_hooks_file(file).path()).ok().flatten();
+        note.and_then(|note| note.parse::<Value>().ok())
+            .is_some_and(|note| note["programs"][self.program].is_object())
     }
 
     /// The entries in a file of `reader`'s that start this program on this event, as JSON.

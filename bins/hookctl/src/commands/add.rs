@@ -88,7 +88,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let programs =
         args.hooks.iter().map(|hook| Program::find(hook, &targets[0].project)).collect::<Result<Vec<_>>>()?;
     Draft::finish(wire(&programs, &targets, args.change.dry_run)?, args.change.dry_run)?;
-    advice::give(&programs, &targets, &args.change)
+    advice::give(&programs, &targets, &args.change);
+    Ok(())
 }
 
 /// All that wiring `programs` in `targets` changes. Nothing is saved unless every file can take it.

@@ -4,28 +4,26 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use hookset::client::Client;
-use hookset::{Result, trust};
 use hookset_claude::json::Finding;
 
 use super::add::Change;
 use crate::edit::{FOREIGN_NAME, Owner, Program, Scope, Target};
 use crate::family;
 use crate::model::Start;
-use crate::ui::{self, Paint};
+use crate::ui;
 
-pub(super) fn give(programs: &[Program], targets: &[Target], change: &Change) -> Result<()> {
+pub(super) fn give(programs: &[Program], targets: &[Target], change: &Change) {
     let mut lines = about_programs(programs, targets);
     for target in targets {
         lines.extend(about_place(target, change));
-        lines.extend(losses(programs, target.client));
         match target.client {
             Client::Claude => lines.extend(about_claude(programs, target)),
-            _ => lines.extend(settle_doubles(target, change.dry_run)?),
+            _ => lines.extend(doubles(target)),
         }
     }
+    lines.extend(losses(programs, targets));
     let mut seen = BTreeSet::new();
     lines.iter().filter(|line| seen.insert(*line)).for_each(ui::aside);
-    Ok(())
 }
 
 fn about_programs(programs: &[Program], targets: &[Target]) -> Vec<String> {
@@ -76,45 +74,51 @@ fn about_place(target: &Target, change: &Change) -> Vec<String> {
     condition.iter().map(|text| ui::warning(text)).chain(scope.iter().map(|text| ui::note(text))).collect()
 }
 
-/// What the hooks cannot do in the client, each loss once.
-fn losses(programs: &[Program], client: Client) -> Vec<String> {
-    let mut losses: Vec<(String, Vec<&str>)> = Vec::new();
-    for program in programs {
-        for loss in program.losses(client) {
-            match losses.iter_mut().find(|(known, _)| *known == loss) {
-                Some((_, names)) => names.push(&program.name),
-                None => losses.push((loss, vec![&program.name])),
-            }
-        }
-    }
-    losses.iter().map(|(loss, names)| ui::note(&format!("{}: {loss}", names.join(", ")))).collect()
+/// What the hooks cannot do. Programs that lose the same in the same clients share a line.
+fn losses(programs: &[Program], targets: &[Target]) -> Vec<String> {
+    let of = |program: &Program| {
+        let in_client = |Target { client, .. }: &Target| {
+            let title = client.title();
+            let without_title = move |loss: String| (loss.trim_start_matches(title).trim().to_owned(), title);
+            program.losses(*client).into_iter().map(without_title)
+        };
+        let losses = grouped(targets.iter().flat_map(in_client)).into_iter();
+        losses.map(|(loss, titles)| format!("{} {loss}", titles.join("/"))).collect::<Vec<_>>()
+    };
+    let all =
+        programs.iter().flat_map(|program| of(program).into_iter().map(|loss| (loss, program.name.as_str())));
+    grouped(all).iter().map(|(loss, names)| ui::note(&format!("{}: {loss}", names.join(", ")))).collect()
 }
 
-/// A user-wide guard steps back for a project's own only where the project is trusted. One whose tests the user
-/// has had a hook run is that already, in all but name.
-fn settle_doubles(target: &Target, dry_run: bool) -> Result<Option<String>> {
+/// The names for each text, in the order in which they came.
+fn grouped<'a>(pairs: impl Iterator<Item = (String, &'a str)>) -> Vec<(String, Vec<&'a str>)> {
+    let mut groups: Vec<(String, Vec<_>)> = Vec::new();
+    for (text, name) in pairs {
+        match groups.iter_mut().find(|(known, _)| *known == text) {
+            Some((_, names)) => names.push(name),
+            None => groups.push((text, vec![name])),
+        }
+    }
+    groups
+}
+
+/// Which hooks the client runs from the user's file and from the project's. Any other of the user's gives way.
+fn doubles(target: &Target) -> Option<String> {
     let files = Target::all_in(target.client, &target.project);
     let editors: Vec<_> = files.iter().filter_map(|file| file.edit(true).ok()).collect();
-    let [users, projects] = editors.as_slice() else { return Ok(None) };
-    let (in_project, mut doubles) = (projects.managed(target), users.managed(target));
-    doubles.retain(|owner| in_project.iter().any(|other| other.name == owner.name));
-    if doubles.is_empty() || target.project.is_listed() || dry_run {
-        return Ok(None);
-    }
-    if projects.memory.has_program("hook-tests") {
-        trust::set(target.project.root(), true)?;
-        let root = ui::path(target.project.root());
-        return Ok(Some(format!(
-            "{} {root}, so that your user-wide hooks step back for its own",
-            "Trusted".good()
-        )));
-    }
-    let names: Vec<_> = doubles.iter().map(|owner| owner.name.as_str()).collect();
-    Ok(Some(ui::warning(&format!(
-        "{} has {} from you and from this project, and runs both until you run `hookctl trust`",
-        target.client.title(),
-        names.join(", ")
-    ))))
+    let [users, projects] = editors.as_slice() else { return None };
+    let is_double = |name: &String| {
+        let gives_way = projects.memory.has_program(name) || target.project.is_listed();
+        projects.managed(target).iter().any(|other| other.name == *name) && !gives_way
+    };
+    let names = users.managed(target).into_iter().map(|owner| owner.name);
+    let names: Vec<_> =
+        names.filter(|name| !family::GUARDS.contains(&name.as_str())).filter(is_double).collect();
+    let (title, names) = (target.client.title(), names.join(", "));
+    let text = format!(
+        "{title} has {names} from you and from this project, and runs both until you run `hookctl trust`"
+    );
+    (!names.is_empty()).then(|| ui::warning(&text))
 }
 
 fn about_claude(programs: &[Program], target: &Target) -> Vec<String> {

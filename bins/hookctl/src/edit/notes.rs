@@ -9,8 +9,6 @@ use serde::{Deserialize, Serialize};
 
 use super::{Scope, Target, wiring};
 
-const NAME: &str = "hookctl";
-
 /// What the text alone cannot tell. Without it, undoing a change also drops the empty `{}` or `[]`
 /// that it started from, and `remove --all` knows only hookset's own programs.
 #[derive(Default, Deserialize, Serialize)]
@@ -86,7 +84,7 @@ impl Memory {
 }
 
 pub(crate) fn state(settings: &Path) -> State<Memory> {
-    State::new(NAME, &[&Project::resolve(settings).to_string_lossy()]).lasting()
+    State::of_hooks_file(settings)
 }
 
 pub(crate) fn of(settings: &Path) -> Memory {
@@ -96,7 +94,7 @@ pub(crate) fn of(settings: &Path) -> Memory {
 /// The notes that are in use, by their own file.
 pub(crate) fn all() -> BTreeMap<PathBuf, Memory> {
     let files = fs::read_dir(paths::state_folder()).into_iter().flatten().flatten().map(|entry| entry.path());
-    let notes = files.filter(|file| file.file_prefix().is_some_and(|prefix| prefix == NAME));
+    let notes = files.filter(|file| file.file_prefix().is_some_and(|prefix| prefix == "hookctl"));
     notes.map(|file| (file.clone(), read(&file))).filter(|(_, memory)| memory.is_in_use()).collect()
 }
 

@@ -229,7 +229,7 @@ fn an_update_keeps_the_users_flags_and_keys_in_a_flat_file() {
 #[test]
 fn user_wide_hooks_run_a_projects_tests_only_once_it_is_trusted() {
     let sandbox = with_installed(&["hook-tests"]);
-    sandbox.options(json!({"tests": {"command": "touch ~/ran"}}));
+    sandbox.git_init().options(json!({"tests": {"command": "touch ~/ran"}}));
     succeed(&sandbox, "add tests --client codex --scope user");
     let line = read_json(&sandbox, "~/.codex/hooks.json")["hooks"]["Stop"][0]["hooks"][0]["command"].clone();
     let runs = |session: &str| {
@@ -246,15 +246,57 @@ fn user_wide_hooks_run_a_projects_tests_only_once_it_is_trusted() {
 }
 
 #[test]
-fn a_second_scope_trusts_only_a_project_whose_tests_the_user_has_a_hook_run() {
-    let sandbox = with_installed(&["hook-secrets", "hook-tests"]);
-    let is_listed = || sandbox.path("~/.config/hookset/trusted.json").exists();
-    succeed(&sandbox, "init --yes --client cursor --scope user");
-    let told = succeed(&sandbox, "add secrets --client cursor").stderr;
-    assert!(told.contains("runs both until you run `hookctl trust`") && !is_listed(), "{told}");
-    let told = succeed(&sandbox, "add tests --client cursor").stderr;
+fn a_user_wide_hook_gives_way_to_a_projects_copy_that_the_user_added() {
+    let sandbox = with_installed(&["hook-log"]);
+    sandbox.git_init();
+    let lines_logged = || {
+        let call = json!({
+            "hook_event_name": "PostToolUse", "session_id": "s", "turn_id": "t", "cwd": sandbox.project(),
+            "tool_name": "Bash", "tool_input": {"command": "ls"}, "tool_response": "",
+        });
+        for hook in listed(&sandbox, Client::Codex).iter().filter(|hook| hook["event"] == "PostToolUse") {
+            sandbox
+                .program("sh")
+                .args(["-c", hook["command"].as_str().unwrap()])
+                .stdin(call.to_string())
+                .output();
+        }
+        let logs = sandbox.files(".claude/logs").into_iter().filter(|file| file.extension().is_some());
+        let lines: usize = logs.map(|file| sandbox.read(file).lines().count()).sum();
+        fs::remove_dir_all(sandbox.path(".claude/logs")).unwrap();
+        lines
+    };
+    succeed(&sandbox, "add log --client codex --scope project");
+    assert!(!succeed(&sandbox, "add log --client codex --scope user").stderr.contains("runs both"));
+    assert_eq!(lines_logged(), 1);
+    // For one who has only cloned the project, its entry could be a stranger's decoy.
+    fs::remove_dir_all(sandbox.path("~/.local")).unwrap();
+    let told = succeed(&sandbox, "add log --client codex --scope user").stderr;
     assert!(
-        told.contains("Trusted ~/my café, so that your user-wide hooks step back") && is_listed(),
+        told.contains("Codex has hook-log from you and from this project, and runs both until"),
         "{told}"
     );
+    succeed(&sandbox, "trust --client codex");
+    assert_eq!(lines_logged(), 1);
+}
+
+#[test]
+fn any_comments_survive_add_and_remove() {
+    let sandbox = with_installed(&["hook-secrets"]);
+    let mut random = fastrand::Rng::with_seed(16);
+    let gaps = ["", " ", "\n  ", " // a, ]\n", "\r\n\t// é \r\n", "/* , */", "\n/* a\n// b */ "];
+    let shapes = [
+        r#"{ }"#,
+        r#"{ "a" : "//" , "hooks" : { } }"#,
+        r#"{ "hooks" : { "BeforeTool" : [ {"hooks":[]} ] } }"#,
+    ];
+    for round in 0..30 {
+        let words = shapes[round % shapes.len()].split(' ');
+        let text: String = words.flat_map(|word| [word, gaps[random.usize(..gaps.len())]]).collect();
+        sandbox.write(GEMINI, &text);
+        succeed(&sandbox, "add secrets --client gemini");
+        assert_eq!(listed(&sandbox, Client::Gemini).len(), 3, "{text}");
+        succeed(&sandbox, "remove secrets --client gemini");
+        assert_eq!(sandbox.read(GEMINI), text);
+    }
 }

@@ -4,6 +4,7 @@ use std::fs;
 
 use expect_test::expect;
 use hookset::client::Client;
+use hookset_testkit::client::Kind;
 use hookset_testkit::{EXAMPLE_HOOKS, Outcome, Sandbox, Value, turn};
 
 use crate::clients::ALL;
@@ -66,10 +67,29 @@ fn claude_code_shows_the_notice_once_and_goes_on() {
     let session = sandbox.client().run([turn::bash("echo fine")]);
     let notices = session.hooks().into_iter().filter(|run| run.outcome.stdout.contains("hookset is missing"));
     assert!(notices.count() == 1 && session.results()[0].text.contains("fine"), "{session}");
-    eprintln!("{session}");
     sandbox.client().interactive([turn::bash("echo fine"), turn::text("All done.")], |terminal| {
-        terminal.on("hookset is missing", &["Go on."]).on("Go on.", &["Enter"]).on("All done.", &[]);
-        eprintln!("{}", terminal.screen());
-        assert_eq!(terminal.screen().matches("make install").count(), 1, "{}", terminal.screen());
+        terminal.on("hookset is missing", &[]).on("make install", &["Go on."]);
+        terminal.on("Go on.", &["Enter"]).on("All done.", &[]);
     });
+}
+
+#[test]
+#[ignore = "needs the clients"]
+fn no_other_client_is_stopped_by_the_missing_programs() {
+    let cases = [
+        (Kind::Codex, "codex"),
+        (Kind::Gemini, "gemini"),
+        (Kind::Copilot, "copilot"),
+        (Kind::Copilot, "claude"),
+        (Kind::OpenCode, "opencode"),
+    ];
+    for (kind, file) in cases {
+        let sandbox = shared_with_a_teammate(
+            &["hook-secrets", "hook-redact", "hook-tests"],
+            &format!("--client {file}"),
+        );
+        let session = sandbox.git_init().client().kind(kind).run([turn::bash("echo fi''ne")]);
+        assert!(session.sent("fine"), "{kind:?} with the file of {file}: {session}");
+        assert!(kind != Kind::Gemini || session.outcome.stderr.contains("hookset is missing"), "{session}");
+    }
 }

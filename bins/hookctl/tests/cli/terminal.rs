@@ -92,7 +92,7 @@ fn init_offers_the_clients_that_it_finds() {
     sandbox.script(sandbox.bin().join("codex"), "");
     start(&sandbox, "init --scope project")
         .on("[x] hook-secrets", &["Enter"])
-        .on("[ ] Codex", &["Down", "Down", "Space", "Enter"])
+        .on("[ ] Codex", &["Down", "Space", "Enter"])
         .on("Write 2 files?", &["Enter"])
         .on("exit 0", &[]);
     assert!(sandbox.path(PROJECT).exists() && sandbox.path(".codex/hooks.json").exists());

@@ -68,11 +68,16 @@ pub fn remove(text: &str, parent: &Node, child: &Node) -> Splice {
     let next = after.chars().chain(text[span.end..].chars()).find(|next| !matches!(next, ' ' | '\t'));
     let kept = match (before.trim_end(), after.trim_start()) {
         ("", comments) if span.start == child.start || comments.is_empty() => comments.into(),
-        // A line comment would swallow what follows it.
-        (comments, _) if comments.contains("//") && !matches!(next, Some('\r' | '\n')) => before + &after,
+        (comments, _) if swallows_what_follows(comments) && !matches!(next, Some('\r' | '\n')) => {
+            before + &after
+        }
         (comments, _) => [comments, &after].concat(),
     };
     (span, kept)
+}
+
+fn swallows_what_follows(comments: &str) -> bool {
+    !without_comments(&format!("{comments},")).ends_with(',')
 }
 
 /// Gives `old` the value of `new`.

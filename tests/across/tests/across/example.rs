@@ -1,4 +1,5 @@
-//! `settings.json.example` is the hooks' manifests, joined. `make example` writes it.
+//! `settings.json.example` is what hookctl writes into shared settings, from the hooks' manifests.
+//! `make example` writes it.
 
 use std::collections::BTreeMap;
 
@@ -19,30 +20,30 @@ const EVENTS: [&str; 8] = [
 ];
 
 /// Groups stay raw text, which keeps the order of their keys.
-type Settings = BTreeMap<String, BTreeMap<String, Vec<Box<RawValue>>>>;
+type Raw = BTreeMap<String, Box<RawValue>>;
 
 #[test]
 fn example_is_the_manifests() {
     let sandbox = Sandbox::new();
-    let mut events: BTreeMap<_, Vec<String>> = BTreeMap::new();
-    for hook in EXAMPLE_HOOKS {
-        let manifest: Settings =
-            serde_json::from_str(&sandbox.run(hook).arg("--manifest").output().stdout).unwrap();
-        assert!(manifest.keys().eq(["hooks"]), "{hook} sets more than hooks");
-        for (event, groups) in &manifest["hooks"] {
-            let rank = EVENTS.iter().position(|known| known == event).unwrap_or(EVENTS.len());
-            events
-                .entry((rank, event.clone()))
-                .or_default()
-                .extend(groups.iter().map(|group| one_line(group)));
-        }
+    EXAMPLE_HOOKS.iter().for_each(|hook| _ = sandbox.install(hook));
+    let added = sandbox.run("hookctl").args(["add", "--scope", "project"]).args(EXAMPLE_HOOKS).output();
+    assert_eq!(added.code, 0, "{added}");
+    let settings: Raw = serde_json::from_str(&sandbox.read(".claude/settings.json")).unwrap();
+    assert!(settings.keys().eq(["env", "hooks"]));
+
+    let mut events = BTreeMap::new();
+    for (event, groups) in serde_json::from_str::<Raw>(settings["hooks"].get()).unwrap() {
+        let rank = EVENTS.iter().position(|known| *known == event).unwrap_or(EVENTS.len());
+        let groups: Vec<&RawValue> = serde_json::from_str(groups.get()).unwrap();
+        events.insert((rank, event), groups.into_iter().map(one_line).collect::<Vec<_>>());
     }
 
     let list = |((_, event), groups): ((usize, String), Vec<String>)| {
         format!("    \"{event}\": [\n      {}\n    ]", groups.join(",\n      "))
     };
     let lists: Vec<_> = events.into_iter().map(list).collect();
-    let example = format!("{{\n  \"hooks\": {{\n{}\n  }}\n}}\n", lists.join(",\n"));
+    let (env, lists) = (one_line(&settings["env"]), lists.join(",\n"));
+    let example = format!("{{\n  \"env\": {env},\n  \"hooks\": {{\n{lists}\n  }}\n}}\n");
     expect_file![workspace_root().join("settings.json.example")].assert_eq(&example);
 
     // With that, a binary that is not installed would block every call.
