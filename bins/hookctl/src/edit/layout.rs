@@ -8,8 +8,56 @@ use hookset_claude::invocation::script_of;
 use hookset_claude::json::Node;
 use hookset_claude::shell::Word;
 
-use super::entries::{Placed, entries_in};
+use super::optional;
 use crate::{plugin, ui};
+
+/// An entry in a file of any client, by its place.
+#[derive(Clone)]
+pub(crate) struct Placed {
+    /// As the client names it.
+    pub event: String,
+    /// Its place in the event's list.
+    pub group: usize,
+    /// Its place in its group, unless it stands in the event's list itself.
+    pub index: Option<usize>,
+    pub matcher: Option<String>,
+    /// The entry without its matcher, and without the test whether its program is installed.
+    pub node: Node,
+    /// The entry as it stands in the file.
+    pub written: Node,
+}
+
+/// The entries below `root`, which is a file's or a manifest's.
+pub(crate) fn entries_in(root: &Node, client: Client) -> Vec<Placed> {
+    let mut placed = Vec::new();
+    for list in root.get("hooks").into_iter().flat_map(Node::members) {
+        for (group, item) in list.items().iter().enumerate() {
+            let matcher = item
+                .get("matcher")
+                .map(|matcher| matcher.as_str().map_or_else(|| matcher.to_string(), String::from));
+            let place = |index, written: &Node, node| Placed {
+                event: list.name().into(),
+                group,
+                index,
+                matcher: matcher.clone(),
+                node: optional::unwrapped(node),
+                written: written.clone(),
+            };
+            match item.get("hooks") {
+                Some(entries) => placed.extend(
+                    entries
+                        .items()
+                        .iter()
+                        .enumerate()
+                        .map(|(index, entry)| place(Some(index), entry, entry.clone())),
+                ),
+                None if is_flat(client) => placed.push(place(None, item, item.without("matcher"))),
+                None => {}
+            }
+        }
+    }
+    placed
+}
 
 /// Whether an event's list holds the entries themselves, each with its own matcher, and not groups of them.
 pub(super) fn is_flat(client: Client) -> bool {

@@ -22,6 +22,7 @@ mod optional;
 mod options;
 mod owner;
 mod program;
+mod scope;
 mod target;
 mod twins;
 pub(crate) mod wired;
@@ -29,13 +30,14 @@ mod wiring;
 
 pub(crate) use disk::{is_same_file, write_atomically};
 pub(crate) use draft::{Deed, Draft};
-pub(crate) use entries::{Placed, entries_in};
+pub(crate) use layout::{Placed, entries_in};
 use notes::Memory;
 pub(crate) use notice::is_notice;
 pub(crate) use options::OptionChanges;
 pub(crate) use owner::{FOREIGN_MARK, FOREIGN_NAME, Owner};
 pub(crate) use program::{Program, answer_of};
-pub(crate) use target::{Scope, Target, distinct};
+pub(crate) use scope::Scope;
+pub(crate) use target::{Target, distinct};
 pub(crate) use twins::spell_alike;
 
 /// A settings file and the changes to it that are not saved yet.

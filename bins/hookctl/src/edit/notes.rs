@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use hookset::{Project, State, paths, text};
+use hookset::{State, paths, text};
 use serde::{Deserialize, Serialize};
 
-use super::{Scope, Target, wiring};
+use super::Scope;
 
 /// What the text alone cannot tell. Without it, undoing a change also drops the empty `{}` or `[]`
 /// that it started from, and `remove --all` knows only hookset's own programs.
@@ -28,45 +28,40 @@ pub(crate) struct Memory {
     /// The variables that hookctl put in `env`.
     pub(super) variables: BTreeSet<String>,
     /// What each program's manifest last asked for.
-    pub(super) programs: BTreeMap<String, wiring::Applied>,
+    pub(super) programs: BTreeMap<String, Applied>,
     /// The fingerprint of the file when a recording started.
     pub recording: Option<u64>,
 }
 
 #[derive(Deserialize, Serialize)]
 pub(super) struct Whereabouts {
-    client: String,
-    scope: Scope,
-    path: PathBuf,
-    project: PathBuf,
+    pub client: String,
+    pub scope: Scope,
+    pub path: PathBuf,
+    pub project: PathBuf,
 }
 
-impl From<&Target> for Whereabouts {
-    fn from(target: &Target) -> Self {
-        let Target { client, scope, path, project } = target;
-        Self {
-            client: client.name().into(),
-            scope: *scope,
-            path: path.clone(),
-            project: project.root().into(),
-        }
-    }
+/// What a manifest asked for, so that the next one can be told from the user's own changes.
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub(super) struct Applied {
+    pub path: PathBuf,
+    pub entries: Vec<AppliedEntry>,
+}
+
+#[derive(Clone, Default, Deserialize, Serialize)]
+#[serde(default)]
+pub(super) struct AppliedEntry {
+    pub event: String,
+    pub matcher: Option<String>,
+    pub flags: Vec<String>,
+    pub timeout: Option<f64>,
 }
 
 impl Memory {
     /// Whether the file still holds something that hookctl put there.
     pub(crate) fn is_in_use(&self) -> bool {
         !self.programs.is_empty() || !self.variables.is_empty() || self.recording.is_some()
-    }
-
-    pub(crate) fn target(&self) -> Option<Target> {
-        let Whereabouts { client, scope, path, project } = self.whereabouts.as_ref()?;
-        Some(Target {
-            client: client.parse().ok()?,
-            scope: *scope,
-            path: path.clone(),
-            project: Project::at(project),
-        })
     }
 
     pub(crate) fn scope(&self) -> Option<Scope> {

@@ -2,21 +2,12 @@
 
 use std::path::PathBuf;
 
-use hookset::client::{Client, SettingsLayer};
+use hookset::client::Client;
 use hookset::{Context, Project, Result, client, text};
 
-use super::{Editor, is_same_file, notes, write_atomically};
+use super::notes::{self, Memory, Whereabouts};
+use super::{Editor, Scope, is_same_file, write_atomically};
 use crate::ui;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Deserialize, serde::Serialize)]
-pub(crate) enum Scope {
-    /// You, in this project: a file that git does not see
-    Local,
-    /// Everyone in this project: a file to commit
-    Project,
-    /// You, in every project: a file in your home folder
-    User,
-}
 
 #[derive(Clone)]
 pub(crate) struct Target {
@@ -24,23 +15,6 @@ pub(crate) struct Target {
     pub scope: Scope,
     pub path: PathBuf,
     pub project: Project,
-}
-
-impl Scope {
-    pub(crate) const ALL: [Self; 3] = [Self::Local, Self::Project, Self::User];
-
-    pub(crate) fn name(self) -> String {
-        format!("{self:?}").to_lowercase()
-    }
-
-    /// Only Claude Code has a local file. In the others it is the project's, kept out of git.
-    fn file(self, client: Client, project: &Project) -> Option<PathBuf> {
-        match self {
-            Self::User => client.user_file(),
-            Self::Local if client == Client::Claude => SettingsLayer::Local.file(project.root()),
-            _ => Some(project.root().join(client.project_file())),
-        }
-    }
 }
 
 impl Target {
@@ -170,4 +144,28 @@ impl Target {
 pub(crate) fn distinct(targets: impl IntoIterator<Item = Target>) -> Vec<Target> {
     let mut seen = std::collections::HashSet::new();
     targets.into_iter().filter(|target| seen.insert(Project::resolve(&target.path))).collect()
+}
+
+impl From<&Target> for Whereabouts {
+    fn from(target: &Target) -> Self {
+        let Target { client, scope, path, project } = target;
+        Self {
+            client: client.name().into(),
+            scope: *scope,
+            path: path.clone(),
+            project: project.root().into(),
+        }
+    }
+}
+
+impl Memory {
+    pub(crate) fn target(&self) -> Option<Target> {
+        let Whereabouts { client, scope, path, project } = self.whereabouts.as_ref()?;
+        Some(Target {
+            client: client.parse().ok()?,
+            scope: *scope,
+            path: path.clone(),
+            project: Project::at(project),
+        })
+    }
 }

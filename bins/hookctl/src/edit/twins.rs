@@ -5,7 +5,7 @@ use hookset::client::Client;
 use hookset_claude::invocation::name_of;
 use hookset_claude::json::Node;
 
-use super::entries::Placed;
+use super::layout::Placed;
 use super::{Deed, Draft, Editor, Owner, Program, Scope, Target, distinct, is_same_file, notes};
 
 /// Gives `programs` one spelling in `draft` and in the files that are loaded with it, in this project and all

@@ -1,33 +1,15 @@
 //! Bringing one program's entries up to its manifest.
 
 use std::cmp::Reverse;
-use std::path::PathBuf;
 
 use hookset::client::{Client, EventFacts};
 use hookset::{Ability, Result};
 use hookset_claude::json::Node;
-use serde::{Deserialize, Serialize};
 
 use super::command::{flags, fresh, in_shell_line, needs_shell};
-use super::entries::Placed;
+use super::layout::Placed;
+use super::notes::{Applied, AppliedEntry};
 use super::{Editor, Owner, Program, Target, layout};
-
-/// What a manifest asked for, so that the next one can be told from the user's own changes.
-#[derive(Clone, Default, Deserialize, Serialize)]
-#[serde(default)]
-pub(super) struct Applied {
-    pub path: PathBuf,
-    entries: Vec<AppliedEntry>,
-}
-
-#[derive(Clone, Default, Deserialize, Serialize)]
-#[serde(default)]
-struct AppliedEntry {
-    event: String,
-    matcher: Option<String>,
-    flags: Vec<String>,
-    timeout: Option<f64>,
-}
 
 impl Editor {
     /// Makes the program's entries those of its manifest, with `command` as its name in new ones.

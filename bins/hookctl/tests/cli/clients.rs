@@ -66,18 +66,11 @@ fn what_init_says_and_list_shows() {
         --- stderr
         warning: Codex skips new, changed and moved hooks until you approve them, and `codex exec` does not say so. Start `codex`, trust the folder, and approve them when it asks
         warning: start Claude Code in ~/my café itself: in a subfolder it does not load .claude/settings.json
-        note: hook-secrets: Codex cannot ask you about a call, so a question becomes a refusal
-        note: hook-secrets: Codex has no event for PreSkillShellCommand
         warning: start Gemini CLI in ~/my café itself, and trust that folder: in a subfolder it does not load .gemini/settings.json
-        note: hook-secrets: Gemini CLI cannot ask you about a call, so a question becomes a refusal
-        note: hook-secrets: Gemini CLI has no event for PreSkillShellCommand
         warning: Copilot CLI runs these hooks only once you trust the folder in it
-        note: hook-secrets: Copilot CLI has no event for PreSkillShellCommand
-        note: hook-secrets: OpenCode cannot ask you about a call, so a question becomes a refusal
-        note: hook-secrets: OpenCode has no event for PreSkillShellCommand
         warning: Cursor runs these hooks only once you trust the folder in it
-        note: hook-secrets: Cursor cannot ask you about a call, so a question becomes a refusal
-        note: hook-secrets: Cursor has no event for PreSkillShellCommand
+        note: hook-secrets: Codex/Gemini CLI/OpenCode/Cursor cannot ask you about a call, so a question becomes a refusal
+        note: hook-secrets: Codex/Gemini CLI/Copilot CLI/OpenCode/Cursor has no event for PreSkillShellCommand
         exit 0
         --- stdout
         Copilot CLI:

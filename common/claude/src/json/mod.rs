@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use serde_json::Value;
 
+mod comments;
 mod finding;
 mod parse;
 pub mod splice;
 
+pub use comments::without_comments;
 pub use finding::{Finding, Fix, Flaw, SourceFile, short_path};
-pub use parse::{parse, without_comments};
+pub use parse::parse;
 
 /// A value in a file, or one that is about to be written.
 #[derive(Clone, Debug)]

@@ -6,7 +6,7 @@ use jsonc_parser::common::Ranged;
 use jsonc_parser::errors::{ParseError, ParseErrorKind};
 use jsonc_parser::tokens::{Token, TokenAndRange};
 use jsonc_parser::{
-    CollectOptions, CommentCollectionStrategy, ParseOptions, ParseStringErrorKind, Scanner, ast, parse_to_ast,
+    CollectOptions, CommentCollectionStrategy, ParseOptions, ParseStringErrorKind, ast, parse_to_ast,
 };
 use serde::de::IgnoredAny;
 use serde_json::Value;
@@ -42,20 +42,6 @@ pub fn parse(text: &str) -> (Option<Node>, Vec<Flaw>) {
         flaws.push(unreadable(text.floor_char_boundary(offset), &cause, advice(text, error.is_eof())));
     }
     (root, flaws)
-}
-
-/// `text` with spaces in the place of its comments, so that all else keeps its offset and line.
-pub fn without_comments(text: &str) -> String {
-    let (mut scanner, mut bare) = (Scanner::new(text, &Default::default()), String::new());
-    while let Ok(Some(token)) = scanner.scan() {
-        if let Token::CommentLine(_) | Token::CommentBlock(_) = token {
-            bare += &text[bare.len()..scanner.token_start()];
-            let comment = text[scanner.token_start()..scanner.token_end()].bytes();
-            bare.extend(comment.map(|byte| if matches!(byte, b'\r' | b'\n') { byte.into() } else { ' ' }));
-        }
-    }
-    let rest = &text[bare.len()..];
-    bare + rest
 }
 
 fn unreadable(offset: usize, cause: &str, advice: &str) -> Flaw {
