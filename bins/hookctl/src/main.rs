@@ -4,6 +4,7 @@ use std::process::ExitCode;
 
 mod capture;
 mod cli;
+mod clients;
 mod commands;
 mod edit;
 mod error;

@@ -4,7 +4,7 @@ use hookset::Result;
 use hookset::client::{Client, OWN_HOOKS_VARIABLE, TRUST_VARIABLE};
 
 use super::advice;
-use crate::cli::Clients;
+use crate::clients::Clients;
 use crate::edit::{Deed, Draft, Editor, Owner, Program, Scope, Target, distinct, is_same_file, spell_alike};
 use crate::error::Code;
 use crate::family;
@@ -46,6 +46,10 @@ pub(crate) struct Change {
 }
 
 impl Change {
+    pub(crate) fn is_local(&self) -> bool {
+        self.settings.is_none() && self.scope.is_none_or(|scope| scope == Scope::Local)
+    }
+
     /// The file of each client.
     pub(crate) fn targets(&self) -> Result<Vec<Target>> {
         let project = Target::new(None, None)?.project;
@@ -88,7 +92,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let programs =
         args.hooks.iter().map(|hook| Program::find(hook, &targets[0].project)).collect::<Result<Vec<_>>>()?;
     Draft::finish(wire(&programs, &targets, args.change.dry_run)?, args.change.dry_run)?;
-    advice::give(&programs, &targets, &args.change);
+    advice::give(&programs, &targets, args.change.is_local());
     Ok(())
 }
 

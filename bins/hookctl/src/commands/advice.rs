@@ -6,16 +6,15 @@ use std::path::Path;
 use hookset::client::Client;
 use hookset_claude::json::Finding;
 
-use super::add::Change;
 use crate::edit::{FOREIGN_NAME, Owner, Program, Scope, Target};
 use crate::family;
 use crate::model::Start;
 use crate::ui;
 
-pub(super) fn give(programs: &[Program], targets: &[Target], change: &Change) {
+pub(super) fn give(programs: &[Program], targets: &[Target], is_local_wish: bool) {
     let mut lines = about_programs(programs, targets);
     for target in targets {
-        lines.extend(about_place(target, change));
+        lines.extend(about_place(target, is_local_wish));
         match target.client {
             Client::Claude => lines.extend(about_claude(programs, target)),
             _ => lines.extend(doubles(target)),
@@ -46,7 +45,7 @@ fn about_programs(programs: &[Program], targets: &[Target]) -> Vec<String> {
 }
 
 /// Where the client loads the file, and who else does.
-fn about_place(target: &Target, change: &Change) -> Vec<String> {
+fn about_place(target: &Target, is_local_wish: bool) -> Vec<String> {
     let (title, root, file) =
         (target.client.title(), ui::path(target.project.root()), ui::path(&target.path));
     let in_project = target.scope != Scope::User;
@@ -60,7 +59,6 @@ fn about_place(target: &Target, change: &Change) -> Vec<String> {
         }
         _ => None,
     };
-    let is_local_wish = change.settings.is_none() && change.scope.is_none_or(|scope| scope == Scope::Local);
     let scope = match target.scope {
         _ if target.client == Client::Claude || !is_local_wish => None,
         Scope::Local => {

@@ -114,7 +114,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
             "start Claude Code in {root} itself: in a subfolder it does not load {file}"
         )));
     }
-    advice::give(&programs, &targets, &wish);
+    advice::give(&programs, &targets, wish.is_local());
     let names: Vec<_> = targets.iter().map(|target| target.client.name()).collect();
     let clients = if names == ["claude"] { String::new() } else { format!(" --client {}", names.join(",")) };
     ui::say(format_args!("Run `hookctl doctor{clients}` to see them work."))

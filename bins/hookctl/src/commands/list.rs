@@ -6,7 +6,7 @@ use hookset::{Project, Result};
 use hookset_claude::json::Node;
 use serde_json::{Value, json};
 
-use crate::cli::Clients;
+use crate::clients::Clients;
 use crate::edit::is_notice;
 use crate::edit::wired::{self, Wired};
 use crate::model::SettingsEntry;

@@ -1,7 +1,7 @@
 use hookset::client::{Client, TRUST_VARIABLE};
 use hookset::{Project, Result, ensure, trust};
 
-use crate::cli::Clients;
+use crate::clients::Clients;
 use crate::edit::{Draft, Scope, Target};
 use crate::ui::{self, Paint};
 
