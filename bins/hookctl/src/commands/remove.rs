@@ -29,7 +29,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let targets: Vec<_> = args.change.targets()?.into_iter().map(Target::as_it_is).collect();
+    let targets: Vec<_> = args.change.targets()?.into_iter().map(Target::in_present_scope).collect();
     let drafts = targets.iter().map(|target| draft(args, target)).collect::<Result<Vec<_>>>()?;
     Draft::finish(drafts, args.change.dry_run)?;
     point_elsewhere(args, &targets);

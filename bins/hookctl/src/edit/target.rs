@@ -41,17 +41,18 @@ impl Target {
         // In the home folder, or through a link, a project's file is the one for all projects.
         let scope = if is_file_of(Scope::User, &path) { Scope::User } else { scope };
         let target = Self { client, scope, path: std::path::absolute(path)?, project };
-        Ok(if scope == Scope::Local { target.as_it_is() } else { target })
+        Ok(if scope == Scope::Local { target.in_present_scope() } else { target })
     }
 
     /// The files of all of a client's scopes in `project`, the user's first. They need not exist.
     pub(crate) fn all_in(client: Client, project: &Project) -> Vec<Self> {
-        let target = |scope| Self::of(client, Some(scope), None, project.clone()).ok().map(Self::as_it_is);
+        let target =
+            |scope| Self::of(client, Some(scope), None, project.clone()).ok().map(Self::in_present_scope);
         distinct(Scope::ALL.into_iter().rev().filter_map(target))
     }
 
     /// For a file that serves two scopes, with the one that it serves now.
-    pub(crate) fn as_it_is(self) -> Self {
+    pub(crate) fn in_present_scope(self) -> Self {
         if !self.serves_two_scopes() || !self.path.exists() {
             return self;
         }

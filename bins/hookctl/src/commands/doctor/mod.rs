@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use hookset::client::Client;
 use hookset::{Context, Project, Result};
 
-use crate::cli::Clients;
+use crate::clients::Clients;
 use crate::model::Start;
 use crate::ui::{self, Paint};
 use sheet::Sheet;
