@@ -98,7 +98,7 @@ fn about_work_in_a_temp_folder() {
     let agent = agent();
     agent.bash("mkdir $TMPDIR/t && mv drafts $TMPDIR/t/").unwrap();
     expect_test::expect![[r#"
-        hook-destructive: `rm -rf [TMP]/t` would delete [TMP]/t, which holds what was moved from drafts.
+        hook-destructive: `rm -rf $TMPDIR/t` would delete [TMP]/t, which holds what was moved from drafts.
         Move that back first, or leave this to the user. (rule: recursive-delete)"#]]
     .assert_eq(&agent.normalize(&agent.refused("rm -rf $TMPDIR/t").reason().unwrap()));
     agent.bash("mv $TMPDIR/t/drafts .").unwrap();

@@ -86,18 +86,18 @@ impl Agent {
 
     /// Makes `call`, which does what `command` does, unless a guard objects.
     #[track_caller]
-    pub(crate) fn call(&self, call: Payload, command: &str) -> Result<String, Outcome> {
+    pub(crate) fn call(&self, call: Payload, command: &str) -> Result<String, String> {
         let call = self.next(call);
         let objection = self.objection(&call);
         self.tell_undo(call.clone());
-        objection.map_or(Ok(()), Err)?;
+        objection.map_or(Ok(()), |objection| Err(objection.to_string()))?;
         let printed = self.sh(command);
         self.tell_undo(call.succeeded(""));
         Ok(printed)
     }
 
     #[track_caller]
-    pub(crate) fn bash(&self, command: &str) -> Result<String, Outcome> {
+    pub(crate) fn bash(&self, command: &str) -> Result<String, String> {
         self.call(payload::bash(command), command)
     }
 

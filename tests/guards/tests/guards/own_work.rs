@@ -30,7 +30,7 @@ fn mistake(scenario: &str) -> Option<String> {
     let mut background = String::new();
     for line in steps.lines() {
         let (who, text) = line.split_once(": ").unwrap_or((line, ""));
-        let made = |call| agent.call(call, text).err().map(|objection| objection.to_string());
+        let made = |call| agent.call(call, text).err();
         let objection = || agent.objection(&agent.next(tool_call(&agent, text)));
         let mut wrong = None;
         match who {
