@@ -13,7 +13,7 @@ rules:
 
 fn guarded() -> Sandbox {
     let sandbox = Sandbox::new();
-    sandbox.write(".hooksmith/hooksmith.yaml", RULES);
+    sandbox.git_init().write(".hooksmith/hooksmith.yaml", RULES);
     sandbox.write(".env", format!("DB_PASSWORD={}\n", token::random(1, 24)));
     sandbox
 }
@@ -118,14 +118,14 @@ fn calls_without_an_id_are_matched_by_their_input() {
         let result = json!({"result_type": "success", "text_result_for_llm": "<shellId: 0 completed with exit code 0>"});
         call.with("hook_event_name", "PostToolUse").with("tool_result", result)
     };
-    let commands = ["cat .env; make deploy", "cat .env; make deploy", "make push", "make push"];
+    let commands = ["rm -rf ~; make deploy", "rm -rf ~; make deploy", "make push", "make push"];
     (0..).zip(commands).for_each(|(second, command)| propose(&sandbox, &copilot, &call(command, second)));
     log(&sandbox, &copilot, ended(call("make push", 5)));
     propose(&sandbox, &copilot, &call("make push more", 7));
     log(&sandbox, &copilot, payload::stop());
     expect![[r#"
-        "cat .env; make deploy" "denied" [{"hook":"hook-rules","rule":"no-deploy"},{"hook":"hook-secrets","rule":"secret-read"}]
-        "cat .env; make deploy" "denied" [{"hook":"hook-rules","rule":"no-deploy"},{"hook":"hook-secrets","rule":"secret-read"}]
+        "rm -rf ~; make deploy" "denied" [{"hook":"hook-destructive","rule":"recursive-delete"},{"hook":"hook-rules","rule":"no-deploy"}]
+        "rm -rf ~; make deploy" "denied" [{"hook":"hook-destructive","rule":"recursive-delete"},{"hook":"hook-rules","rule":"no-deploy"}]
         "make push" "denied" asked [{"hook":"hook-rules","rule":"check-push"}]
         "make push" "succeeded" asked [{"hook":"hook-rules","rule":"check-push"}]
         "make push more" "denied" asked [{"hook":"hook-rules","rule":"check-push"}]
@@ -146,16 +146,24 @@ fn a_result_that_the_client_does_not_tell_is_finished_and_a_patch_is_its_files()
     );
     log(&sandbox, &[], bash("ls").succeeded(""));
     expect![[r#"
+        "make push" "denied" [{"hook":"hook-rules","rule":"check-push"}]
+        "make test" "finished" null
+        "a.py, src/b.py" "succeeded" null
         "ls" "succeeded" null
     "#]]
     .assert_eq(&fates(&sandbox));
 
     let told = |args: &str| sandbox.run("hook-log").args(args.split(' ')).output();
     expect![[r#"
+        1 in claude, 3 in codex
 
-        TOOL  CALLS  FAILED  DENIED   TIME   MEAN  LONGEST
-        Bash      1       0       0  12 ms  12 ms    12 ms
-        all       1       0       0  12 ms  12 ms    12 ms
+        TOOL         CALLS  FINISHED  FAILED  DENIED   TIME   MEAN  LONGEST
+        Bash             3         1       0       1  24 ms  12 ms    12 ms
+        apply_patch      1         0       0       0  12 ms  12 ms    12 ms
+        all              4         1       0       1  36 ms  12 ms    12 ms
+
+        RULE        HOOK        REFUSED  ASKED  APPROVED
+        check-push  hook-rules        1      0         0
     "#]]
     .assert_eq(told("stats").stdout.split_once('\n').unwrap().1);
     assert_eq!(
