@@ -1,7 +1,11 @@
 BINARIES := $(notdir $(wildcard bins/*))
 TARGET_DIR := $(or $(CARGO_TARGET_DIR),$(CURDIR)/target)
+PACKAGES := --package 'hook-*' --package hookctl
+INSTALL_DIR := $(or $(CARGO_INSTALL_ROOT),$(CARGO_HOME),$(HOME)/.cargo)/bin
+EXE := $(if $(filter Windows_NT,$(OS)),.exe)
 SETUP := tests/real/setup.sh
 PLUGIN := bins/hookctl/src/plugin/hookset.js
+BENCH := cargo run --locked --profile local --package hookset-bench --example bench --
 TOOLS = $(shell $(SETUP) where)
 
 # Building all targets makes every binary with the features of the test build, so that no test needs to
@@ -9,18 +13,22 @@ TOOLS = $(shell $(SETUP) where)
 CARGO_TEST := cargo build --locked --workspace --all-targets && \
 	HOOKSET_BIN_DIR="$(TARGET_DIR)/debug" cargo test --locked --workspace --no-fail-fast
 
-.PHONY: help install uninstall test test-real lint check-types check-platforms test-wine check-packages bench dist example
+.PHONY: help install uninstall test test-real lint check-types check-platforms test-wine check-packages bench link-order dist example
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-16s %s\n", $$1, $$2 }' Makefile
 
+# `cargo install` takes one package at a time, and would build the shared crates again for each.
 install: ## Install every binary into Cargo's bin folder
-	@for name in $(BINARIES); do cargo install --locked --path "bins/$$name" --target-dir "$(TARGET_DIR)" || exit; done
+	cargo build --locked --profile local --target-dir "$(TARGET_DIR)" $(PACKAGES)
+	mkdir -p "$(INSTALL_DIR)"
+	cd "$(TARGET_DIR)/local" && install $(BINARIES:%=%$(EXE)) "$(INSTALL_DIR)"
+	@echo "Installed in $(INSTALL_DIR). Next, run \`hookctl init\` in a project."
 
 uninstall: ## Take the hooks out of all settings, then remove the binaries
 	if hookctl help uninstall >/dev/null 2>&1; then ctl=hookctl; else ctl='cargo run --locked --quiet --package hookctl --'; fi; \
 		$$ctl uninstall $$([ -t 0 ] && [ -t 2 ] || echo --yes)
-	cargo uninstall $(BINARIES)
+	@for name in $(BINARIES); do cargo uninstall --quiet "$$name" 2>/dev/null || rm -f "$(INSTALL_DIR)/$$name$(EXE)"; done
 
 test: ## Run the tests that need only Rust and git
 	$(CARGO_TEST)
@@ -61,16 +69,12 @@ example: ## Write settings.json.example from the hooks' manifests
 
 bench: ## Time everything; or some, as in `make bench ARGS=hook-log`
 	$(SETUP) real peers
-	cargo run --locked --release --package hookset-bench --example bench -- $(or $(ARGS),--static --peers --client)
+	$(BENCH) $(or $(ARGS),--peers --client)
 
-dist: HOST = $(shell rustc --print host-tuple)
-dist: NAME = hookset-$(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)-$(HOST)
-dist: EXE = $(if $(findstring windows,$(HOST)),.exe)
-dist: ## Build an archive of static binaries in dist/
-	@for name in $(BINARIES); do cargo build --locked --release --config .cargo/static.toml --package "$$name" || exit; done
-	rm -rf dist/$(NAME)
-	mkdir -p dist/$(NAME)
-	cp $(BINARIES:%="$(TARGET_DIR)/$(HOST)/release/%$(EXE)") dist/$(NAME)
-	cp -R LICENSE README.md settings.json.example docs dist/$(NAME)
-	tar -czf dist/$(NAME).tar.gz -C dist $(NAME)
-	rm -r dist/$(NAME)
+link-order: ## List anew the functions that ordinary calls run, for the linker (needs valgrind)
+	CARGO_PROFILE_LOCAL_STRIP=false $(BENCH) --order
+
+dist: ## Build an archive and a Python wheel of static binaries in dist/
+	$(SETUP) dist
+	cargo build --locked --release --config .cargo/static.toml --target-dir "$(TARGET_DIR)" $(PACKAGES)
+	.ci/package.sh "$(TARGET_DIR)/$$(rustc --print host-tuple)/release" dist

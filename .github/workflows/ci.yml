@@ -26,7 +26,7 @@ jobs:
       - run: .ci/run
 
   systems:
-    name: Test and build on ${{ matrix.os }}
+    name: Test on ${{ matrix.os }}
     strategy:
       fail-fast: false
       matrix:
@@ -39,8 +39,3 @@ jobs:
       - uses: actions/checkout@v4
       - uses: Swatinem/rust-cache@v2
       - run: make test
-      - run: make dist
-      - uses: actions/upload-artifact@v4
-        with:
-          name: hookset-${{ matrix.os }}
-          path: dist/*.tar.gz

@@ -1,3 +1,3 @@
 fn main() {
-    hookset_link::at_fixed_address();
+    hookset_link::for_a_quick_start();
 }

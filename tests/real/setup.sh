@@ -1,7 +1,7 @@
 #!/bin/sh
 # Installs the real programs that tests, lints and benchmarks need, and skips what is there.
 #
-#   setup.sh [real] [lint] [platforms] [wine] [peers]     (default: real)
+#   setup.sh [real] [lint] [platforms] [wine] [peers] [dist]     (default: real)
 #
 # Debian packages go to the system. Everything else goes to one folder that all checkouts share,
 # with links in its bin/. `setup.sh where` prints that folder. The files in tools/ are part of `real`.
@@ -19,6 +19,7 @@ CC_SAFETY_NET=2.4.5
 CC_TOOLGATE=0.6.3
 LONGLINE=0.21.3
 DOOVER=0.2.3
+WHEEL=0.48.0
 
 cache=${HOOKSET_TOOLS:-${XDG_CACHE_HOME:-$HOME/.cache}/hookset-tools}
 
@@ -73,6 +74,8 @@ real() {
     once "client-types-$CLIENT_TYPES" from_npm --omit optional --omit peer "@anthropic-ai/claude-agent-sdk@$CLIENT_TYPES"
     link "$folder/node_modules/@anthropic-ai/claude-agent-sdk" client-types
 
+    dist
+
     # shellcheck source=/dev/null
     for part in "$(dirname "$0")"/tools/*.sh; do . "$part"; done
 }
@@ -114,6 +117,11 @@ wine() {
     link "$folder" mingw-rust
 }
 
+dist() {
+    once "wheel-$WHEEL" from_pypi "wheel==$WHEEL"
+    link "$folder" wheel
+}
+
 peers() {
     debian time
     once "cc-safety-net-$CC_SAFETY_NET" from_npm "cc-safety-net@$CC_SAFETY_NET"
@@ -134,7 +142,7 @@ mkdir -p "$cache/bin"
 for group; do
     case $group in
     where) echo "$cache" ;;
-    real | lint | platforms | wine | peers)
+    real | lint | platforms | wine | peers | dist)
         (
             # Two checkouts may run this at once.
             if command -v flock >/dev/null; then flock 9; fi

@@ -12,7 +12,7 @@ pub(crate) const EMPTY: &str = "hookset-empty";
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Build {
-    /// As `cargo install` builds it.
+    /// As `make install` builds it.
     Default,
     /// As `make dist` builds it.
     Static,
@@ -34,14 +34,15 @@ impl Build {
         }
     }
 
-    /// One package at a time, so that it gets no features from another's dependencies.
+    /// Together with all others, since that decides the features of its dependencies.
     fn compile(self, name: &str) -> PathBuf {
         let flags: &[&str] = match self {
-            Self::Default => &["--release"],
+            Self::Default => &["--profile", "local"],
             Self::Static => &["--release", "--config", ".cargo/static.toml"],
             Self::Debug => return binary(name),
         };
-        installed(&cargo_build(&[&["--package", name], flags].concat()))
+        let packages = ["--package", "hook-*", "--package", "hookctl", "--package", EMPTY];
+        installed(&cargo_build(&[&packages[..], flags, &["--bin", name]].concat()))
     }
 }
 

@@ -5,6 +5,7 @@
 mod build;
 mod in_client;
 mod inputs;
+mod order;
 mod peers;
 mod race;
 mod repository;
@@ -33,6 +34,7 @@ Runs the scenarios whose binary and name contain every WORD.
   --seconds N  Time to spend on each scenario (default 2)
   --check      Only check that each scenario works, on a debug build
   --list       Only name the scenarios
+  --order      Only write the order of functions for the linker (see `make link-order`)
 ";
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -48,6 +50,7 @@ fn main() -> Result<(), Box<dyn Error>> {
             Long("seconds") => budget = Duration::try_from_secs_f64(parser.value()?.parse()?)?,
             Long("check") => check = true,
             Long("list") => list = true,
+            Long("order") => return Ok(order::write()?),
             Long("help") | Short('h') => return Ok(out.write_all(HELP.as_bytes())?),
             Value(word) => words.push(word.string()?),
             _ => return Err(arg.unexpected().into()),

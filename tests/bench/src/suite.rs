@@ -49,20 +49,31 @@ pub(crate) fn run(
 
 /// Runs each scenario once, and fails if any does not do what it declares.
 pub(crate) fn check(out: &mut impl Write, scenarios: &[Scenario]) -> io::Result<()> {
-    let (mut stock, mut faults) = (Stock::default(), 0);
+    let mut faults = 0;
+    each(scenarios, Build::Debug, |scenario, checked| match checked {
+        Ok(_) => writeln!(out, "ok      {}", scenario.title()),
+        Err(fault) => {
+            faults += 1;
+            writeln!(out, "FAILED  {fault}")
+        }
+    })?;
+    if faults == 0 { Ok(()) } else { Err(io::Error::other(format!("{faults} scenarios failed"))) }
+}
+
+/// Sets each scenario up and checks it.
+pub(crate) fn each(
+    scenarios: &[Scenario],
+    build: Build,
+    mut visit: impl FnMut(&Scenario, io::Result<Contender>) -> io::Result<()>,
+) -> io::Result<()> {
+    let mut stock = Stock::default();
     for scenario in scenarios {
-        for stage in Stage::all(scenario, Build::Debug, &mut stock)? {
-            match stage.checked(Build::Debug) {
-                Ok(_) => writeln!(out, "ok      {}", stage.scenario.title())?,
-                Err(fault) => {
-                    faults += 1;
-                    writeln!(out, "FAILED  {fault}")?;
-                }
-            }
+        for stage in Stage::all(scenario, build, &mut stock)? {
+            visit(stage.scenario, stage.checked(build))?;
             stock.give_back(stage.repository);
         }
     }
-    if faults == 0 { Ok(()) } else { Err(io::Error::other(format!("{faults} scenarios failed"))) }
+    Ok(())
 }
 
 /// A scenario that has been set up.

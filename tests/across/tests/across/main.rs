@@ -17,6 +17,8 @@ mod other_clients;
 mod places;
 #[cfg(unix)]
 mod undo;
+#[cfg(target_os = "linux")]
+mod wheel;
 
 use hookset_testkit::Outcome;
 
