@@ -39,19 +39,28 @@ type Listing = BTreeSet<Vec<u8>>;
 impl Checkout {
     /// The nearest work tree at or above `folder`.
     pub fn around(folder: &Path) -> Option<Self> {
-        folder.ancestors().find_map(|top| {
-            let dot_git = top.join(".git");
-            if fs::metadata(&dot_git).ok()?.is_dir() {
-                return Some(Self { top: top.into(), git_dir: dot_git.clone(), common_dir: dot_git });
-            }
-            let pointer = text::read(&dot_git).ok()??;
-            let git_dir = resolve(&top.join(pointer.strip_prefix("gitdir:")?.trim()));
-            let common_dir = match text::read(&git_dir.join("commondir")) {
-                Ok(Some(relative)) => resolve(&git_dir.join(relative.trim())),
-                _ => git_dir.clone(),
-            };
-            Some(Self { top: top.into(), git_dir, common_dir })
-        })
+        folder.ancestors().find_map(Self::at)
+    }
+
+    /// The work tree whose top is `top`.
+    pub(crate) fn at(top: &Path) -> Option<Self> {
+        let dot_git = top.join(".git");
+        if fs::metadata(&dot_git).ok()?.is_dir() {
+            // A sandbox leaves an empty one wherever it has forbidden to make one.
+            let is_repository = dot_git.join("HEAD").exists();
+            return is_repository.then(|| Self {
+                top: top.into(),
+                git_dir: dot_git.clone(),
+                common_dir: dot_git,
+            });
+        }
+        let pointer = text::read(&dot_git).ok()??;
+        let git_dir = resolve(&top.join(pointer.strip_prefix("gitdir:")?.trim()));
+        let common_dir = match text::read(&git_dir.join("commondir")) {
+            Ok(Some(relative)) => resolve(&git_dir.join(relative.trim())),
+            _ => git_dir.clone(),
+        };
+        Some(Self { top: top.into(), git_dir, common_dir })
     }
 
     /// The top of the main work tree, if this one is linked to it.

@@ -28,11 +28,11 @@ impl Project {
         let Some(launch) = launch else {
             // The client's own `~/.claude` does not make the home folder a project.
             let home = env::home_dir().map(|home| Self::resolve(&home));
-            let own = dialects::running().project_file().split('/').next().unwrap_or_default();
+            let marks = [dialects::FOLDER, dialects::running().project_file()];
             let marked = |folder: &&Path| {
-                folder.join(".git").exists()
+                Checkout::at(folder).is_some()
                     || (home.as_deref() != Some(folder)
-                        && [dialects::FOLDER, own].iter().any(|name| folder.join(name).is_dir()))
+                        && marks.iter().any(|mark| folder.join(mark).exists()))
             };
             return Self::at(cwd.ancestors().find(marked).unwrap_or(&cwd));
         };
@@ -90,7 +90,7 @@ impl Project {
         };
         let around = |first: Option<Checkout>| {
             let all = std::iter::successors(first, |inner| Checkout::around(inner.top.parent()?));
-            all.take_while(is_own).filter(|checkout| checkout.git_dir.join("HEAD").exists())
+            all.take_while(is_own)
         };
         let mut folders = vec![self.root.clone()];
         for checkout in around(self.checkout.clone()) {

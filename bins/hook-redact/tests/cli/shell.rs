@@ -71,7 +71,7 @@ fn a_hook_or_a_server_is_not_filtered() {
 #[test]
 fn a_call_in_a_nested_repository_knows_the_sessions_secrets() {
     let sandbox = planted();
-    sandbox.mkdir("lib/.git");
+    sandbox.write("lib/.git/HEAD", "ref: refs/heads/main\n");
     sandbox.run(HOOK).send(payload::session_start("startup").session("s1"));
     let outcome =
         bash_call(&sandbox, "tail -1 ../.env").cwd("lib").env("CLAUDE_CODE_SESSION_ID", "s1").output();

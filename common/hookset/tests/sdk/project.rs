@@ -62,3 +62,19 @@ fn a_path_in_another_work_tree_counts_from_the_root_there() {
         assert_eq!(project.relative(sandbox.temp().join("gen/new.rs")), None);
     }
 }
+
+#[test]
+fn the_empty_folders_that_a_sandbox_leaves_mark_no_project() {
+    let sandbox = Sandbox::new();
+    sandbox.mkdir("~/work/.git");
+    sandbox.mkdir("~/work/.codex");
+    let loose = sandbox.mkdir("~/work/loose");
+    for client in ["claude", "codex"] {
+        let found = scripted(&sandbox, "project")
+            .env_remove("CLAUDE_PROJECT_DIR")
+            .cwd(&loose)
+            .args(["--client", client]);
+        let found = sandbox.normalize(&found.send(payload::prompt("Hello")).stdout);
+        assert!(found.contains("[HOME]/work/loose "), "{client}: {found}");
+    }
+}

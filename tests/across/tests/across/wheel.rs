@@ -15,9 +15,17 @@ fn uv_installs_native_binaries_that_hookctl_can_add() {
     let (built, packed) = (sandbox.mkdir("~/built"), sandbox.path("~/packed"));
     // Without symbols there is a third as much to compress.
     for name in names() {
-        assert!(Command::new("strip").arg("-o").args([built.join(name), binary(name)]).status().unwrap().success());
+        assert!(
+            Command::new("strip")
+                .arg("-o")
+                .args([built.join(name), binary(name)])
+                .status()
+                .unwrap()
+                .success()
+        );
     }
-    let package = Command::new(workspace_root().join(".ci/package.sh")).args([&built, &packed]).output().unwrap();
+    let package =
+        Command::new(workspace_root().join(".ci/package.sh")).args([&built, &packed]).output().unwrap();
     assert!(package.status.success(), "{package:?}");
 
     let files = sandbox.files(&packed);
