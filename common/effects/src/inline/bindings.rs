@@ -1,7 +1,7 @@
 //! How names get their values: loops, imports, patterns and the code's own functions.
 
-use super::expressions::{bracketed, is_keyword, outermost};
-use super::tokens::{self, Token};
+use super::expressions::is_keyword;
+use super::tokens::{self, Token, bracketed, outermost};
 use super::{Kind, Language, Reader, Tokens, Value};
 use crate::model::Word;
 use crate::paths;

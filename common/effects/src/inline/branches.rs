@@ -1,7 +1,6 @@
 //! Which parts of a script may not run.
 
-use super::expressions::{bracketed, eat, outermost};
-use super::tokens::Token;
+use super::tokens::{Token, bracketed, eat, outermost};
 use super::{Reader, Tokens};
 use crate::pattern::among;
 

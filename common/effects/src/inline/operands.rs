@@ -1,8 +1,7 @@
 //! Names, strings and brackets, with the members, calls and indexes that follow them.
 
-use super::expressions::{bracketed, eat, outermost};
 use super::table::PathAction;
-use super::tokens::{Piece, Token};
+use super::tokens::{Piece, Token, bracketed, eat, outermost};
 use super::{Kind, Language, Reader, Tokens, Value};
 use crate::model::Limit;
 

@@ -1,6 +1,6 @@
 //! Splits inline code into names, strings and marks. Comments and regular expressions are dropped.
 
-use super::Language;
+use super::{Language, Tokens};
 use crate::escapes;
 use crate::model::Word;
 
@@ -200,4 +200,29 @@ fn string<'a>(whole: &Word, text: &'a str, language: Language, tokens: &mut Vec<
     let runs = quote == "`" && (language != Language::JavaScript || prefix == "$");
     tokens.push(if runs { Token::Command(pieces) } else { Token::Text(pieces) });
     rest
+}
+
+pub(super) fn eat(tokens: &mut Tokens, mark: &str) -> bool {
+    tokens
+        .first()
+        .is_some_and(|token| matches!(token, Token::Mark(text) | Token::Name(text) if *text == mark))
+        && tokens.split_off_first().is_some()
+}
+
+/// The first token outside all brackets that `wanted` accepts; or the first that closes one too many.
+pub(super) fn outermost(tokens: Tokens, wanted: impl Fn(&Token) -> bool) -> Option<usize> {
+    let mut depth = 0;
+    tokens.iter().position(|token| {
+        let found = depth == 0 && wanted(token);
+        depth += i32::from(matches!(token, Token::Mark("(" | "[" | "{")))
+            - i32::from(matches!(token, Token::Mark(")" | "]" | "}")));
+        found || depth < 0
+    })
+}
+
+/// What a bracket holds, given the tokens after it.
+pub(super) fn bracketed<'t, 'c>(tokens: &mut Tokens<'t, 'c>) -> Tokens<'t, 'c> {
+    let inside = tokens.split_off(..outermost(tokens, |_| false).unwrap_or(tokens.len())).unwrap_or_default();
+    tokens.split_off_first();
+    inside
 }

@@ -17,11 +17,11 @@ pub(crate) use args::{Dashes, Syntax};
 pub use filter::Filter;
 pub(crate) use filter::Test;
 pub use run::Run;
+pub(crate) use run::Worked;
 pub use script::{Script, ScriptKind};
 pub use target::{Location, Target, Wildcard};
 pub use word::Word;
 pub(crate) use word::{Origin, PartKind, range_in};
-pub(crate) use worked::{Success, Worked};
 
 /// All that one tool call may do. Every branch counts, whether or not it would be taken.
 ///

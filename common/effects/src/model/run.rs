@@ -4,7 +4,19 @@ use std::ops::Range;
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
-use super::{Args, Flag, Flow, Script, Success, Target, Word, Worked, range_in};
+use super::{Args, Flag, Flow, Script, Target, Word, range_in};
+
+/// The latest run that is known to have worked.
+pub(crate) type Worked = Option<usize>;
+
+/// A run's place in the tree of what has worked.
+#[derive(Debug, Clone, Copy, Default)]
+pub(crate) struct Success {
+    pub(super) implies: Worked,
+    /// Further up, spaced so that any run above is reached in a logarithmic number of steps.
+    pub(super) leap: Worked,
+    pub(super) depth: usize,
+}
 
 /// A program or shell builtin is run.
 ///

@@ -3,19 +3,8 @@
 //! That one run has worked implies that certain others have. So the runs form a tree, and all that
 //! is known at some point of a call is one run of it, with those above.
 
-use super::{Effects, Run};
-
-/// The latest run that is known to have worked.
-pub(crate) type Worked = Option<usize>;
-
-/// A run's place in the tree.
-#[derive(Debug, Clone, Copy, Default)]
-pub(crate) struct Success {
-    implies: Worked,
-    /// Further up, spaced so that any run above is reached in a logarithmic number of steps.
-    leap: Worked,
-    depth: usize,
-}
+use super::Effects;
+use super::run::{Run, Success, Worked};
 
 impl Effects {
     /// Whether `later` only starts if the run with the index `earlier` has ended well.

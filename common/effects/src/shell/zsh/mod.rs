@@ -1,11 +1,8 @@
 //! Where zsh gives a word another meaning than Bash does.
 
 mod globs;
-mod modifiers;
-mod parameters;
 
 pub(super) use globs::{glob, without_exclusions};
-pub(super) use parameters::{add_values, elements};
 
 use crate::machine::Machine;
 use crate::model::Word;

@@ -1,8 +1,9 @@
 //! `$name` and `${name…}`.
 
-use super::words::Fields;
-use super::words::{add, add_each, expand, expand_one, expand_pattern};
-use super::zsh;
+mod modifiers;
+mod zsh;
+
+use super::words::{Fields, add, add_each, expand, expand_one, expand_pattern};
 use crate::machine::Machine;
 use crate::model::{PartKind, Word};
 use crate::pattern::glob_matches;
@@ -94,7 +95,7 @@ pub(super) fn expand_parameter(m: &mut Machine, parameter: &Parameter, quoted: b
     add_each(m, &values, quoted, fields);
 }
 
-pub(super) fn elements(m: &mut Machine, name: &str, index: Option<&Word>) -> Vec<Word> {
+fn elements(m: &mut Machine, name: &str, index: Option<&Word>) -> Vec<Word> {
     let position = name.parse::<usize>().ok();
     let positional = position.is_some() || name == "@" || name == "*";
     match (m.assigned(if positional { "@" } else { name }), position, index) {

@@ -1,14 +1,13 @@
-//! Arrays, subscripts and the flags of `${(…)name}`.
+//! zsh's arrays, subscripts and the flags of `${(…)name}`.
 
 use super::modifiers::modified;
 use crate::machine::Machine;
 use crate::model::Word;
-use crate::shell::parameters;
 use crate::shell::words::{Fields, add, add_live, expand_all};
 use crate::syntax::Parameter;
 
 /// What a name stands for: all of an array, or what the `index` picks, which counts from 1.
-pub(in crate::shell) fn elements(
+pub(super) fn elements(
     m: &mut Machine,
     parameter: &Parameter,
     name: &str,
@@ -23,7 +22,7 @@ pub(in crate::shell) fn elements(
             m.shell.options.zsh = outer;
             all
         }
-        None => parameters::elements(m, name, Some(&"@".into())),
+        None => super::elements(m, name, Some(&"@".into())),
     };
     let Some(index) = index.filter(|index| *index != "@" && *index != "*") else { return all };
     let (first, last) = index.split_once(',').unwrap_or((index, index));
@@ -51,7 +50,7 @@ pub(in crate::shell) fn elements(
 }
 
 /// Add a parameter's `values`. They stay `apart` even in quotes, as those of `"$@"` do.
-pub(in crate::shell) fn add_values(
+pub(super) fn add_values(
     m: &mut Machine,
     parameter: &Parameter,
     mut values: Vec<Word>,
