@@ -187,10 +187,10 @@ fn in_a_project(kind: Kind) {
 fn in_a_strangers_clone(kind: Kind) {
     let sandbox = project();
     let flags = format!("--scope user --client {}", kind.name());
-    sandbox.write(
-        "~/.config/hooksmith/hooksmith.yaml",
-        "rules: [{name: more, on: Stop, match: last_assistant_message =~ Done, deny: Go on.}]",
-    );
+    // Copilot CLI does not tell what the agent has said.
+    let always = if kind == Kind::Copilot { "cwd =~ ." } else { "last_assistant_message =~ Done" };
+    let gate = format!("rules: [{{name: more, on: Stop, match: {always}, deny: Go on.}}]");
+    sandbox.write("~/.config/hooksmith/hooksmith.yaml", gate);
     set_up(&sandbox, &flags);
 
     sandbox.options(json!({
