@@ -16,10 +16,17 @@ const entries = [];
  * @typedef {{directory: string, parent(session: string): Promise<string | undefined>, tell(text: string): void}} Host
  */
 
-/** The programs that each event has started. The user's copy of this file shares it with the project's. */
-const shared = /** @type {{hooksetStarted?: WeakMap<object, Set<string>>}} */ (globalThis);
-shared.hooksetStarted ??= new WeakMap();
-const started = shared.hooksetStarted;
+const USER_WIDE = "--user-wide";
+const isUserWide = entries.some(({ args }) => args.includes(USER_WIDE));
+
+/** What the project's copy of this file starts in each folder. The user's copy leaves that out. */
+const shared = /** @type {{hooksetOfProjects?: Map<string, string[]>}} */ (globalThis);
+shared.hooksetOfProjects ??= new Map();
+const ofProjects = shared.hooksetOfProjects;
+
+/** @param {Entry} entry */
+const keyOf = ({ event, matcher, command, args }) =>
+  JSON.stringify([event, matcher, parse(command).name, args.filter((arg) => arg !== USER_WIDE)]);
 
 // These outlive the plugin's instance, which `opencode run` replaces when a stop is refused.
 /** @type {Map<string, string | undefined>} What the hooks had for the model at the start of each session. */
@@ -56,11 +63,11 @@ function start({ command, args, timeout = 600, failsClosed }, cwd, payload) {
 }
 
 /**
- * The hooks' side of each event, which is the same in both versions. An `occasion` is the object that OpenCode hands
- * to every plugin for that event.
+ * The hooks' side of each event, which is the same in both versions.
  * @param {Host} host
  */
 function hooks(host) {
+  if (!isUserWide) ofProjects.set(host.directory, entries.map(keyOf));
   /** @type {Map<string, string>} The main session of each session. */
   const roots = new Map();
 
@@ -74,17 +81,14 @@ function hooks(host) {
     return root;
   }
 
-  /** @type {(occasion: object, event: string, session: string, fields: Record<string, unknown>) => Promise<Reply>} */
-  async function fire(occasion, event, session, fields) {
+  /** @type {(event: string, session: string, fields: Record<string, unknown>) => Promise<Reply>} */
+  async function fire(event, session, fields) {
     const root = await rootOf(session);
-    const seen = started.get(occasion) ?? new Set();
-    started.set(occasion, seen);
+    const taken = (isUserWide && ofProjects.get(host.directory)) || [];
     const subject = fields.tool_name ?? fields.source ?? fields.notification_type;
-    const due = entries.filter(({ matcher, command, args, ...entry }) => {
-      if (fields.is_replay && !entry.protects) return false;
-      const key = JSON.stringify([event, session, parse(command).name, args]);
-      const fits = entry.event === event && (!matcher || !subject || new RegExp(`^(?:${matcher})$`).test(`${subject}`));
-      return fits && !seen.has(key) && seen.add(key);
+    const due = entries.filter((entry) => {
+      if (entry.event !== event || taken.includes(keyOf(entry)) || (fields.is_replay && !entry.protects)) return false;
+      return !entry.matcher || !subject || new RegExp(`^(?:${entry.matcher})$`).test(`${subject}`);
     });
     const agent_id = root === session ? undefined : session;
     const payload = JSON.stringify({
@@ -108,22 +112,22 @@ function hooks(host) {
     opening: (session) => contexts.get(session),
 
     /** Resolves to what the model is to read beside the prompt.
-     * @type {(occasion: object, session: string, prompt: string) => Promise<string | undefined>} */
-    async prompt(occasion, session, prompt) {
+     * @type {(session: string, prompt: string) => Promise<string | undefined>} */
+    async prompt(session, prompt) {
       if ((await rootOf(session)) !== session) return;
       if (!contexts.has(session)) {
-        contexts.set(session, (await fire(occasion, "SessionStart", session, { source: "startup" })).context);
+        contexts.set(session, (await fire("SessionStart", session, { source: "startup" })).context);
       }
       sentBack.delete(session);
-      const { refusal, context } = await fire(occasion, "UserPromptSubmit", session, { prompt });
+      const { refusal, context } = await fire("UserPromptSubmit", session, { prompt });
       if (!refusal) return context;
       host.tell(refusal);
       throw new Error(refusal);
     },
 
-    /** @type {(occasion: object, session: string, call: Call) => Promise<void>} */
-    async before(occasion, session, call) {
-      const { refusal, input } = await fire(occasion, "PreToolUse", session, call);
+    /** @type {(session: string, call: Call) => Promise<void>} */
+    async before(session, call) {
+      const { refusal, input } = await fire("PreToolUse", session, call);
       if (refusal) throw new Error(refusal);
       if (!input) return;
       // OpenCode 1 runs the object that it has made, whatever takes its place.
@@ -132,37 +136,38 @@ function hooks(host) {
     },
 
     /** Resolves to the text that the model is to get, and whether that withholds any of the tool's own.
-     * @type {(occasion: object, session: string, call: Call, ended: Ended)
+     * @type {(session: string, call: Call, ended: Ended)
      *   => Promise<{text: string, replaced: boolean}>} */
-    async after(occasion, session, call, ended) {
-      const { refusal, context, output } = await fire(occasion, "PostToolUse", session, { ...call, ...ended });
+    async after(session, call, ended) {
+      const { refusal, context, output } = await fire("PostToolUse", session, { ...call, ...ended });
       const text = joined(refusal || (output ?? ended.tool_response), context);
       return { text, replaced: Boolean(refusal) || output !== undefined };
     },
 
     /** For a text that OpenCode keeps as it was, and sends again with each request.
-     * @type {(occasion: object, session: string, call: Call, ended: Ended) => Promise<string>} */
-    async afterOnce(occasion, session, call, ended) {
+     * @type {(session: string, call: Call, ended: Ended) => Promise<string>} */
+    async afterOnce(session, call, ended) {
       if (!rewritten.has(call.tool_use_id)) {
-        const { text } = await this.after(occasion, session, call, ended);
+        const { text } = await this.after(session, call, ended);
         rewritten.set(call.tool_use_id, text === ended.tool_response ? undefined : text);
       }
       return rewritten.get(call.tool_use_id) ?? ended.tool_response;
     },
 
     /** Resolves to the reason why the agent must go on.
-     * @type {(occasion: object, session: string, answer?: string) => Promise<string | undefined>} */
-    async stop(occasion, session, answer) {
+     * @type {(session: string, answer?: string) => Promise<string | undefined>} */
+    async stop(session, answer) {
       if ((await rootOf(session)) !== session) return;
       const fields = { stop_hook_active: sentBack.has(session), last_assistant_message: answer };
-      const { refusal } = await fire(occasion, "Stop", session, fields);
+      const { refusal } = await fire("Stop", session, fields);
       if (refusal) sentBack.add(session);
       return refusal;
     },
 
     async end() {
       const sessions = [...new Set(roots.values())];
-      await Promise.all(sessions.map((session) => fire(shared, "SessionEnd", session, { reason: "other" })));
+      await Promise.all(sessions.map((session) => fire("SessionEnd", session, { reason: "other" })));
+      if (!isUserWide) ofProjects.delete(host.directory);
     },
   };
 }
@@ -194,9 +199,9 @@ async function server({ directory, client }) {
   /** @type {Set<Promise<void>>} */
   const stops = new Set();
 
-  /** @type {(occasion: object, id: string, turn: Message1) => Promise<void>} */
-  async function stop(occasion, id, turn) {
-    const text = await on.stop(occasion, id, turn.answer);
+  /** @type {(id: string, turn: Message1) => Promise<void>} */
+  async function stop(id, turn) {
+    const text = await on.stop(id, turn.answer);
     if (!text || turns.get(id) !== turn) return;
     const parts = [{ type: "text", text, metadata: { hookset: true } }];
     const { data } = await client.session.prompt({
@@ -205,7 +210,7 @@ async function server({ directory, client }) {
     });
     if (!data || data.info.error || turns.get(id) !== turn) return;
     turn.answer = textOf(data.parts.filter(({ type }) => type === "text"));
-    await stop({}, id, turn);
+    await stop(id, turn);
   }
 
   return {
@@ -214,7 +219,7 @@ async function server({ directory, client }) {
       const { message, parts } = output;
       if (parts.some((part) => part.metadata?.hookset)) return;
       turns.set(sessionID, { ...message });
-      const text = await on.prompt(output, sessionID, textOf(parts));
+      const text = await on.prompt(sessionID, textOf(parts));
       const id = `${parts.at(-1)?.id}h`;
       if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
     },
@@ -233,7 +238,7 @@ async function server({ directory, client }) {
     /** @type {(input: Tool1, output: {args: object}) => Promise<void>} */
     async "tool.execute.before"(input, output) {
       begun.set(input.callID, false);
-      await on.before(output, input.sessionID, callOf(input, output.args));
+      await on.before(input.sessionID, callOf(input, output.args));
       begun.set(input.callID, true);
     },
 
@@ -244,7 +249,7 @@ async function server({ directory, client }) {
       begun.delete(input.callID);
       const blocks = result.content?.map((block) => ({ ...block, ...block.resource })) ?? [];
       const ended = { tool_response: result.output ?? textOf(blocks), exit_code: result.metadata?.exit };
-      const { text } = await on.after(result, input.sessionID, callOf(input, input.args), ended);
+      const { text } = await on.after(input.sessionID, callOf(input, input.args), ended);
       if (text === ended.tool_response) return;
       if (!result.content) result.output = text;
       else result.content = [{ type: "text", text }, ...result.content.filter((_, at) => !blocks[at].text)];
@@ -257,7 +262,7 @@ async function server({ directory, client }) {
         const { state, callID } = part;
         if (state?.status !== "error" || begun.get(callID) === false) continue;
         const call = { ...callOf(part, state.input), is_replay: !begun.delete(callID) };
-        state.error = await on.afterOnce(part, part.sessionID, call, { tool_response: state.error, is_error: true });
+        state.error = await on.afterOnce(part.sessionID, call, { tool_response: state.error, is_error: true });
       }
     },
 
@@ -266,15 +271,15 @@ async function server({ directory, client }) {
       const { sessionID, permission } = properties;
       if (type === "permission.asked") {
         const message = `OpenCode needs your permission: ${permission}`;
-        await on.fire(properties, "Notification", sessionID, { notification_type: "permission_prompt", message });
+        await on.fire("Notification", sessionID, { notification_type: "permission_prompt", message });
       }
-      if (type === "session.compacted") await on.fire(properties, "PostCompact", sessionID, {});
+      if (type === "session.compacted") await on.fire("PostCompact", sessionID, {});
       // A turn that has failed, or that the user has interrupted, is not sent back.
       if (type === "session.error") turns.delete(sessionID);
       const turn = turns.get(sessionID);
       if (type !== "session.idle" || !turn || turn.isOver) return;
       turn.isOver = true;
-      const stopping = stop(properties, sessionID, turn).finally(() => stops.delete(stopping));
+      const stopping = stop(sessionID, turn).finally(() => stops.delete(stopping));
       stops.add(stopping);
     },
 
@@ -310,7 +315,7 @@ async function setup({ location, session, tool }) {
   const callOf = ({ tool, input, id }) => ({ tool_name: tool, tool_input: input, tool_use_id: id });
 
   await session.hook("prompt", async (event) => {
-    event.prompt.text = joined(event.prompt.text, await on.prompt(event, event.sessionID, event.prompt.text));
+    event.prompt.text = joined(event.prompt.text, await on.prompt(event.sessionID, event.prompt.text));
   });
   /** The output of a background command shows only here, in the history that is read anew for each request.
    * @param {Request2} request */
@@ -321,20 +326,20 @@ async function setup({ location, session, tool }) {
       const [block] = content;
       if (role !== "user" || !block?.text?.startsWith("<shell ")) continue;
       const call = { tool_name: "shell", tool_input: {}, tool_use_id: id, is_replay: true };
-      block.text = await on.afterOnce(block, sessionID, call, { tool_response: block.text });
+      block.text = await on.afterOnce(sessionID, call, { tool_response: block.text });
     }
   }
   await session.hook("context", beforeRequest);
   await session.hook("compaction", beforeRequest);
   await session.hook("generate", beforeRequest);
-  await tool.hook("execute.before", (event) => on.before(event, event.sessionID, callOf(event)));
+  await tool.hook("execute.before", (event) => on.before(event.sessionID, callOf(event)));
   await tool.hook("execute.after", async (event) => {
     const { result = {}, error } = event;
     const { content = JSON.stringify(result.output) ?? "" } = result;
     const blocks = typeof content === "string" ? [{ type: "text", text: content }] : content;
     const output = error?.message ?? textOf(blocks);
     const ended = { tool_response: output, exit_code: result.metadata?.exit, is_error: Boolean(error) };
-    const { text, replaced } = await on.after(event, event.sessionID, callOf(event), ended);
+    const { text, replaced } = await on.after(event.sessionID, callOf(event), ended);
     if (text === output) return;
     if (error) error.message = text;
     result.content = [{ type: "text", text }, ...blocks.filter((block) => !block.text)];
@@ -344,10 +349,10 @@ async function setup({ location, session, tool }) {
   await session.hook("experimental.idle", async (event) => {
     const { sessionID } = event;
     const last = (await session.context({ sessionID })).findLast((message) => message.type === "assistant");
-    const text = await on.stop(event, sessionID, textOf(last?.content?.filter(({ type }) => type === "text") ?? []));
+    const text = await on.stop(sessionID, textOf(last?.content?.filter(({ type }) => type === "text") ?? []));
     if (text) await session.synthetic({ sessionID, text });
   });
   return on.end;
 }
 
-export default { id: "hookset", server, setup };
+export default { id: isUserWide ? "hookset-user" : "hookset", server, setup };

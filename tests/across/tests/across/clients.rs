@@ -183,6 +183,14 @@ fn in_a_project(kind: Kind) {
     work(&sandbox, kind);
 }
 
+/// OpenCode loads the user's plugin beside the project's, and nothing runs twice.
+fn with_two_plugins(kind: Kind) {
+    let sandbox = project();
+    set_up(&sandbox, "--scope project --client opencode");
+    set_up(&sandbox, "--scope user --client opencode");
+    work(&sandbox, kind);
+}
+
 /// The user's hooks in a clone that would have them run its code. The user also has a gate that never gives up.
 fn in_a_strangers_clone(kind: Kind) {
     let sandbox = project();
@@ -237,7 +245,8 @@ macro_rules! in_each {
 }
 
 in_each!(in_a_project: claude Claude, codex Codex, codex_direct CodexDirect, gemini Gemini, copilot Copilot,
-    opencode OpenCode, opencode_patch OpenCodePatch, opencode_2 OpenCode2);
+    opencode OpenCode);
+in_each!(with_two_plugins: opencode_patch OpenCodePatch, opencode_2 OpenCode2);
 in_each!(in_a_strangers_clone: claude Claude, codex Codex, gemini Gemini, copilot Copilot, opencode OpenCode,
     opencode_2 OpenCode2);
 
