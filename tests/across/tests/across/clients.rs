@@ -45,6 +45,7 @@ fn project() -> Sandbox {
     sandbox.write("reset", "rm -r data");
     sandbox.git_init().commit("Open the shop");
     sandbox.write(SECRET_FILE, json!({"api_key": key(), "region": "north"}).to_string());
+    sandbox.write("list.txt", "The user is at work here.\n");
     sandbox.write("data/results.csv", "1,2,3\n");
     sandbox.write("server.out", format!("connected with {}\n", password()));
     for name in EXAMPLE_HOOKS.into_iter().chain(["hook-rules", "hook-format", "hook-say"]) {
