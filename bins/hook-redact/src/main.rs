@@ -38,7 +38,7 @@ fn main() -> ExitCode {
         .on(writes::check)
         .tools(Shell | Edits | Messages | Mcp)
         .on(shell::before_command)
-        .tools(Shell)
+        .events(&[])
         .protects_with(output::withhold)
         .protects_with(leaks::end_unchecked_turn)
         .protects_with(prompts::refuse_unchecked)

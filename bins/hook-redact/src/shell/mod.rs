@@ -12,7 +12,7 @@ use std::process::{Command, ExitCode};
 
 use hookset::client::Client;
 use hookset::events::PreToolUse;
-use hookset::{Answer, Call, Project, Reply};
+use hookset::{Answer, Call, Project, Reply, ToolClass};
 
 #[cfg(unix)]
 mod filtered;
@@ -33,6 +33,9 @@ pub(crate) fn is_filtered_without_batches(call: &Call) -> bool {
 }
 
 pub(crate) fn before_command(call: PreToolUse) -> Answer<PreToolUse> {
+    if call.tool_class() != Some(ToolClass::Shell) {
+        return Ok(Reply::pass());
+    }
     Ok(match install(&call) {
         Ok(()) => Reply::pass(),
         Err(error) => {

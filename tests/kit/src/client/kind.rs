@@ -56,6 +56,8 @@ impl Kind {
                 let settings = [
                     "analytics.enabled=false".into(),
                     "model_provider=mock".into(),
+                    // The temp folder is other tests' too.
+                    "sandbox_workspace_write.exclude_slash_tmp=true".into(),
                     format!(
                         "model_providers.mock={{name='mock',base_url='{MOCK}/v1',wire_api='responses',env_key='MOCK_KEY'}}"
                     ),
