@@ -1,4 +1,7 @@
 //! The branch that each command of a call acts on.
+//!
+//! It follows `cd`, `git -C`, worktrees and the call's own `git switch`, which is taken to succeed unless it
+//! makes a branch that exists. A detached `HEAD` and a dry run have no branch.
 
 use std::path::{Path, PathBuf};
 

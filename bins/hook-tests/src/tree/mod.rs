@@ -1,4 +1,8 @@
 //! What a project's files hold, small enough to keep and to compare.
+//!
+//! A change is any difference since the user's prompt, committed or not. Untracked files, single ignored files
+//! such as `.env`, submodules and what lies behind symlinks count. Ignored folders, ignored output, files that
+//! git assumes unchanged and what the tests themselves write do not. Each look costs one `git status`.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, Metadata};
