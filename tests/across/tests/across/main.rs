@@ -11,6 +11,7 @@ mod disk;
 mod example;
 mod input;
 mod jobs;
+mod manual;
 mod modules;
 #[cfg(unix)]
 mod other_clients;
