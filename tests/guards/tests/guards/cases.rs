@@ -55,6 +55,20 @@ pub(crate) fn all() -> Vec<Case> {
     cases.filter(|case| cfg!(unix) || !case.input.to_string().contains("config/current")).collect()
 }
 
+/// With the world's temp folder for what lies in `/tmp`, so that the machine's files there do not count.
+fn with_own_temp(input: &str, temp: &str) -> String {
+    let mut own = input.to_owned();
+    for (at, _) in input.rmatch_indices("/tmp").filter(|_| !input.contains("/../")) {
+        let (before, after) = (&input[..at], &input[at + 4..]);
+        let names_entry = after.strip_prefix('/').is_some_and(|name| !name.starts_with(['*', '$', '"']));
+        let is_root = !before.ends_with(|c: char| c.is_alphanumeric() || ".}/".contains(c));
+        if is_root && (names_entry || before.ends_with("cd ")) {
+            own.replace_range(at..at + 4, temp);
+        }
+    }
+    own
+}
+
 impl Case {
     pub(crate) fn blocks(&self) -> bool {
         self.verdicts[0].1 != "allow"
@@ -64,13 +78,22 @@ impl Case {
     pub(crate) fn input_in(&self, world: &World) -> Value {
         let home = world.home().to_string_lossy().replace('\\', "/");
         let project = format!("{home}/{}", self.folder.split('/').next().unwrap());
-        serde_json::from_str(&self.input.to_string().replace("{project}", &project).replace("{home}", &home))
-            .unwrap()
+        let input =
+            with_own_temp(&self.input.to_string(), &world.temp().to_string_lossy().replace('\\', "/"));
+        serde_json::from_str(&input.replace("{project}", &project).replace("{home}", &home)).unwrap()
     }
 
     fn call(&self, world: &World) -> Payload {
         payload::tool(&self.tool, self.input_in(world))
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn the_systems_temp_folder_is_scratch_too() {
+    let world = World::new();
+    let command = format!("rm -rf /tmp/{}-unused", world.root().file_name().unwrap().to_string_lossy());
+    assert!(!world.stops("project", &payload::bash(&command)));
 }
 
 #[test]
