@@ -5,6 +5,7 @@ use serde_json::Value;
 use crate::machine::{Machine, Reading};
 use crate::model::{Word, WriteKind};
 use crate::programs::{apply_patch, picked_by_globs};
+use crate::syntax::Code;
 use crate::{mcp, shell, windows};
 
 /// One call of a tool. A path may be relative, or begin with `~`.
@@ -57,7 +58,7 @@ pub(crate) fn play(m: &mut Machine, action: &Action) {
         Action::Write(file) => write(file, WriteKind::Replace),
         Action::Edit(file) => write(file, WriteKind::Edit),
         Action::Patch(patch) => apply_patch(m, patch, path),
-        Action::Shell { command, .. } => shell::play_with(m, m.place.shell, &command.into(), &[], &[]),
+        Action::Shell { command, .. } => shell::play_with(m, m.place.shell, &Code::known(command), &[], &[]),
         Action::PowerShell(command) => windows::powershell(m, &command.into()),
         Action::Read(file) => {
             let file = path(m, file);

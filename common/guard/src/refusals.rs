@@ -128,7 +128,9 @@ pub(crate) fn hear(prompt: &UserPromptSubmit) {
 /// Whether `call` could say a code that is on offer in the user's place: it spells one out, or it `feeds_guard`
 /// a payload of its own.
 pub(crate) fn may_speak_for_user(call: &Call, command: &str, feeds_guard: bool) -> bool {
-    let starts = ["allow", "Allow", "ALLOW"].into_iter().flat_map(|verb| command.match_indices(verb));
+    // `contains` is the quicker search by far.
+    let verbs = ["allow", "Allow", "ALLOW"].into_iter().filter(|verb| command.contains(verb));
+    let starts = verbs.flat_map(|verb| command.match_indices(verb));
     let is_code = |code: &String| code.bytes().all(|sign| CODE_SIGNS.contains(&sign));
     let spelt: Vec<_> = starts.filter_map(|(at, _)| code_at_start(&command[at..])).filter(is_code).collect();
     let is_said =

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use hookset::effects::{self, Effects, Place, Run, among};
 use hookset::events::{PreSkillShellCommand, PreToolUse, UserPromptSubmit};
+use hookset::tools::Outline;
 use hookset::{Ability, Answer, Call, Event, Hook, Invocation, Reply, Result, can, client, options};
 
 use hookset_secrets::{Redactor, is_secret_name};
@@ -30,7 +31,7 @@ pub fn wire<G: Guard>(hook: Hook) -> Hook<G> {
     hook.options::<G>()
         .protects()
         .takes_patches()
-        .on_with(|call: PreToolUse, guard| {
+        .on_with(|call: PreToolUse<Outline>, guard| {
             let ask: Ask<_> = |question, advice| Reply::ask(question).context(advice);
             Ok(judge(guard, &call, &call.effects(), call.can(Ability::Ask).then_some(ask)))
         })

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Bound;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Folder, Machine, NodeKind, Sink};
@@ -19,17 +20,30 @@ pub(super) struct Disk {
     /// What each new symlink points at.
     links: BTreeMap<PathBuf, PathBuf>,
     temporaries: usize,
+    /// The pieces of text that each write gets, in order.
+    pieces: Vec<(usize, Rc<Word>)>,
 }
 
 enum Written {
     /// With the text that it was given.
-    File(Word),
+    File(Rc<Word>),
     Folder,
 }
 
 impl Disk {
     fn text(&self, path: &Path) -> Option<&Word> {
         if let Written::File(text) = self.written.get(path)? { Some(text) } else { None }
+    }
+
+    /// Give the writes their texts. That comes last so that a large one is moved, and not copied.
+    pub(super) fn hand_over(self, writes: &mut [Write]) {
+        drop(self.written);
+        for (write, piece) in self.pieces {
+            match &mut writes[write].text {
+                Some(text) => text.push_str(&piece),
+                none => *none = Some(Rc::unwrap_or_clone(piece).text),
+            }
+        }
     }
 }
 
@@ -171,9 +185,9 @@ impl Machine<'_> {
             kind = WriteKind::Create;
         }
         if target.filter.is_none() {
-            let made = self.disk.written.entry(target.path.clone()).or_insert(Written::File(Word::default()));
+            let made = self.disk.written.entry(target.path.clone()).or_insert(Written::File(Rc::default()));
             match kind {
-                WriteKind::Replace => *made = Written::File(Word::default()),
+                WriteKind::Replace => *made = Written::File(Rc::default()),
                 WriteKind::Folder | WriteKind::Tree => *made = Written::Folder,
                 WriteKind::Append | WriteKind::Edit | WriteKind::Create => {}
             }
@@ -189,10 +203,11 @@ impl Machine<'_> {
 
     pub(super) fn fill(&mut self, write: usize, text: Word) {
         self.arrive_in_file(text.origin, write);
+        let text = Rc::new(text);
         // Text that begins with an unknown part counts only if more follows.
         if !text.is_empty() && (!text.starts_unknown() || text.trim_end().contains(char::is_whitespace)) {
             self.spend(text.len());
-            self.effects.writes[write].text.get_or_insert_default().push_str(&text);
+            self.disk.pieces.push((write, Rc::clone(&text)));
         }
         let path = self.effects.writes[write].target.path.clone();
         if let Some(Written::File(held)) = self.disk.written.get_mut(&path) {
@@ -200,7 +215,7 @@ impl Machine<'_> {
             if held.is_empty() && held.origin.is_none() {
                 held = text;
             } else {
-                self.append(&mut held, &text);
+                self.append(Rc::make_mut(&mut held), &text);
             }
             self.disk.written.insert(path, Written::File(held));
         }
@@ -225,7 +240,7 @@ impl Machine<'_> {
     /// Make `text` readable under `name`, as `<(…)` does.
     pub(crate) fn offer(&mut self, name: &Word, text: Word) {
         let path = self.target(name).path;
-        self.disk.written.insert(path, Written::File(text));
+        self.disk.written.insert(path, Written::File(text.into()));
     }
 
     pub(crate) fn delete(&mut self, word: &Word, recursive: bool, kind: DeleteKind) {

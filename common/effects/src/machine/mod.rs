@@ -49,6 +49,8 @@ pub(crate) struct Machine<'a> {
     pub scripts: scripts::Scripts<'a>,
     graph: flow::Graph,
     disk: files::Disk,
+    /// The runs whose input is known.
+    inputs: Vec<(usize, Rc<Input>)>,
     captures: Vec<Word>,
     tees: Vec<[Sink; 2]>,
     depth: usize,
@@ -97,6 +99,7 @@ impl<'a> Machine<'a> {
             scripts: scripts::Scripts::default(),
             graph: flow::Graph::default(),
             disk: files::Disk::default(),
+            inputs: Vec::new(),
             captures: Vec::new(),
             tees: Vec::new(),
             depth: 0,
@@ -105,7 +108,12 @@ impl<'a> Machine<'a> {
         };
         machine.scripts.wanted = wanted;
         call(&mut machine);
-        machine.effects
+        let Machine { mut effects, disk, inputs, .. } = machine;
+        disk.hand_over(&mut effects.writes);
+        for (run, input) in inputs {
+            effects.runs[run].input = Some(input.into_text());
+        }
+        effects
     }
 
     /// Account for one step that handles `bytes`. False once a limit has been passed.
@@ -173,17 +181,17 @@ impl<'a> Machine<'a> {
     ) {
         let input = self.at.input.as_ref().and_then(|input| input.whole());
         let fed_by = self.graph.runs_behind(args.iter().chain(input).map(|word| word.origin));
-        let input = input
+        let known_input = input
             .filter(|word| !word.starts_unknown() || word.trim_end().contains(' '))
-            .map(|word| word.text.clone());
+            .map(|word| word.len());
         let inherited = self.effects.run(self.at.by).map(|parent| parent.env.as_slice()).unwrap_or_default();
         let env: Vec<_> = inherited.iter().cloned().chain(env).collect();
         let words = args.iter().chain(env.iter().map(|(_, value)| value));
         self.spend(
-            words.map(|word| word.size() + size_of::<Word>()).sum::<usize>()
-                + input.as_ref().map_or(0, String::len),
+            words.map(|word| word.size() + size_of::<Word>()).sum::<usize>() + known_input.unwrap_or(0),
         );
         let run = self.effects.runs.len();
+        self.inputs.extend(known_input.and(self.at.input.clone()).map(|input| (run, input)));
         let parent = self.at.by.replace(run);
         let written = self.written.take().or_else(|| self.effects.run(parent)?.written_from(program));
         self.effects.runs.push(Run {
@@ -193,7 +201,6 @@ impl<'a> Machine<'a> {
             env,
             remote: self.at.remote,
             parent,
-            input,
             fed_by,
             fallback_for: self.at.failed.clone(),
             written,

@@ -37,6 +37,11 @@ impl Input {
         (self.taken.get() == 0).then_some(&self.text)
     }
 
+    /// The last who holds it gets it without a copy.
+    pub(super) fn into_text(self: Rc<Input>) -> String {
+        Rc::try_unwrap(self).map_or_else(|shared| shared.text.text.clone(), |own| own.text.text)
+    }
+
     pub(crate) fn left(&self) -> usize {
         self.text.len() - self.taken.get()
     }

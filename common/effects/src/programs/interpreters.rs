@@ -8,6 +8,7 @@ use crate::inline::{self, Language};
 use crate::machine::{Input, Machine, Reading};
 use crate::model::{Args, Word, WriteKind};
 use crate::pattern::among;
+use crate::syntax::Code;
 
 /// Any other word after `bun` is a script or a package's program.
 const BUN_VERBS: &str =
@@ -47,7 +48,13 @@ pub(super) fn shell(m: &mut Machine, call: &CommandLine) {
                 name_script(m, name);
             }
             if m.executing(code) {
-                crate::shell::play_with(m, shell, code, call.words, rest.get(1..).unwrap_or_default());
+                crate::shell::play_with(
+                    m,
+                    shell,
+                    &Code::new(code),
+                    call.words,
+                    rest.get(1..).unwrap_or_default(),
+                );
             }
         }
         _ => {
@@ -55,11 +62,11 @@ pub(super) fn shell(m: &mut Machine, call: &CommandLine) {
             let (file, arguments) =
                 operands.split_first().filter(|_| !call.args.has("-s")).unwrap_or((&input, operands));
             match program_in(m, file) {
-                Some(code) => crate::shell::play_with(m, shell, &code, call.words, arguments),
+                Some(code) => crate::shell::play_with(m, shell, &Code::new(&code), call.words, arguments),
                 None => {
                     m.follow_file(file, |m, code| {
                         name_script(m, file);
-                        crate::shell::play_with(m, shell, code, call.words, arguments);
+                        crate::shell::play_with(m, shell, &Code::new(code), call.words, arguments);
                     });
                     unknown_program(m, arguments);
                 }
@@ -82,7 +89,7 @@ pub(super) fn script(m: &mut Machine, file: &Word, code: &Word, arguments: &[Wor
         match interpreter.and_then(Language::named) {
             Some(language) => inline::play(m, language, code, arguments),
             None if is_shell || m.at.script.is_none() => {
-                crate::shell::play_with(m, shell, code, &options, arguments)
+                crate::shell::play_with(m, shell, &Code::new(code), &options, arguments)
             }
             None => {}
         }

@@ -7,7 +7,7 @@ use super::{eval, parse, play_with};
 use crate::machine::{End, Endings, Function, Machine, Way};
 use crate::model::Word;
 use crate::pattern::among;
-use crate::syntax::Command;
+use crate::syntax::{Code, Command};
 use crate::{Args, Shell};
 
 pub(crate) fn play(m: &mut Machine, name: &str, words: &[Word]) {
@@ -34,7 +34,7 @@ pub(crate) fn play(m: &mut Machine, name: &str, words: &[Word]) {
         "eval" => {
             let code = m.joined(words, " ");
             if m.executing(&code) {
-                eval(m, &code);
+                eval(m, &Code::new(&code));
             }
         }
         "source" | "." => {
@@ -46,7 +46,7 @@ pub(crate) fn play(m: &mut Machine, name: &str, words: &[Word]) {
             } else {
                 // What it sets stays unknown to the call: its values may be secrets.
                 let shell = if m.shell.options.zsh.is_some() { Shell::Zsh } else { Shell::Bash };
-                m.follow_file(file, |m, code| play_with(m, shell, code, &[], &args.rest()[1..]));
+                m.follow_file(file, |m, code| play_with(m, shell, &Code::new(code), &[], &args.rest()[1..]));
             }
         }
         "trap" => m.shell.traps.extend(args.rest().first().filter(|code| *code != "-").cloned()),
@@ -63,7 +63,7 @@ pub(crate) fn decide(m: &mut Machine, passes: bool) {
 
 fn source(m: &mut Machine, code: &Word) {
     let outer = std::mem::take(&mut m.shell.returns);
-    eval(m, code);
+    eval(m, &Code::new(code));
     let returns = std::mem::replace(&mut m.shell.returns, outer);
     m.shell.endings.iter_mut().for_each(|endings| endings.add(returns.clone(), &m.effects));
 }
@@ -240,7 +240,7 @@ fn read(m: &mut Machine, words: &[Word]) {
 
 fn alias(m: &mut Machine, definition: &Word) {
     let Some((name, code)) = definition.split_once('=') else { return };
-    if let Some(script) = parse(m, &definition.part(code).between("", " \"$@\"")) {
+    if let Some(script) = parse(m, &Code::new(&definition.part(code).between("", " \"$@\""))) {
         let body = Rc::new(Command::Group(script).into());
         m.shell.functions.insert(name.to_owned(), Function { body, called: false, alias: true });
     }

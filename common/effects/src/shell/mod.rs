@@ -18,17 +18,17 @@ use std::collections::BTreeMap;
 use crate::Shell;
 use crate::machine::{Endings, Function, Machine, Zsh};
 use crate::model::{Limit, PartKind, UnknownKind, Word};
-use crate::syntax::{self, Script, Statement};
+use crate::syntax::{self, Code, Script, Statement};
 use commands::call_function;
 use statements::{play_script, process};
 
 /// Play `code` in a shell of its own, with these arguments.
 pub(crate) fn play(m: &mut Machine, code: &Word, arguments: &[Word]) {
-    play_with(m, Shell::Bash, code, &[], arguments);
+    play_with(m, Shell::Bash, &Code::new(code), &[], arguments);
 }
 
 /// The same, in a `shell` that is started with `options` such as those of `set`.
-pub(crate) fn play_with(m: &mut Machine, shell: Shell, code: &Word, options: &[Word], arguments: &[Word]) {
+pub(crate) fn play_with(m: &mut Machine, shell: Shell, code: &Code, options: &[Word], arguments: &[Word]) {
     let functions = m.shell.functions.clone();
     let traps = std::mem::take(&mut m.shell.traps);
     m.spend(functions.len() * size_of::<Statement>());
@@ -56,17 +56,17 @@ pub(crate) fn run_code(m: &mut Machine, code: &Word, arguments: &[Word]) {
 }
 
 /// Play `code` in the current shell.
-fn eval(m: &mut Machine, code: &Word) {
+fn eval(m: &mut Machine, code: &Code) {
     if let Some(script) = parse(m, code) {
         m.shell.endings = Some(play_script(m, &script));
     }
 }
 
-fn parse(m: &mut Machine, code: &Word) -> Option<Script> {
-    if code.len() > Limit::BYTES {
+fn parse(m: &mut Machine, code: &Code) -> Option<Script> {
+    if code.text().len() > Limit::BYTES {
         m.stop(Limit::Size);
     }
-    if !m.step(4 * code.len()) {
+    if !m.step(4 * code.text().len()) {
         return None;
     }
     let parsed = syntax::parse(code, m.depth(), m.shell.options.zsh.is_some());
@@ -74,7 +74,7 @@ fn parse(m: &mut Machine, code: &Word) -> Option<Script> {
     match parsed.limit {
         Some(limit) => m.stop(limit),
         None if parsed.broken && m.at.script.is_some() => return None,
-        None if parsed.broken => m.unknown(UnknownKind::Syntax, code),
+        None if parsed.broken => m.unknown(UnknownKind::Syntax, code.spelt()),
         None => {}
     }
     Some(parsed.script)
@@ -85,7 +85,7 @@ fn spring_traps(m: &mut Machine) {
         m.child(|m| {
             // It springs whatever has failed.
             m.at.worked = None;
-            eval(m, &trap);
+            eval(m, &Code::new(&trap));
         });
     }
 }

@@ -127,6 +127,8 @@ pub(super) fn expand(m: &mut Machine, text: &[Part], in_quotes: bool, fields: &m
             Part::Bare(bare) if !in_quotes => expand_bare(m, bare, fields),
             Part::Bare(text) | Part::Quoted(text) => {
                 if m.spend(text.len() + size_of::<Part>()) {
+                    // A heredoc gets its last line break without another copy.
+                    fields.word.text.reserve(text.len() + 1);
                     fields.word.text.push_str(text);
                 }
                 fields.begun = true;

@@ -5,7 +5,9 @@ use std::borrow::Cow;
 use crate::model::{Word, range_in};
 
 pub(crate) struct Code<'a> {
-    word: &'a Word,
+    spelt: &'a str,
+    /// Without it, all is known.
+    word: Option<&'a Word>,
     text: Cow<'a, str>,
 }
 
@@ -15,7 +17,16 @@ impl<'a> Code<'a> {
         for part in &word.unknown_parts {
             text.to_mut().replace_range(part.range.clone(), &"+".repeat(part.range.len()));
         }
-        Code { word, text }
+        Code { spelt: word, word: Some(word), text }
+    }
+
+    pub(crate) fn known(text: &'a str) -> Code<'a> {
+        Code { spelt: text, word: None, text: text.into() }
+    }
+
+    /// All of it as a person would read it.
+    pub(crate) fn spelt(&self) -> &str {
+        self.spelt
     }
 
     /// The text to read. Unknown parts are blanked out, so that their spelling is not taken for syntax.
@@ -25,12 +36,13 @@ impl<'a> Code<'a> {
 
     /// A stretch of it as a person would read it.
     pub(crate) fn spelling(&self, range: std::ops::Range<usize>) -> Option<&str> {
-        self.word.get(range)
+        self.spelt.get(range)
     }
 
     /// What a piece that was borrowed from [`text`](Self::text) stands for.
     pub(crate) fn part(&self, piece: &str) -> Word {
-        let part = range_in(&self.text, piece).map_or_else(|| piece.into(), |range| self.word.slice(range));
+        let place = self.word.zip(range_in(&self.text, piece));
+        let part = place.map_or_else(|| piece.into(), |(word, range)| word.slice(range));
         Word { origin: part.unknown_parts.first().and_then(|first| first.origin), ..part }
     }
 }

@@ -34,9 +34,8 @@ pub(crate) struct Parsed {
     pub weight: usize,
 }
 
-/// Parse `text`, which is itself nested `depth` deep.
-pub(crate) fn parse(text: &Word, depth: usize, is_zsh: bool) -> Parsed {
-    let code = &Code::new(text);
+/// Parse `code`, which is itself nested `depth` deep.
+pub(crate) fn parse(code: &Code, depth: usize, is_zsh: bool) -> Parsed {
     let mut reader = Reader {
         code,
         text: code.text(),
@@ -59,7 +58,7 @@ pub(crate) fn mended(text: &str) -> Option<Word> {
     const MOST_QUOTES: usize = 4;
     let mut mended = Word::from(text);
     for _ in 0..MOST_QUOTES {
-        let Some(quote) = parse(&mended, 0, false).unclosed else { break };
+        let Some(quote) = parse(&Code::known(&mended), 0, false).unclosed else { break };
         mended.text.remove(quote);
     }
     (mended.len() < text.len()).then_some(mended)

@@ -306,9 +306,12 @@ impl Reader<'_> {
     fn heredoc_body(&mut self, heredoc: &Heredoc, nested: bool) -> Text {
         let rest = self.rest();
         let (mut end, mut resume) = (rest.len(), rest.len());
-        let mut start = 0;
-        while start < rest.len() {
-            let stop = memchr::memchr(b'\n', &rest.as_bytes()[start..]).map_or(rest.len(), |at| start + at);
+        // Only a line that holds the delimiter can end it.
+        let (mut from, finder) = (0, memchr::memmem::Finder::new(&heredoc.delimiter));
+        while let Some(at) = rest.as_bytes().get(from..).and_then(|left| finder.find(left)) {
+            let (before, after) = rest.as_bytes().split_at(from + at);
+            let start = memchr::memrchr(b'\n', before).map_or(0, |at| at + 1);
+            let stop = memchr::memchr(b'\n', after).map_or(rest.len(), |at| before.len() + at);
             let line = if heredoc.indented {
                 rest[start..stop].trim_start_matches('\t')
             } else {
@@ -320,7 +323,7 @@ impl Reader<'_> {
                     (end, resume) = (start, stop - after.len())
                 }
                 _ => {
-                    start = stop + 1;
+                    from = stop + 1;
                     continue;
                 }
             }

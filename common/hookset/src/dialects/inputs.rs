@@ -80,6 +80,12 @@ pub(super) fn has(payload: &Payload, key: &str) -> bool {
     payload.raw("tool_input").and_then(Object::of).is_some_and(|input| input.raw(key).is_some())
 }
 
+/// The input of a tool that writes a file, without the file's text.
+pub(crate) fn without_content(payload: &Payload) -> Option<Value> {
+    let writes = matches!(payload.word("tool_name")?, "Write" | "Edit");
+    Some(json!({"file_path": writes.then(|| text(payload, "file_path"))??}))
+}
+
 /// Makes it a call of an MCP tool.
 pub(super) fn name_mcp_tool(payload: &mut Payload, server: &str, tool: &str) {
     payload.set("tool_name", format!("mcp__{server}__{tool}"));
@@ -124,8 +130,13 @@ pub(crate) fn doubt(payload: &Payload) -> Option<String> {
         "Read" | "Write" | "Edit" => "file_path",
         _ => return None,
     };
-    let input = Object::of(payload.raw("tool_input")?).filter(|input| !input.is_empty())?;
+    let mut has_text = false;
+    let input = Object::before(payload.raw("tool_input")?, |own, json| {
+        has_text = own == key && json.starts_with('"') && tool != PATCH_TOOL;
+        has_text
+    })?;
     match input.raw(key) {
+        _ if has_text || input.is_empty() => None,
         None => Some(format!("the input of {tool} has no `{key}`")),
         Some(json) if tool == PATCH_TOOL && !json.contains(" File:") => {
             Some("the patch names no file".into())

@@ -10,12 +10,20 @@ pub(super) struct Object<'a>(Vec<(&'a str, Cow<'a, str>)>);
 impl<'a> Object<'a> {
     /// The members of `json`, which is known to be valid, if it is an object.
     pub(super) fn of(json: &'a str) -> Option<Self> {
+        Self::before(json, |_, _| false)
+    }
+
+    /// Those before the first at which it `stops`, given the key and the text from the value on.
+    pub(super) fn before(json: &'a str, mut stops: impl FnMut(&str, &str) -> bool) -> Option<Self> {
         let (mut rest, mut members) = (json.strip_prefix('{')?.trim_start(), Vec::new());
         while rest.starts_with('"') {
             let (key, after) = rest.split_at(string_length(rest)?);
-            let after = after.trim_start().strip_prefix(':')?.trim_start();
+            let (key, after) = (&key[1..key.len() - 1], after.trim_start().strip_prefix(':')?.trim_start());
+            if stops(key, after) {
+                break;
+            }
             let (value, after) = after.split_at(value_length(after)?);
-            members.push((&key[1..key.len() - 1], value.trim_end().into()));
+            members.push((key, value.trim_end().into()));
             rest = after.strip_prefix(',').unwrap_or_default().trim_start();
         }
         Some(Self(members))

@@ -5,6 +5,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use crate::dialects::inputs;
 use crate::effects::Effects;
 use crate::payload::{Unreadable, parse_field};
 use crate::permission::Update;
@@ -131,7 +132,8 @@ fn object<T: DeserializeOwned>(call: &Call, field: &str) -> Result<T> {
 }
 
 fn input<T: Tool>(call: &Call, tool_name: &str) -> Result<T> {
-    let input: T = object(call, "tool_input")?;
+    let abridged = T::ABRIDGED.and_then(|make| inputs::without_content(call.fields()).map(make));
+    let input = abridged.map_or_else(|| object(call, "tool_input"), Ok)?;
     let Some(json) = input.as_json() else { return Ok(input) };
     let Some(fields) = json.as_object() else { Err(Unreadable("`tool_input` must be an object".into()))? };
     // An MCP tool may give these names to anything.

@@ -53,6 +53,10 @@ pub trait Tool: DeserializeOwned + Serialize + 'static {
     fn as_json(&self) -> Option<&Value> {
         None
     }
+
+    /// Makes it of an input that lacks the text of the file that is written, if it can do without.
+    #[doc(hidden)]
+    const ABRIDGED: Option<fn(Value) -> Self> = None;
 }
 
 /// Any tool.
@@ -62,6 +66,20 @@ impl Tool for Value {
 
     fn as_json(&self) -> Option<&Value> {
         Some(self)
+    }
+}
+
+/// Any tool, for a handler that asks only for the effects. The text that a tool writes to a file is not read.
+#[derive(Clone, Debug, serde::Deserialize, Serialize)]
+pub struct Outline(Value);
+
+impl Tool for Outline {
+    const NAME: &'static str = "";
+    const ABRIDGED: Option<fn(Value) -> Self> = Some(Self);
+    type Response = Value;
+
+    fn as_json(&self) -> Option<&Value> {
+        Some(&self.0)
     }
 }
 
