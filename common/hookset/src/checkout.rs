@@ -47,7 +47,7 @@ impl Checkout {
         let dot_git = top.join(".git");
         if fs::metadata(&dot_git).ok()?.is_dir() {
             // A sandbox leaves an empty one wherever it has forbidden to make one.
-            let is_repository = dot_git.join("HEAD").exists();
+            let is_repository = ["HEAD", "config"].iter().any(|file| dot_git.join(file).exists());
             return is_repository.then(|| Self {
                 top: top.into(),
                 git_dir: dot_git.clone(),
