@@ -90,7 +90,7 @@ fn what_init_says_and_list_shows() {
 
         OpenCode:
         PreToolUse
-          project  .opencode/plugins/hookset.js  hook-secrets --client opencode  [matcher ^(bash|shell|read|write|apply_patch|edit|grep|webfetch|.*_.*)$]
+          project  .opencode/plugins/hookset.js  hook-secrets --client opencode  [matcher ^(bash|shell|read|write|apply_patch|patch|edit|grep|webfetch|read_mcp_resource|opencode_read_mcp_resource|.*_.*)$]
         UserPromptSubmit
           project  .opencode/plugins/hookset.js  hook-secrets --client opencode
     "#]].assert_eq(&told.map(|line| hookctl(&sandbox, &line).snapshot()).concat());
