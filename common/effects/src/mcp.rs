@@ -24,6 +24,11 @@ const SQL_VERBS: &str =
 const REMOVING: &str = "delete destroy drop remove terminate purge wipe truncate reset";
 /// Arguments that say what a tool for many things is to do.
 const OPERATIONS: &str = "action operation op method";
+/// And those that say to what, where the name has only a vague noun.
+const SUBJECTS: &str = "kind resourceType resource_type";
+const VAGUE: &str = "resource resources kubectl k8s";
+/// Words of a name that are neither verb nor noun.
+const FILLERS: &str = "tool permanently force v1 v2 v3";
 
 const MOST_STRINGS: usize = 1 << 20;
 
@@ -100,7 +105,8 @@ pub(crate) fn play(m: &mut Machine, server: &str, tool: &str, input: &Value) {
     let operations = found.iter().filter(|(key, text)| among(key, OPERATIONS) && text.len() < 64);
     let said: Vec<_> = name.iter().cloned().chain(operations.flat_map(|(_, text)| words(text))).collect();
     if !["dry_run", "dryRun"].iter().any(|key| input.get(key) == Some(&Value::Bool(true))) {
-        m.effects.removal = removed(&said).map(|kind| Removal {
+        let subject = found.iter().find(|(key, text)| among(key, SUBJECTS) && text.len() < 64);
+        m.effects.removal = removed(&said, subject.map(|(_, text)| *text)).map(|kind| Removal {
             tool: tool.into(),
             kind,
             in_database: for_database || said.iter().any(|word| among(word, "drop truncate")),
@@ -114,6 +120,8 @@ pub(crate) fn play(m: &mut Machine, server: &str, tool: &str, input: &Value) {
             let folder = action::path(m, folder);
             m.at.cwd = m.folder(&folder);
         }
+        let arguments = found.iter().filter(|(key, _)| *key == "args").map(|(_, text)| Word::from(*text));
+        let arguments: Vec<Word> = arguments.collect();
         let (mut sources, mut destinations) = (Vec::new(), Vec::new());
         for &(key, text) in &found {
             let key = if m.spend(key.len() + 64) { words(key) } else { break };
@@ -123,9 +131,7 @@ pub(crate) fn play(m: &mut Machine, server: &str, tool: &str, input: &Value) {
                 .rfind(|word| !among(word, "name in project"))
                 .unwrap_or_default();
             if among(last, COMMANDS) {
-                let arguments =
-                    found.iter().filter(|(key, _)| *key == "args").map(|(_, text)| Word::from(*text));
-                let arguments: Vec<Word> = arguments.collect();
+                m.spend(arguments.iter().map(Word::size).sum());
                 let code = Word::from(text).between("", if arguments.is_empty() { "" } else { " \"$@\"" });
                 shell::play(m, &code, &arguments);
             } else if among(last, SQL) || (among(last, "query queries") && is_sql(text, for_database, &name))
@@ -151,13 +157,18 @@ pub(crate) fn play(m: &mut Machine, server: &str, tool: &str, input: &Value) {
 }
 
 /// `bucket`, for `delete_bucket_by_name` and `r2_buckets_delete`.
-fn removed(name: &[String]) -> Option<String> {
+fn removed(name: &[String], subject: Option<&str>) -> Option<String> {
+    if name.iter().any(|word| among(word, "flushall flushdb"))
+        || name.ends_with(&["migrate".into(), "reset".into()])
+    {
+        return Some("database".into());
+    }
     let clause = name.split(|word| among(word, "from in by of for with and")).find(|clause| {
         clause.iter().any(|word| among(word, REMOVING))
             && !clause.iter().any(|word| among(word, "get list can"))
     })?;
-    let noun =
-        clause.iter().rfind(|word| !among(word, REMOVING) && !among(word, "tool permanently force"))?;
+    let noun = clause.iter().rfind(|word| !among(word, REMOVING) && !among(word, FILLERS))?;
+    let noun = subject.filter(|_| among(noun, VAGUE)).unwrap_or(noun).to_ascii_lowercase();
     Some(
         noun.strip_suffix("ies").map_or_else(|| noun.trim_end_matches('s').into(), |stem| format!("{stem}y")),
     )

@@ -84,10 +84,12 @@ impl Machine<'_> {
         self.scripts.open.pop();
     }
 
-    /// Whether the script that is being played has so far run none but these programs.
-    pub(crate) fn has_run_only(&self, programs: &str) -> bool {
+    /// Whether the script that is being played, or else the call, ran none but these programs before this one.
+    pub(crate) fn has_run_only(&mut self, programs: &str) -> bool {
         let first = self.scripts.open.first().map_or(0, |open| open.2);
-        self.effects.runs[first..].iter().rev().all(|run| crate::among(&run.program, programs))
+        let earlier = self.effects.runs.get(first..self.at.by.unwrap_or(first)).unwrap_or_default();
+        let other = earlier.iter().rev().position(|run| !crate::among(&run.program, programs));
+        self.spend(64 * other.unwrap_or(earlier.len())) && other.is_none()
     }
 
     /// Play `act`, which in a script counts for nothing if it is `doubtful` whether it runs.

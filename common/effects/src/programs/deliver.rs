@@ -1,6 +1,6 @@
 //! Where a program's output goes.
 
-use super::names_only::Shows;
+use super::names_only::{self, Shows};
 use super::table::CommandLine;
 use crate::machine::{End, Machine};
 use crate::model::{Origin, Word, WriteKind};
@@ -58,5 +58,13 @@ pub(super) fn shown(m: &mut Machine, origin: Origin, shows: Shows) -> Origin {
             m.names_of(origin)
         }
         Shows::Values => origin,
+    }
+}
+
+/// What is left of `origin`, if to replace `pattern` is to take the values off.
+pub(crate) fn without_values(m: &mut Machine, origin: Origin, pattern: &str, with: &str) -> Option<Origin> {
+    match names_only::replacement(pattern, with) {
+        Shows::Values => None,
+        shows => Some(shown(m, origin, shows)),
     }
 }

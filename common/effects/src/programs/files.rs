@@ -5,7 +5,7 @@ use super::text::contents;
 use crate::machine::{Input, Machine, Reading};
 use crate::model::{DeleteKind, Word, WriteKind};
 use crate::patch::{FilePatch, PatchKind};
-use crate::shell::run_code;
+use crate::shell::{builtins, run_code};
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Copying {
@@ -55,6 +55,13 @@ pub(super) fn copy(m: &mut Machine, call: &CommandLine) {
     let unforced = links && !call.args.has("-f --force");
     let keeps = call.is("keep") || unforced || call.args.value("--update").is_some_and(|when| when == "none");
     let how = Copying { recursive: call.is("tree"), keeps, moves: call.row.kind == "move" };
+    let needs_folder = sources.len() > 1 || destination.ends_with('/');
+    if needs_folder && builtins::fails_unheeded(m) {
+        let is_missing = m.folder(destination).is_some_and(|path| !path.exists());
+        if is_missing && (sources.len() > 1 || !sources.iter().any(|source| m.is_folder(source))) {
+            builtins::decide(m, false);
+        }
+    }
     for &source in sources {
         let mut source = source.clone();
         if links && call.args.has("-s --symbolic") && !call.args.has("-r --relative") {

@@ -1,6 +1,7 @@
 //! Shells and interpreters: which of their arguments, or their input, is the program.
 
-use super::deliver::unknown_program;
+use super::deliver::{shown, unknown_program};
+use super::names_only;
 use super::table::{CommandLine, Row, bare_name};
 use super::text::contents;
 use crate::Shell;
@@ -78,6 +79,9 @@ pub(super) fn shell(m: &mut Machine, call: &CommandLine) {
 
 /// A file whose `code` is known is run as a program.
 pub(super) fn script(m: &mut Machine, file: &Word, code: &Word, arguments: &[Word]) {
+    if file.ends_with(".ps1") {
+        return crate::windows::powershell_script(m, file, code);
+    }
     let first = code.lines().next().filter(|line| line.starts_with("#!")).unwrap_or_default();
     let interpreter = first.split(['/', ' ']).rev().find_map(Row::of).map(|row| row.kind);
     let options: Vec<Word> =
@@ -108,6 +112,14 @@ pub(super) fn interpreter(m: &mut Machine, call: &CommandLine) {
     {
         let attached = Some(call.words[at].tail(2)).filter(|module| !module.is_empty());
         let words: Vec<Word> = attached.into_iter().chain(call.words[at + 1..].iter().cloned()).collect();
+        if let [module, arguments @ ..] = &words[..]
+            && Row::of(module).is_none()
+        {
+            let file = module.map_known(|name| name.replace('.', "/")).between("", ".py");
+            if m.folder(&file).is_some_and(|path| path.is_file()) {
+                m.child(|m| follow(m, language, &file, arguments));
+            }
+        }
         return m.child(|m| m.start(&words));
     }
     if matches!(language, Language::Perl | Language::Ruby) && line_editor(m, call, language) {
@@ -155,16 +167,20 @@ pub(super) fn interpreter(m: &mut Machine, call: &CommandLine) {
                     m.start(operands)
                 }
                 None => {
-                    m.follow_file(file, |m, code| {
-                        name_script(m, file);
-                        inline::play(m, language, code, arguments);
-                    });
+                    follow(m, language, file, arguments);
                     unknown_program(m, arguments);
                 }
             }
         }
     });
     m.shell.options.trace = traced;
+}
+
+fn follow(m: &mut Machine, language: Language, file: &Word, arguments: &[Word]) {
+    m.follow_file(file, |m, code| {
+        name_script(m, file);
+        inline::play(m, language, code, arguments);
+    });
 }
 
 /// `perl -pi -e … FILE` and `ruby -ne … FILE` loop over their files as sed does.
@@ -177,7 +193,8 @@ fn line_editor(m: &mut Machine, call: &CommandLine, language: Language) -> bool 
     if call.args.has("-i") {
         call.args.operands().iter().for_each(|file| _ = m.open(file, WriteKind::Edit));
     } else {
-        m.print_opaque(text.origin);
+        let origin = shown(m, text.origin, names_only::perl(&call.args, &code));
+        m.print_opaque(origin);
     }
     // A substitution's text is no code.
     if !code.contains("s/") && !code.trim_start().starts_with('s') {

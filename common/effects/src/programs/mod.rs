@@ -20,6 +20,7 @@ mod table;
 mod text;
 mod wrappers;
 
+pub(crate) use deliver::without_values;
 pub(crate) use files::{Copying, apply_patch, copy_to};
 pub(crate) use globs::picked_by_globs;
 pub use kubernetes::kubernetes_kinds;

@@ -17,7 +17,7 @@ pub(super) enum Shows {
 
 /// A name is one or two of these classes, and `*` or `+`.
 const CLASSES: &str = r"[^=] [^#=] [^=#] [A-Z_] [A-Z0-9_] [A-Z_0-9] [A-Za-z_] [a-zA-Z_] [A-Za-z0-9_] [a-zA-Z0-9_]
-    [A-Za-z_0-9] [[:alnum:]_] \w";
+    [A-Za-z_0-9] [[:alnum:]_] [[:upper:]_] [[:alpha:]_] \w";
 
 const GREP: &str = r"^<>
 ^<>=
@@ -63,6 +63,10 @@ const SED_TIDYING: &str = r"/^#/d
 s/#.*//
 s/^export //
 s/=$/=<empty>/";
+
+const PERL_PRINTS: &str = r#"print "$1\n" if
+print $1 if
+say $1 if"#;
 
 /// In awk, `""` is any string and `//` any regular expression.
 const AWK_TESTS: &str = r#"END // !// NF NF>0 NF>1 NF>=2 $1=="" $1!="" $1~// $1!~// $2 $2=="" $2!=""
@@ -129,12 +133,36 @@ pub(super) fn sed(args: &Args, script: &str) -> Shows {
     let ["s", pattern, with, "" | "g" | "p" | "gp"] = parts[..] else { return Shows::Values };
     let pattern = pattern.trim_end_matches('$');
     let pattern = if args.has("-E -r --regexp-extended") { pattern.into() } else { extended(pattern) };
+    substitution(&pattern, with, quiet)
+}
+
+/// The same with Perl's or PowerShell's `$1`. Their other `$` and `@` can stand for anything.
+pub(super) fn replacement(pattern: &str, with: &str) -> Shows {
+    match with.replace("$1", r"\1") {
+        with if with.contains(['$', '@']) => Shows::Values,
+        with => substitution(pattern.trim_end_matches('$'), &with, false),
+    }
+}
+
+/// `perl -pe 's/=.*/=/'` and `perl -ne 'print "$1\n" if /^(\w+)=/'`
+pub(super) fn perl(args: &Args, code: &str) -> Shows {
+    match code.trim_end_matches([';', ' ']).split('/').collect::<Vec<_>>()[..] {
+        ["s", pattern, with, "" | "g"] => replacement(pattern, with),
+        [print, pattern, ""] => names_if(
+            !args.has("-p") && fits(print.trim(), PERL_PRINTS, |_| false) && fits(pattern, "^(<>)=", is_name),
+        ),
+        _ => Shows::Values,
+    }
+}
+
+/// With `quiet`, only the lines that fit the extended `pattern` are printed.
+fn substitution(pattern: &str, with: &str, quiet: bool) -> Shows {
     let fits_any_name = |name: &str| among(name, "[^=]* [^=]+") || quiet && is_name(name);
     if with.contains('&') || with.contains(r"\0") {
         Shows::Values
-    } else if fits(&pattern, SED, |_| false) || fits(&pattern, SED_BY_NAME, fits_any_name) {
+    } else if fits(pattern, SED, |_| false) || fits(pattern, SED_BY_NAME, fits_any_name) {
         Shows::Names
-    } else if fits(&pattern, SED_BY_NAME, is_name) {
+    } else if fits(pattern, SED_BY_NAME, is_name) {
         Shows::PlainNames
     } else {
         names_if(pattern == "(=.*)" && !with.contains('\\'))

@@ -44,7 +44,13 @@ pub(super) fn awk(m: &mut Machine, call: &CommandLine) {
     if call.args.value("-i").is_some_and(|library| library == "inplace") {
         return edit(m, &files);
     }
-    for used in program.split("ENVIRON").skip(1).filter(|rest| rest.trim_start().starts_with(['[', ')'])) {
+    // A loop over it takes only the names.
+    for used in program
+        .replace(" in ENVIRON", "")
+        .split("ENVIRON")
+        .skip(1)
+        .filter(|rest| rest.trim_start().starts_with(['[', ')']))
+    {
         let name = used.strip_prefix("[\"").and_then(|rest| rest.split('"').next());
         let variable = m.environment(name, m.at.by);
         origin = m.join(origin, variable);

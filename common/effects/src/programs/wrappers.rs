@@ -82,7 +82,15 @@ pub(super) fn line(m: &mut Machine, call: &CommandLine) {
 
 /// Each operand is given to a shell.
 pub(super) fn scripts(m: &mut Machine, call: &CommandLine) {
-    call.files().iter().for_each(|code| run_code(m, code, &[]));
+    for &code in call.files() {
+        // concurrently's `npm:build`
+        match code.split_once(':').filter(|(manager, _)| among(manager, "npm pnpm yarn bun")) {
+            Some((manager, name)) => {
+                run_code(m, &code.part(name).between(&format!("{manager} run "), ""), &[])
+            }
+            None => run_code(m, code, &[]),
+        }
+    }
 }
 
 pub(super) fn remote(m: &mut Machine, call: &CommandLine) {

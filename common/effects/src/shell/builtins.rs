@@ -10,6 +10,8 @@ use crate::pattern::among;
 use crate::syntax::{Code, Command};
 use crate::{Args, Shell};
 
+const MAKING_NO_FOLDER: &str = "cd pushd set setopt export echo printf pwd ls cat";
+
 pub(crate) fn play(m: &mut Machine, name: &str, words: &[Word]) {
     let args = Args::leading(words, "");
     match name {
@@ -61,6 +63,13 @@ pub(crate) fn decide(m: &mut Machine, passes: bool) {
     m.shell.endings = Some(Endings { passed, failed });
 }
 
+/// Whether a command that needs a missing folder is sure to fail, with only the call's own `set -e` to stop
+/// what follows. An agent's shell may not heed that, and where it does the call is of no use anyway.
+pub(crate) fn fails_unheeded(m: &mut Machine) -> bool {
+    let options = m.shell.options;
+    options.exit_on_error && !options.tested && m.at.level == 1 && m.has_run_only(MAKING_NO_FOLDER)
+}
+
 fn source(m: &mut Machine, code: &Word) {
     let outer = std::mem::take(&mut m.shell.returns);
     eval(m, &Code::new(code));
@@ -102,9 +111,10 @@ fn change_folder(m: &mut Machine, builtin: &str, operand: Option<&Word>) {
     let passed = vec![Way { folder, worked: m.at.worked }];
     m.shell.endings = Some(match may_fail {
         // In a script, whatever ran before is taken to have made the folder.
-        true if m.at.script.is_some() && m.has_run_only("cd pushd set echo export") => {
+        true if m.at.script.is_some() && m.has_run_only(MAKING_NO_FOLDER) => {
             Endings { passed: Vec::new(), failed: m.here() }
         }
+        true if fails_unheeded(m) => Endings { passed: Vec::new(), failed: m.here() },
         true if m.at.script.is_none() => Endings { passed, failed: m.here() },
         _ => Endings { passed, failed: Vec::new() },
     });

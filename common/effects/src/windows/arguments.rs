@@ -10,6 +10,16 @@ use crate::model::{PartKind, Word};
 const NAME_IN_BRACKETS: [&str; 2] = ["-split '=' ) [0]", "-split '=' , 2 ) [0]"];
 const NAME_BY_METHOD: [&str; 2] = [".split( '=' ) [0]", ".split( '=' , 2 ) [0]"];
 
+/// Any other `member` is taken for the whole.
+fn member_of(m: &mut Machine, mut values: Vec<Word>, member: &str) -> Vec<Word> {
+    match member {
+        "length" | "count" => return vec![m.opaque(None)],
+        "name" | "keys" => values.iter_mut().for_each(|value| value.origin = m.names_of(value.origin)),
+        _ => {}
+    }
+    values
+}
+
 impl Reader<'_> {
     /// One argument. A variable or a bracket may hold several values.
     pub(super) fn argument(&mut self, m: &mut Machine) -> Vec<Word> {
@@ -23,11 +33,12 @@ impl Reader<'_> {
                 let url = self.captured_block(m);
                 return vec![m.capture(|m| cmdlets::play(m, &["invoke-webrequest".into(), url]))];
             }
-            return if matches!(member.as_str(), ".length" | ".count") {
-                vec![m.opaque(None)]
-            } else {
-                lines(m, &text)
-            };
+            let values = lines(m, &text);
+            if member == ".delete" && self.eat_tokens("( $true )") {
+                cmdlets::play(m, &[&["remove-item".into(), "-recurse".into()], &values[..]].concat());
+                return Vec::new();
+            }
+            return member_of(m, values, member.trim_start_matches('.'));
         }
         if let Some(end) = [("@'", "\n'@"), ("@\"", "\n\"@")]
             .into_iter()
@@ -104,10 +115,11 @@ impl Reader<'_> {
             ("$null", _) => "nul".into(),
             ("$" | "$true" | "$false", _) => key.into(),
             _ => {
-                return m.assigned(&key).map_or_else(
+                let values = m.assigned(&key).map_or_else(
                     || vec![Word::unknown(format!("${name}"), PartKind::Variable, None)],
                     |values| values.to_vec(),
                 );
+                return member_of(m, values, &member);
             }
         }]
     }

@@ -24,7 +24,9 @@ move-item mi mv move rename-item rni ren
 compress-archive
 get-childitem gci ls dir environment]::getenvironmentvariables
 get-item gi resolve-path
-set-location sl cd chdir push-location pushd
+set-location sl cd chdir
+push-location pushd
+pop-location popd
 get-location gl pwd
 join-path
 test-path
@@ -40,6 +42,9 @@ set-clipboard scb";
 
 pub(super) fn play(m: &mut Machine, words: &[Word]) {
     let Some((name, arguments)) = words.split_first() else { return };
+    if m.at.doubtful {
+        return m.print_opaque(None);
+    }
     let lower = name.to_ascii_lowercase();
     let short =
         if lower.starts_with('[') { lower.rsplit(['.', '[']).next().unwrap_or_default() } else { &lower };
@@ -143,7 +148,7 @@ fn act(m: &mut Machine, cmdlet: &str, alias: &str, mut given: Parameters) {
             };
             sources.iter().for_each(|source| drop(copy_to(m, source, &destination, false, how)));
         }
-        "set-location" => m.at.cwd = given.paths(m).first().and_then(|folder| m.folder(folder)),
+        "set-location" | "push-location" | "pop-location" => change_folder(m, cmdlet, given),
         "get-location" => {
             let here = m.variable("PWD", None);
             m.print_line(here);
@@ -216,6 +221,18 @@ fn act(m: &mut Machine, cmdlet: &str, alias: &str, mut given: Parameters) {
         "set-clipboard" => m.arrive(m.input_origin(), End::Network),
         _ => {}
     }
+}
+
+fn change_folder(m: &mut Machine, cmdlet: &str, mut given: Parameters) {
+    let here = m.variable("PWD", None);
+    let mut stack = m.assigned("DIRSTACK").unwrap_or_default().to_vec();
+    let folder = match cmdlet {
+        "pop-location" => stack.pop().or(Some(here.clone())),
+        _ => given.paths(m).into_iter().next(),
+    };
+    stack.extend((cmdlet == "push-location").then_some(here));
+    m.set("DIRSTACK", stack);
+    m.at.cwd = folder.and_then(|folder| m.folder(&folder));
 }
 
 fn list_or_read(m: &mut Machine, cmdlet: &str, alias: &str, mut given: Parameters, recursive: bool) {

@@ -7,7 +7,7 @@ mod parameters;
 mod powershell;
 
 pub(crate) use cmd::{play_builtin, start as start_cmd};
-pub(crate) use powershell::{play as powershell, start as start_powershell};
+pub(crate) use powershell::{play as powershell, script as powershell_script, start as start_powershell};
 
 use crate::machine::Machine;
 use crate::model::Word;

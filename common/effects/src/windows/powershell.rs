@@ -2,33 +2,61 @@
 
 use super::parameters::lines;
 use super::{cmdlets, path};
-use crate::machine::{Input, Machine};
+use crate::machine::{Folder, Input, Machine};
 use crate::model::{Limit, PartKind, UnknownKind, Word, WriteKind};
+use crate::pattern::among;
+use crate::programs::without_values;
 use crate::syntax::Code;
 
-const KEYWORDS: &str = "if elseif else while do try catch finally function return & .";
+const KEYWORDS: &str = "if elseif else while do try catch finally function & .";
 /// What a test prints, where it is sure of its answer.
 pub(super) const TRUE: &str = "True";
 const FALSE: &str = "False";
 
-/// `pwsh -Command CODE`
-pub(crate) fn start(m: &mut Machine, words: &[Word]) {
-    let named = |word: &Word, option: &str| word.len() > 1 && option.starts_with(&word.to_ascii_lowercase());
-    if words.iter().any(|word| named(word, "-file")) {
-        return m.print_opaque(None);
+/// The options of `pwsh` itself that take a value.
+const VALUED: &str =
+    "-executionpolicy -ep -workingdirectory -wd -windowstyle -inputformat -outputformat -version";
+
+/// `pwsh -Command CODE` and `pwsh -File SCRIPT`
+pub(crate) fn start(m: &mut Machine, mut words: &[Word]) {
+    let mut is_file = None;
+    while let [option, rest @ ..] = words
+        && is_file.is_none()
+        && option.len() > 1
+        && option.starts_with('-')
+    {
+        let option = option.to_ascii_lowercase();
+        let is = |names: &str| names.split(' ').any(|name| name.starts_with(&option));
+        if is("-encodedcommand -ec") {
+            return m.unknown(UnknownKind::Code, rest.first().map_or("", Word::as_str));
+        }
+        is_file = is("-file -command").then(|| is("-file"));
+        words = rest.get(usize::from(is(VALUED))..).unwrap_or_default();
     }
-    if let Some(at) = words.iter().position(|word| named(word, "-encodedcommand")) {
-        return m.unknown(UnknownKind::Code, words.get(at + 1).map_or("", Word::as_str));
-    }
-    let first = words.iter().position(|word| named(word, "-command")).map(|at| at + 1);
-    let first = first.or_else(|| words.iter().position(|word| !word.starts_with('-'))).unwrap_or(words.len());
-    let code = match &words[first..] {
+    let code = match words {
         [] => m.input(),
         [dash] if dash == "-" => m.input(),
+        [file, ..] if is_file.unwrap_or(file.ends_with(".ps1")) => {
+            let file = path(m, file);
+            match m.written(&file) {
+                Some(code) => script(m, &file, &code),
+                None => m.follow_file(&file, |m, code| script(m, &file, code)),
+            }
+            return m.print_opaque(None);
+        }
         words => m.joined(words, " "),
     };
     m.executing(&code);
     m.child(|m| play(m, &code));
+}
+
+/// A `file` whose `code` is known.
+pub(crate) fn script(m: &mut Machine, file: &Word, code: &Word) {
+    m.child(|m| {
+        let folder = m.folder(file).and_then(|path| Some(crate::paths::portable(path.parent()?)));
+        m.set(&key("PSScriptRoot"), Vec::from_iter(folder.map(Word::from)));
+        play(m, code);
+    });
 }
 
 pub(crate) fn play(m: &mut Machine, code: &Word) {
@@ -39,7 +67,7 @@ pub(crate) fn play(m: &mut Machine, code: &Word) {
     let mut meant = code.clone();
     meant.unknown_parts.retain(|part| part.kind != PartKind::Variable);
     let meant = &Code::new(&meant);
-    let mut reader = Reader { code: meant, rest: meant.text(), broken: false };
+    let mut reader = Reader { code: meant, rest: meant.text(), broken: false, may_be_done: false };
     while !reader.rest.is_empty() && m.spend(0) {
         reader.block(m);
     }
@@ -53,10 +81,22 @@ pub(super) struct Reader<'a> {
     pub code: &'a Code<'a>,
     pub rest: &'a str,
     pub broken: bool,
+    /// A `return` has been passed, or an `exit` that is not for an error.
+    may_be_done: bool,
 }
 
 pub(super) fn key(name: &str) -> String {
     format!("${}", name.to_ascii_lowercase())
+}
+
+/// Whether a `Set-Location` has failed. A drive's folders cannot be seen from another system.
+fn is_in_missing_subfolder(m: &Machine, before: &Folder) -> bool {
+    m.at.cwd.as_ref().zip(before.as_ref()).is_some_and(|(now, before)| {
+        let below = now.strip_prefix(before).map(|below| below.to_string_lossy());
+        below.is_ok_and(|below| !below.is_empty() && !below.contains(':'))
+            && !now.is_dir()
+            && !m.has_made(now)
+    })
 }
 
 impl<'a> Reader<'a> {
@@ -110,13 +150,18 @@ impl<'a> Reader<'a> {
             let start = m.at.worked;
             while !self.rest.is_empty() && m.step(0) && !self.eat(")") && !self.eat("}") {
                 m.if_passed = m.at.worked;
-                self.statement(m);
+                let before = m.at.cwd.clone();
+                m.doubting(self.may_be_done, |m| self.statement(m));
                 let stops = m.assigned(&key("ErrorActionPreference"));
                 let stops =
                     stops.is_some_and(|action| action.iter().any(|it| it.eq_ignore_ascii_case("stop")));
                 // That preference holds for cmdlets alone.
                 let stops = stops && m.effects.run(m.if_passed).is_some_and(|run| run.program.contains('-'));
-                m.at.worked = if self.eat("&&") || stops { m.if_passed } else { start };
+                let has_passed = self.eat("&&") || stops;
+                m.at.worked = if has_passed { m.if_passed } else { start };
+                if !has_passed && is_in_missing_subfolder(m, &before) {
+                    m.at.cwd = before;
+                }
                 let _ = self.eat(";") || self.eat("\n") || self.eat("||");
             }
             m.at.worked = start;
@@ -193,6 +238,10 @@ impl<'a> Reader<'a> {
     fn command(&mut self, m: &mut Machine) {
         let mut words: Vec<Word> = Vec::new();
         let mut is_value = false;
+        self.blanks();
+        let start = self.rest;
+        let is_formality = self.eat_tokens("if ( test-path");
+        self.rest = start;
         while m.spend(4 * size_of::<Word>()) {
             self.blanks();
             let name = words
@@ -219,7 +268,8 @@ impl<'a> Reader<'a> {
                             [test, otherwise] => test == TRUE && otherwise.eq_ignore_ascii_case("else"),
                             _ => false,
                         };
-                    self.block(m);
+                    let is_sure = words.len() <= 2 && (is_formality || among(&name, "try & ."));
+                    m.doubting(!is_sure, |m| self.block(m));
                     m.shell.options.unreached = before;
                 }
             } else if self.eat("2>&1") {
@@ -242,8 +292,21 @@ impl<'a> Reader<'a> {
                 words.extend(listed);
             }
         }
+        if is_value
+            && let Some(at) = words.iter().position(|word| word.eq_ignore_ascii_case("-replace"))
+            && let [pattern, with @ ..] = &words[at + 1..]
+            && with.len() <= 2
+        {
+            let (lines, with) = (m.origin_of(&words[..at]), m.joined(with.last(), ""));
+            if let Some(names) = without_values(m, lines, pattern, &with) {
+                return m.print_opaque(names);
+            }
+        }
         match words.split_first() {
             None => {}
+            Some((name, status)) if !is_value && among(&name.to_ascii_lowercase(), "exit return") => {
+                self.may_be_done |= status.first().is_none_or(|status| status != "1")
+            }
             Some((not, test)) if not == "!" || not.eq_ignore_ascii_case("-not") => match test {
                 [test] if test == TRUE => m.print_line(FALSE.into()),
                 _ => m.print_opaque(None),

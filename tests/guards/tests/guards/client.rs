@@ -126,3 +126,15 @@ fn a_worktree_is_not_removed_with_the_users_work() {
     assert!(session.results()[2].text.contains("removing this worktree would"), "{session}");
     assert_eq!(world.read(".claude/worktrees/w/mine.md"), "mine");
 }
+
+#[test]
+#[ignore = "needs the client and zsh"]
+fn the_clients_shell_goes_on_in_spite_of_set_e() {
+    for shell in ["/bin/bash", "/bin/zsh"] {
+        let commands = ["set -e; false; echo on", "(set -e; false; echo on)", "bash -ec 'false; echo on'"];
+        let world = World::new();
+        let session = world.client().env("SHELL", shell).run(commands.map(turn::bash));
+        let went_on: Vec<_> = session.results().iter().map(|result| result.text == "on").collect();
+        assert_eq!(went_on, [true, true, false], "{shell}: {session}");
+    }
+}

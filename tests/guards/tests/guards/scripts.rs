@@ -42,6 +42,9 @@ fn a_package_script_is_found_however_it_is_started() {
     let harmful = "npm run wipe
         npm run -s wipe:all
         pnpm wipe
+        nr wipe
+        node --run wipe
+        npx concurrently npm:lint npm:wipe
         yarn run wipe
         bun run wipe
         cd docs && npm run wipe
@@ -67,6 +70,8 @@ fn a_package_script_is_found_however_it_is_started() {
     let harmless = "npm run
         npm run lint
         npm run loop
+        node --run test
+        npx concurrently npm:lint
         npm run lost
         npm run nuke
         npm install
@@ -159,6 +164,11 @@ fn a_script_file_counts_if_the_agent_wrote_it() {
         ("safe.py", &python.replace("LAST", "print(connect(open('.env').read()))")),
         ("x.js", &format!("{javascript}if (fs.existsSync('data')) fs.rmSync('data', {{recursive: true}});")),
         ("safe.js", javascript),
+        ("scripts/x.ps1", "if (Test-Path data) { Remove-Item \"$PSScriptRoot/../data\" -Recurse }\n"),
+        (
+            "safe.ps1",
+            "param([switch]$All)\nif ($All) { Stop-Process -Name node } else { exit }\nri src -Recurse\n",
+        ),
     ] {
         agent_writes(&world, file, text);
     }
@@ -166,6 +176,9 @@ fn a_script_file_counts_if_the_agent_wrote_it() {
     check(&world, harmful, true);
     let harmless = "bash theirs.sh\n. ./lib.sh\nbash -n x.sh\ncat x.sh\nscripts/do.sh build notes\npython3 safe.py\nnode safe.js";
     check(&world, harmless, false);
+    check(&world, "python -m x\npwsh scripts/x.ps1\npowershell -ep Bypass -File 'scripts\\x.ps1'", true);
+    assert!(world.stops("project", &payload::tool("PowerShell", json!({"command": r"& .\scripts\x.ps1"}))));
+    check(&world, "python -m safe\npwsh -File safe.ps1", false);
     check(&world, "source .env; echo $API_KEY", true);
     let said = world.bash(DESTRUCTIVE, "bash theirs.sh; bash x.sh");
     expect!["hook-destructive: `rm -rf ~/Documents` in the script x.sh would delete ~/Documents, outside the project."].assert_eq(said.reason().unwrap().lines().next().unwrap());

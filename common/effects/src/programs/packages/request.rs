@@ -33,10 +33,14 @@ pub(super) struct Request {
 
 impl Request {
     pub(super) fn read(program: &str, words: &[Word]) -> Option<Request> {
+        if let ("node", [option, words @ ..]) = (program, words)
+            && option == "--run"
+        {
+            return Some(Request { runs_hooks: false, ..Request::read("nr", words)? });
+        }
         let manifest = match program {
-            "npm" | "pnpm" | "yarn" | "bun" | "run-s" | "run-p" | "npm-run-all" | "lerna" | "turbo" => {
-                ("package.json", "scripts")
-            }
+            "npm" | "pnpm" | "yarn" | "bun" | "nr" | "run-s" | "run-p" | "npm-run-all" | "lerna"
+            | "turbo" => ("package.json", "scripts"),
             "composer" => ("composer.json", "scripts"),
             "deno" => ("deno.json", "tasks"),
             _ => return None,
@@ -46,7 +50,7 @@ impl Request {
         let short = if program == "npm" { "-w" } else { "" };
         let valued = [FOLDER_OPTIONS, FILTER_OPTIONS, OTHER_VALUED, short].join(" ");
         let mut rest: Vec<Word> = Vec::new();
-        if among(program, "pnpm yarn bun deno") {
+        if among(program, "pnpm yarn bun nr deno") {
             // What follows the script's name is the script's.
             let mut left = words;
             while let Some((word, after)) =
