@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use hookset::git::Git;
+use hookset::git::{Git, blob_id};
 use hookset::{Checkout, Project, TrackedFiles, paths, text};
 use hookset_history::{By, Change, Hold, Kind, Record, Source, State, Store};
 
@@ -263,10 +263,4 @@ fn in_git<'a>(store: &Store, files: impl Iterator<Item = (&'a Path, State)>) -> 
         }
     }
     found
-}
-
-fn blob_id(contents: &[u8]) -> sha1_smol::Digest {
-    let mut hash = sha1_smol::Sha1::from(format!("blob {}\0", contents.len()));
-    hash.update(contents);
-    hash.digest()
 }

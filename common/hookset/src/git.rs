@@ -19,6 +19,13 @@ const HARMLESS: [(&str, &str); 5] = [
     ("color.ui", "false"),
 ];
 
+/// The id that git gives a file with these contents, unless it converts them or the repository uses SHA-256.
+pub fn blob_id(contents: &[u8]) -> sha1_smol::Digest {
+    let mut hash = sha1_smol::Sha1::from(format!("blob {}\0", contents.len()));
+    hash.update(contents);
+    hash.digest()
+}
+
 /// Git, as run in one folder. Only for commands that read.
 #[derive(Clone, Debug)]
 pub struct Git {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::time::Duration;
 
-use hookset::git::Git;
+use hookset::git::{Git, blob_id};
 use hookset::text::among;
 use hookset::{Project, Result, bail, ensure};
 
@@ -156,9 +156,7 @@ pub(super) fn diff(
 /// The mode and the id that git would give these contents. Where it would not, as with converted
 /// line ends, a commit looks like a change, which costs a run.
 pub(super) fn version(mode: &str, contents: &[u8]) -> String {
-    let mut hash = sha1_smol::Sha1::from(format!("blob {}\0", contents.len()));
-    hash.update(contents);
-    format!("{mode} {}", hash.digest())
+    format!("{mode} {}", blob_id(contents))
 }
 
 fn known_version(mode: &str, id: &str) -> String {
