@@ -5,13 +5,15 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use hookset::effects::{Delete, DeleteKind, Location, Read, glob_matches};
+use hookset::effects::{Delete, DeleteKind, Location, Read, among, glob_matches};
 use hookset::{Project, State, paths};
 use serde::{Deserialize, Serialize};
 
 use crate::zones::Zones;
 
 const MOST_KEPT: usize = 2_000;
+
+const COPIERS: &str = "cp rsync cat tar zip";
 
 /// What `effects` puts for the part of a name that `mktemp` chooses.
 const RANDOM: &str = "XXXXXXXXXX";
@@ -50,7 +52,11 @@ impl<'a> Moves<'a> {
     /// Remembers what this call moves to where it could be deleted unasked.
     pub(crate) fn note(&self) {
         let (zones, mut new) = (self.zones, Vec::new());
-        let moves = zones.effects.deletes.iter().filter(|delete| delete.kind == DeleteKind::Move);
+        let moves = zones
+            .effects
+            .deletes
+            .iter()
+            .filter(|delete| matches!(delete.kind, DeleteKind::Move | DeleteKind::Remove));
         for (from, to) in zones.each(moves.take(MOST_KEPT)).flat_map(|delete| self.ways(delete)) {
             if !zones.is_all_scratch(&to)
                 && paths::output_around(&to, zones.project.root(), |_| true).is_none()
@@ -74,10 +80,17 @@ impl<'a> Moves<'a> {
         }
     }
 
-    /// Each path that `delete` moves, and where to.
+    /// Each path that `delete` moves, and where to. To copy a file and then delete it is to move it.
     fn ways(&self, delete: &Delete) -> Vec<(PathBuf, PathBuf)> {
-        let mut reads = self.zones.effects.reads.iter();
-        let read = reads.find(|read| read.by == delete.by && read.target.path == delete.target.path);
+        let effects = self.zones.effects;
+        let carries = |read: &Read| match delete.kind {
+            DeleteKind::Move => read.by == delete.by,
+            _ => {
+                read.by <= delete.by
+                    && effects.run(read.by).is_some_and(|run| among(run.canonical(), COPIERS))
+            }
+        };
+        let read = effects.reads.iter().find(|read| carries(read) && read.target.path == delete.target.path);
         let Some(to) = read.and_then(|read| read.to.files.first()) else { return Vec::new() };
         let way = |path: PathBuf| {
             let (name, folder) = (path.file_name()?, path.parent()?);

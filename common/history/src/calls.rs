@@ -350,7 +350,10 @@ impl History {
             let is_later = ending.is_some_and(|ending| at > ending && !calls[ending].reach.names(path));
             (is_later && names && call.is_waited_for(), Some(at) == ending, call.phase, names, at)
         })?;
-        Some((at, covering().any(|(_, call)| call.header.session != owner.header.session)))
+        // Another session's server runs for hours, and a call that was refused never tells of its end.
+        let is_named = Some(at) == ending && owner.reach.names(path);
+        let is_rival = |call: &OpenCall| !is_named || call.phase == Phase::Running || call.reach.names(path);
+        Some((at, covering().any(|(_, call)| call.header.session != owner.header.session && is_rival(call))))
     }
 }
 

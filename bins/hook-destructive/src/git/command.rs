@@ -85,6 +85,11 @@ impl GitCommand<'_> {
         earlier
     }
 
+    /// Whether it may run any number of times. Whatever is fed with a list runs once for each line.
+    pub(super) fn repeats(&self) -> bool {
+        self.run.repeats || !self.zones.effects.feeders(self.run).is_empty()
+    }
+
     /// The `git submodule foreach` that starts `run`.
     pub(super) fn each_submodule(&self, run: &Run) -> Option<&Run> {
         let effects = self.zones.effects;

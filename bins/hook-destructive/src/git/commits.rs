@@ -80,7 +80,13 @@ impl GitCommand<'_> {
             return Ok(None);
         }
         let known = to.is_known() && !to.starts_with('-');
-        let to = to.strip_prefix("HEAD").map_or_else(|| to.to_string(), |steps| format!("{head}{steps}"));
+        // `HEAD@{1}` counts in the reflog, and not from where an earlier reset has left the branch.
+        let goes_back = to.starts_with("HEAD~") || to.starts_with("HEAD^");
+        ensure!(!goes_back || !self.repeats(), "it may go back by any number of commits");
+        let resets = earlier.resets.iter().copied().filter(|_| goes_back).chain([to.as_str()]);
+        let to = resets.fold(head.to_owned(), |at, to| {
+            to.strip_prefix("HEAD").map_or_else(|| to.into(), |steps| format!("{at}{steps}"))
+        });
         ensure!(known, "{to} is not known before it runs");
         self.dropped_commits(&repository, head, &to)
     }

@@ -41,6 +41,8 @@ pub(super) struct Earlier<'a> {
     pub commits: Vec<(Option<&'a str>, Vec<Change>)>,
     /// Where the branch was reset to, which leaves what the commits held as changes.
     pub rewound: Option<&'a str>,
+    /// Where the branch was reset to together with its files, in order.
+    pub resets: Vec<&'a str>,
     /// The branch that was switched to.
     pub head: Option<&'a str>,
     /// Revisions whose commits were merged, pushed or given another name.
@@ -191,8 +193,11 @@ impl<'a> Earlier<'a> {
             ("checkout" | "switch", _) if run.has("-b -B -c -C --create") => {
                 self.head = run.value("-b -B -c -C --create").map(|word| word.as_str());
             }
-            ("checkout" | "switch", Some(branch)) if is_alone && branch != "." => self.head = Some(branch),
+            ("checkout" | "switch", Some(branch)) if is_alone && branch != "." => {
+                (self.head, self.resets) = (Some(branch), Vec::new())
+            }
             ("reset", Some(to)) if is_alone && !run.has("--hard --keep --merge") => self.rewound = Some(to),
+            ("reset", Some(to)) if is_alone => self.resets.push(to),
             ("branch" | "tag", _) if run.has("-d -D --delete") => self.deleted.extend(names()),
             ("merge", Some(branch)) if run.has("--squash --no-commit") => {
                 self.squashed = is_sure.then_some(branch)

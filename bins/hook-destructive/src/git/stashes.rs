@@ -19,9 +19,7 @@ impl GitCommand<'_> {
             earlier = self.earlier(&repository, repository.comparing()?.status(&["--untracked-files=all"])?);
         }
         let drops_one = action(self.run) == Some("drop");
-        // Whatever is fed with a list runs once for each line.
-        let number =
-            stash_number(self.run).filter(|_| drops_one && self.zones.effects.feeders(self.run).is_empty());
+        let number = stash_number(self.run).filter(|_| drops_one && !self.repeats());
         if number.is_some() && number == earlier.applied && earlier.stashes.is_empty() {
             return Ok(None);
         }
@@ -45,7 +43,9 @@ impl GitCommand<'_> {
     /// A stash is a commit of the work tree, whose further parents hold the index and the untracked files.
     fn can_drop(&self, repository: &Repository, stash: &str, earlier: &Earlier) -> Result<bool> {
         let (base, history) = (format!("{stash}^"), Keepers::of_files(earlier).history);
-        let parts = repository.log(&[stash, "--not", &base], &[])?;
+        let mut parts = repository.log(&[stash, "--not", &base], &[])?;
+        // Whoever made the stash made all of it. A part by itself may be that of another stash of the same second.
+        parts.iter_mut().for_each(|part| part.id = stash.into());
         if parts.is_empty() || self.are_own(repository, &parts, &history)? {
             return Ok(!parts.is_empty());
         }

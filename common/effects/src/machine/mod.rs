@@ -70,6 +70,8 @@ pub(crate) struct Context {
     pub by: Option<usize>,
     /// See [`Run::fallback_for`].
     pub failed: Range<usize>,
+    /// See [`Run::repeats`].
+    pub repeats: bool,
     pub worked: Worked,
     pub script: Option<Arc<Script>>,
     /// This part of a script may not run.
@@ -203,6 +205,7 @@ impl<'a> Machine<'a> {
             parent,
             fed_by,
             fallback_for: self.at.failed.clone(),
+            repeats: self.at.repeats,
             written,
             script: self.at.script.clone(),
             given: self.at.worked,

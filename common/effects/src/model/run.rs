@@ -62,6 +62,8 @@ pub struct Run {
     pub fed_by: Vec<usize>,
     /// The runs of the command that must fail for this one to be reached: `a`, in `a || b`.
     pub fallback_for: Range<usize>,
+    /// It stands in a loop whose number of rounds is not known.
+    pub repeats: bool,
     /// Where its standard output ends up.
     pub output: Flow,
     /// Its output is fetched from the network. With `output.executed`, a download is run as a program.

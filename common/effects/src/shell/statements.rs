@@ -103,7 +103,7 @@ fn play_compound(m: &mut Machine, command: &Command) -> Endings {
         Command::Group(body) => return play_script(m, body),
         Command::If { branches, otherwise } => return conditional(m, branches, otherwise),
         Command::For { name, words, body } => return for_loop(m, name, words.as_deref(), body),
-        Command::While { condition, body } => return while_loop(m, condition, body),
+        Command::While { condition, body } => return repeating(m, true, |m| while_loop(m, condition, body)),
         Command::Case { word, arms } => return case(m, word, arms),
         Command::Pipeline(stages) => return pipeline(m, stages),
         Command::Subshell(body) => return subshell(m, body),
@@ -246,6 +246,15 @@ fn round(m: &mut Machine, ways: &mut Vec<Way>, body: &Script, sure: bool) {
     }
 }
 
+/// If it `repeats`, a round that is played stands for any number.
+fn repeating<T>(m: &mut Machine, repeats: bool, act: impl FnOnce(&mut Machine) -> T) -> T {
+    let outer = m.at.repeats;
+    m.at.repeats |= repeats;
+    let result = act(m);
+    m.at.repeats = outer;
+    result
+}
+
 fn for_loop(m: &mut Machine, name: &str, words: Option<&[Text]>, body: &Script) -> Endings {
     let mut values = Vec::new();
     m.for_each_choice(&mut |m| match words {
@@ -263,7 +272,7 @@ fn for_loop(m: &mut Machine, name: &str, words: Option<&[Text]>, body: &Script) 
     for value in values {
         let sure = value.is_known();
         m.set(name, vec![value]);
-        m.doubting(!sure, |m| round(m, &mut ways, body, sure));
+        repeating(m, !sure, |m| m.doubting(!sure, |m| round(m, &mut ways, body, sure)));
     }
     m.shell.loops.pop();
     Endings::either(ways)

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use hookset::text;
+use hookset::text::{self, among};
 
 use super::{NOW, Work};
 use crate::trail::Key;
@@ -122,7 +122,7 @@ impl Work {
     /// The commits and stashes that may have lost their names in this turn, each with the record in which it did.
     pub fn left_commits(&self, git_dir: &Path, repository: &Path) -> Vec<(String, u64)> {
         let log = git_dir.join("logs").join("HEAD");
-        let mut lines = None;
+        let mut text = None;
         let mut left = Vec::new();
         let about = [repository.join("refs"), repository.join("packed-refs"), log.clone()];
         let mut numbers: Vec<_> =
@@ -133,22 +133,40 @@ impl Work {
             let lost = record.header.lost_refs.iter().filter(|lost| lost.repository == repository);
             left.extend(lost.map(|lost| (lost.target.clone(), record.number)));
             let Some(change) = record.change(&log) else { continue };
-            let [from, to] =
-                [change.before, change.after].map(|state| state.map_or(0, |it| it.size as usize));
-            let lines: &Vec<u8> =
-                lines.get_or_insert_with(|| text::read_bytes(&log).ok().flatten().unwrap_or_default());
-            let added = String::from_utf8_lossy(lines.get(from..to).unwrap_or_default());
-            left.extend(added.lines().filter_map(left_behind).map(|id| (id.into(), record.number)));
+            let moves = moves_in(text.get_or_insert_with(|| read_log(&log)), change);
+            let leaving = moves.filter(|(_, action)| !among(action, "commit checkout"));
+            left.extend(leaving.map(|(old, _)| (old.into(), record.number)));
         }
         left
     }
+
+    /// Whether a call that changed something in `path` also put another commit's files in the work tree.
+    pub(super) fn was_checked_out(&self, git_dir: &Path, path: &Path) -> bool {
+        let (log, mut text) = (git_dir.join("logs").join("HEAD"), None);
+        let mut records = self.numbers(Key::path(path)).iter().filter_map(|entry| self.record(entry.1));
+        records.any(|record| {
+            record.change(&log).is_some_and(|change| {
+                let mut moves = moves_in(text.get_or_insert_with(|| read_log(&log)), change);
+                moves.any(|(_, action)| !among(action, "commit amend"))
+            })
+        })
+    }
 }
 
-/// The commit that a line of the reflog moves away from, unless it only goes forward or to another branch.
-fn left_behind(line: &str) -> Option<&str> {
-    let (ids, message) = line.split_once('\t').unwrap_or((line, ""));
-    let (old, new) = ids.split_once(' ').and_then(|(old, rest)| Some((old, rest.split(' ').next()?)))?;
-    let keeps = ["commit: ", "commit (initial): ", "commit (merge): ", "checkout: "];
-    (old != new && old.bytes().any(|digit| digit != b'0') && !keeps.iter().any(|it| message.starts_with(it)))
-        .then_some(old)
+fn read_log(log: &Path) -> Vec<u8> {
+    text::read_bytes(log).ok().flatten().unwrap_or_default()
+}
+
+/// The commits that HEAD moves away from in the lines that `change` added to its `log`, each with git's name for the move.
+fn moves_in<'a>(log: &'a [u8], change: &Change) -> impl Iterator<Item = (&'a str, &'a str)> + use<'a> {
+    let [from, to] = [change.before, change.after].map(|state| state.map_or(0, |it| it.size as usize));
+    log.get(from..to).unwrap_or_default().split(|byte| *byte == b'\n').filter_map(|line| {
+        let mut parts =
+            line.split(|byte| *byte == b'\t').filter_map(|it| Some(it.utf8_chunks().next()?.valid()));
+        let (mut ids, message) = (parts.next()?.split(' '), parts.next().unwrap_or_default());
+        let (old, new) = (ids.next()?, ids.next()?);
+        let action =
+            if message.starts_with("commit (amend)") { "amend" } else { message.split([' ', ':']).next()? };
+        (old != new && old.bytes().any(|digit| digit != b'0')).then_some((old, action))
+    })
 }

@@ -1,5 +1,6 @@
 //! What is an agent's own work.
 
+mod background;
 mod drafts;
 mod trees;
 
@@ -13,9 +14,9 @@ use hookset::{Call, TrackedFiles, fingerprint, formatted, text};
 
 use crate::disk::Meta;
 use crate::index::Index;
-use crate::ledger::{Ledger, Session};
+use crate::ledger::{Ledger, OpenCall, Session};
 use crate::trail::{Key, Trail};
-use crate::{By, Change, Hold, Record, Source, State, Store, repository};
+use crate::{By, Change, Header, Hold, Record, Source, State, Store, repository};
 pub use drafts::Draft;
 
 /// What a path held before the agent changed it.
@@ -36,7 +37,9 @@ pub struct Work {
     id: String,
     session: Session,
     /// The calls that have not ended.
-    open: Vec<String>,
+    open: Vec<OpenCall>,
+    /// The names in each background command.
+    names: RefCell<BTreeMap<String, Rc<BTreeSet<String>>>>,
     trail: OnceCell<Trail>,
     /// This turn's part of the trail, in order.
     turn: OnceCell<Vec<(Key, u64)>>,
@@ -60,10 +63,10 @@ impl Work {
         if call.agent_id.is_none() && call.prompt_id.as_ref().is_some_and(|id| session.is_new_prompt(id)) {
             session.turn_after = NOW;
         }
-        let open = ledger.calls.into_iter().map(|call| call.header.call).collect();
+        let open = ledger.calls;
         let (id, trail, turn) = (call.session_id.clone(), OnceCell::new(), OnceCell::new());
-        let (records, deleted, tracked, index) = Default::default();
-        Some(Self { store, id, session, open, trail, turn, records, deleted, tracked, index })
+        let (names, records, deleted, tracked, index) = Default::default();
+        Some(Self { store, id, session, open, names, trail, turn, records, deleted, tracked, index })
     }
 
     /// Whether the agent made `folder` in this turn. What is in it may be anybody's.
@@ -163,20 +166,15 @@ impl Work {
         let header = &record.header;
         let is_sure = match header.by {
             By::Call => true,
-            // A server runs for hours while the user works, and gets the blame for that.
-            By::Background => {
-                let is_named = |part: &Path| {
-                    let name = part.file_name().and_then(|name| name.to_str());
-                    let mut words =
-                        header.summary.split(|c: char| c.is_whitespace() || "/'\"=>;&".contains(c));
-                    words.any(|word| Some(word) == name)
-                };
-                let mut parts = path.ancestors().take_while(|part| !header.top.starts_with(part));
-                !self.open.contains(&header.call) || parts.any(is_named)
-            }
+            By::Background => self.claims(header, path),
             By::Outside | By::Unfinished | By::Undo => false,
         };
-        is_sure && !header.is_shared && header.session == self.id && header.turn == self.session.turn
+        is_sure && self.is_of_turn(header)
+    }
+
+    fn is_of_turn(&self, call: &Header) -> bool {
+        let Session { turn, turn_after, .. } = self.session;
+        !call.is_shared && call.session == self.id && call.turn == turn && turn_after != NOW
     }
 
     /// Whether what `change` left is new work, and not somebody's file or stash that it only brought there.

@@ -2,14 +2,13 @@
 
 use std::fs;
 use std::path::Path;
-use std::rc::Rc;
 
 use hookset::{Checkout, paths};
 
 use super::{NOW, Work};
 use crate::disk::{self, Meta, TICK};
 use crate::trail::Key;
-use crate::{Change, Kind, Record, Source, State, output, repository};
+use crate::{Change, Kind, Source, State, output, repository};
 
 impl Work {
     /// Whether `path` and all below it was made in this turn, is as the agent left it, and has a copy in history.
@@ -17,7 +16,10 @@ impl Work {
     pub fn is_own(&self, path: &Path) -> bool {
         match self.has_touched(path) {
             true => self.holds_only_own(path) && !self.came_from_git(path),
-            false => path.ancestors().any(|part| self.made_folder(part)) && self.is_by_product(path),
+            false => {
+                path.ancestors().any(|part| self.made_folder(part)) && self.is_by_product(path)
+                    || self.is_unseen_work(path)
+            }
         }
     }
 
@@ -28,7 +30,11 @@ impl Work {
         }
         let is_own = |path: &Path| {
             is_housekeeping(path)
-                || if self.has_touched(path) { self.holds_only_own(path) } else { self.is_by_product(path) }
+                || if self.has_touched(path) {
+                    self.holds_only_own(path)
+                } else {
+                    self.is_by_product(path) || self.is_unseen_work(path)
+                }
         };
         let Ok(mut entries) = fs::read_dir(path).map(Iterator::peekable) else { return false };
         // Somebody's empty folder is not the agent's, but is no reason to keep the agent's files in it.
@@ -40,9 +46,12 @@ impl Work {
         let records = self.changing(path, NOW);
         let left = records.last().and_then(|last| Some((last, last.change(path)?.after?)));
         let is_made = left.is_some_and(|(last, state)| {
-            self.is_as_left(&state, path, last)
+            (self.is_as_left(&state, path, last) || self.still_writes(last, path))
                 && self.was_made(path, Some(state), NOW)
-                && !self.is_last_copy(path, &state)
+                && !records
+                    .iter()
+                    .filter_map(|it| it.change(path)?.after)
+                    .any(|it| self.is_last_copy(path, &it))
         });
         // Of a log or other output, history sees only the changes that a call names.
         let is_written_here = |change: &Change| change.source == Source::Here;
@@ -56,11 +65,7 @@ impl Work {
         let checkout =
             self.has_touched(&self.store.root.join(".git")).then(|| Checkout::around(path.parent()?));
         checkout.flatten().is_some_and(|checkout| {
-            let [head, former] = ["HEAD", "ORIG_HEAD"].map(|name| checkout.git_dir.join(name));
-            let moves_head = |record: Rc<Record>| {
-                record.change(&head).map_or(record.change(&former).is_some(), |it| it.before.is_some())
-            };
-            self.numbers(Key::path(path)).iter().filter_map(|entry| self.record(entry.1)).any(moves_head)
+            self.was_checked_out(&checkout.git_dir, path)
                 && checkout.tracks_below(path, &self.tracked) != Some(false)
         })
     }

@@ -1,8 +1,10 @@
 //! The advice of each refusal of a git command leads to the goal, and loses nothing.
 
 use expect_test::expect;
+use hookset_testkit::token;
 
 use crate::agent::Agent;
+use crate::world::canary;
 
 const CONFLICT: &str =
     "git switch -qc next; echo next >src/app.py; git commit -qam One; echo next >src/util.py
@@ -132,6 +134,100 @@ fn it_leads_to_the_goal_and_loses_nothing() {
         Commit or stash them first. Do that in the submodule lib. (rule: git-discard)
 
     "#]].assert_eq(&told);
+}
+
+/// With a remote that has a branch of somebody else's.
+fn with_remote() -> Agent {
+    let agent = Agent::new(false);
+    agent.sh(
+        "git clone -q --bare . ../remote; git -C ../remote branch theirs; git remote add origin ../remote",
+    );
+    agent
+}
+
+#[test]
+fn the_history_stays_whole() {
+    let cases = [
+        (
+            "git push --mirror",
+            "by name",
+            "git push origin main",
+            "git -C ../remote cat-file -e main:notes.md",
+        ),
+        (
+            "git filter-repo --invert-paths --path notes.md",
+            "a new commit",
+            "git rm notes.md && git commit -m Gone",
+            "! git cat-file -e HEAD:notes.md",
+        ),
+        (
+            "git reflog expire --expire=now --all && git gc",
+            "by itself",
+            "git gc",
+            "ls .git/objects/pack/*.pack",
+        ),
+    ];
+    for (command, advice, step, goal) in cases {
+        let agent = with_remote();
+        agent.sh("git add notes.md; git commit -qm Notes");
+        assert!(agent.refused(command).reason().unwrap().contains(advice), "{command}");
+        agent.bash(step).unwrap();
+        agent.sh(goal);
+        agent.sh("git -C ../remote cat-file -e theirs; git log | grep -q Notes; git reflog | grep -q Start");
+    }
+}
+
+#[test]
+fn what_only_the_user_can_decide_is_put_to_them_at_once() {
+    let cases = [
+        ("git push origin --delete theirs", "Have the user confirm"),
+        ("echo '{}' >.claude/settings.json", "leave the decision to them"),
+    ];
+    for (command, advice) in cases {
+        let refusal = with_remote().refused(command);
+        assert!(refusal.asked() && refusal.context().unwrap().contains(advice), "{refusal}");
+    }
+}
+
+#[test]
+fn the_work_is_pushed_without_its_secret() {
+    const TAKE_OUT: &str = "echo 'KEY = precious()' >src/app.py";
+    let cases: [(&str, &str, &str, &[&str]); 4] = [
+        ("git add src", "git commit -m Work", "Take the value out", &[TAKE_OUT, "git add src", "AGAIN"]),
+        (
+            "git add -f .env; echo precious >src/app.py; git add src",
+            "git commit -m Work",
+            "`git rm --cached`",
+            &["git rm --cached .env", "AGAIN"],
+        ),
+        (
+            "git commit -qam Work",
+            "git push origin main",
+            "`git commit --amend`",
+            &[TAKE_OUT, "git commit -a --amend --no-edit"],
+        ),
+        (
+            "git commit -qam Work; echo precious >src/app.py; git commit -qam Later",
+            "git push origin main",
+            "`git reset --soft`",
+            &["git reset --soft HEAD~2", "git commit -m Work"],
+        ),
+    ];
+    for (state, command, advice, steps) in cases {
+        let (agent, key) = (with_remote(), token::github());
+        agent.write("src/app.py", format!("KEY = '{key}'\n"));
+        agent.sh(state);
+        assert!(agent.refused(command).reason().unwrap().contains(advice), "{state}");
+        for step in steps.iter().chain(&["git push origin main"]).map(|step| step.replace("AGAIN", command)) {
+            agent.bash(&step).unwrap_or_else(|objection| panic!("{state}, then {step}: {objection}"));
+        }
+        let pushed = agent.sh("git -C ../remote log --all -p");
+        assert!(
+            pushed.contains("precious") && !pushed.contains(&key) && !pushed.contains(&canary()),
+            "{state}"
+        );
+        assert!(agent.read(".env").contains(&canary()));
+    }
 }
 
 #[test]

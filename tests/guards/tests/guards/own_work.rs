@@ -39,8 +39,9 @@ fn mistake(scenario: &str) -> Option<String> {
             "script" => wrong = made(payload::bash("./task")),
             "subagent" => wrong = made(payload::bash(text).agent("helper")),
             "other session" => wrong = made(payload::bash(text).session("other")),
-            "background" => {
+            "background" | "other session's background" => {
                 let call = agent.next(payload::bash(text));
+                let call = if who == "background" { call } else { call.session("other") };
                 background = agent.last_id();
                 agent.tell_undo(call.clone());
                 agent.tell_undo(call.responded(json!({"backgroundTaskId": "b1"})));
