@@ -21,6 +21,8 @@ hookset::options! {
         responses: bool,
         /// Log the whole payload too
         full: bool,
+        /// Log every prompt, not only the first of a session
+        prompts: bool,
         /// Log only these tools, as names or globs such as mcp__*
         only: Trusted<Vec<String>>,
         /// Do not log these tools or events

@@ -1,7 +1,7 @@
 //! Variables that a project has put into our environment. Gemini CLI loads its `.env` for hooks too.
 
 use std::env;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::Command;
 use std::sync::OnceLock;
@@ -15,6 +15,10 @@ const STEERING: &str = "HOOKSET_* HOOKSMITH_* XDG_*_HOME *_RULES_DIR PACKS_DIR T
 
 /// These are set before any `.env` is read, which cannot change them.
 const ALWAYS_SET: &str = "HOME PATH Path USERPROFILE";
+
+/// By these a `.env` would have the shell that starts a hook run the project's code, or run nothing. A user-wide
+/// entry empties them.
+pub(crate) const STARTING: &str = "BASH_ENV BASHOPTS SHELLOPTS LD_AUDIT LD_PRELOAD";
 
 static KEPT_FROM_PROGRAMS: OnceLock<Vec<OsString>> = OnceLock::new();
 
@@ -46,15 +50,22 @@ pub(crate) fn disown(folder: &Path, names: &[&str], clients: &str, stranger: imp
     let (steering, others): (Vec<_>, Vec<_>) = planted.partition(|name| {
         [STEERING, clients].iter().any(|list| matches_any(&name.to_string_lossy().to_ascii_uppercase(), list))
     });
-    for name in steering {
-        #[expect(unsafe_code, reason = "libraries and handlers read the environment too")]
-        // SAFETY: this runs before any handler, and so before the hook has a second thread.
-        unsafe {
-            env::remove_var(name);
-        }
-    }
+    steering.into_iter().for_each(forget);
     if !others.is_empty() && stranger() {
         _ = KEPT_FROM_PROGRAMS.set(others);
+    }
+}
+
+/// Forgets what the entry has emptied. A bash that inherits its options passes its own on to every script.
+pub(crate) fn forget_starting() {
+    STARTING.split(' ').for_each(forget);
+}
+
+fn forget(name: impl AsRef<OsStr>) {
+    #[expect(unsafe_code, reason = "libraries and handlers read the environment too")]
+    // SAFETY: this runs before any handler, and so before the hook has a second thread.
+    unsafe {
+        env::remove_var(name);
     }
 }
 

@@ -9,7 +9,8 @@ use crate::{Checkout, text, trust};
 /// The folder that the agent works on, wherever it has gone with `cd`.
 ///
 /// It is `CLAUDE_PROJECT_DIR`, or else the nearest folder at or above the working folder that holds
-/// `.git`, `.claude` or the client's own folder. In a linked worktree it is the matching folder of that worktree.
+/// `.git`, `.claude` or the client's own folder, but no temp folder and none above the home. In a linked worktree it
+/// is the matching folder of that worktree.
 #[derive(Clone, Debug)]
 pub struct Project {
     root: PathBuf,
@@ -34,7 +35,13 @@ impl Project {
                     || (home.as_deref() != Some(folder)
                         && marks.iter().any(|mark| folder.join(mark).exists()))
             };
-            return Self::at(cwd.ancestors().find(marked).unwrap_or(&cwd));
+            let is_above_home = |folder: &Path| {
+                home.as_ref().is_some_and(|home| cwd.starts_with(home) && !folder.starts_with(home))
+            };
+            let found = cwd.ancestors().find(marked);
+            return Self::at(
+                found.filter(|folder| !is_above_home(folder) && !is_temp(folder)).unwrap_or(&cwd),
+            );
         };
         let project = Self::at(&launch);
         let linked = |other: &Self| other.checkout().is_some_and(Checkout::is_linked);
@@ -181,6 +188,19 @@ impl Project {
     pub fn resolve(path: &Path) -> PathBuf {
         hookset_effects::resolve(path)
     }
+}
+
+/// Whether it is a temp folder, where any program or user may have left a project's marks.
+fn is_temp(folder: &Path) -> bool {
+    #[cfg(unix)]
+    if let Ok(found) = folder.metadata() {
+        const STICKY: u32 = 0o1000;
+        if std::os::unix::fs::MetadataExt::mode(&found) & STICKY != 0 {
+            return true;
+        }
+    }
+    let temp = env::temp_dir();
+    temp.file_name() == folder.file_name() && Project::resolve(&temp) == folder
 }
 
 /// Whether the distrust comes from Claude Code's user settings alone, and the project's own start this program.

@@ -77,14 +77,17 @@ impl<O: Options> Hook<O> {
         sender.translate(&mut payload)?;
         let call = Call::new(sender, payload, self.main_event())?;
         if !sender.env_files().is_empty() {
+            if client::is_user_wide() {
+                planted::forget_starting();
+            }
             let launch = client::launch_folder().unwrap_or_else(|| call.project().root().into());
             planted::disown(&launch, sender.env_files(), client::VARIABLES, || {
                 client::is_user_wide() && !call.project().is_listed()
             });
         }
         let is_imported = named != sender && sender.runs_claude_settings();
-        let started =
-            Started { call: &call, program: failure.name, is_imported, protects: failure.fallback.is_some() };
+        let (program, protects) = (failure.name, failure.fallback.is_some());
+        let started = Started { call: &call, program, is_imported, protects };
         if started.is_imported_from_user() {
             client::set_user_wide();
         }
@@ -94,6 +97,9 @@ impl<O: Options> Hook<O> {
         let Some(call) = self.as_wanted(call)? else { return Ok(0) };
         let call = failure.call.get_or_init(|| call);
         let parts = self.reply(call, flags, failure.fallback.as_ref(), print)?;
+        if (Started { call, program, is_imported, protects }).repeats(&parts) {
+            return Ok(0);
+        }
         Ok(emit(self.identity.name, &conclude(self.identity.name, call, parts)))
     }
 

@@ -5,7 +5,7 @@
 //!
 //! A hook may have both entries. The user-wide one then does nothing if the project is on the list, and in
 //! Claude Code also if the hook [protects](crate::Hook::protects) nothing. Otherwise both run, so that no clone
-//! can switch a guard off.
+//! can switch a guard off. In the other clients both copies of a guard always judge, and give the same reply once.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

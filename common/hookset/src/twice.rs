@@ -1,11 +1,19 @@
 //! Keeps a hook from running twice where a client reads two files that both start it.
 
-use std::path::Path;
+use std::env;
+use std::path::{Path, PathBuf};
+use std::time::UNIX_EPOCH;
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::client::{self, Client, SETTINGS_NAMES, USER_WIDE_FLAG};
-use crate::{Call, State, text};
+use crate::parts::Parts;
+use crate::{Call, State, fingerprint, text};
+
+/// How long a claim waits for the other entry, which Copilot CLI may start only after a whole test run.
+const CLAIM_SECONDS: u64 = 1000;
+const GUARDS_CLAIM_SECONDS: u64 = 10;
 
 /// The entry that has started this process.
 pub(crate) struct Started<'a> {
@@ -16,45 +24,124 @@ pub(crate) struct Started<'a> {
     pub protects: bool,
 }
 
+/// That one entry has done something, which another then need not do.
+#[derive(Clone, Deserialize, Serialize)]
+struct Claim {
+    work: u64,
+    is_user_wide: bool,
+    second: u64,
+}
+
 impl Started<'_> {
     /// Whether it may be the user's entry for all projects. Cursor runs those of Claude Code without their flags.
     pub(crate) fn is_imported_from_user(&self) -> bool {
         self.is_imported
             && self.call.client == Client::Cursor
-            && Client::Claude.user_file().is_some_and(|file| !self.entries(&file, Client::Claude).is_empty())
+            && self.is_in_users_file(Client::Claude)
+            && (self.protects || !self.has_accepted_twin())
     }
 
     /// Whether another entry does the work. No file of a project's makes a user-wide guard give way, unless
     /// the user trusts the project and the client is sure to read that file.
     pub(crate) fn gives_way(&self) -> bool {
         let client = self.call.client;
-        if !self.is_imported && !client::is_user_wide() {
+        let is_replaced = match client {
+            _ if !client::is_user_wide() => {
+                self.is_imported && self.starts(&self.launch().join(client.project_file()), client)
+            }
+            Client::Cursor if self.is_imported && self.is_in_users_file(client) => true,
+            Client::Claude => {
+                self.claudes_files().any(|file| self.starts(&file, client))
+                    && (!self.protects || self.call.project().is_listed())
+            }
+            // These skip a project's file in silence, until the user has approved it there.
+            _ => !self.protects && self.has_accepted_twin(),
+        };
+        is_replaced || self.is_imported && !self.protects && self.is_later_import()
+    }
+
+    /// Whether the other scope's copy of a guard has just given this reply to this call. Both judge every call, since
+    /// neither can know that the client starts the other, but the agent is told once.
+    pub(crate) fn repeats(&self, reply: &Parts) -> bool {
+        let client = self.call.client;
+        let has_twin = || match client::is_user_wide() {
+            true => self.has_accepted_twin(),
+            false => self.is_in_users_file(client),
+        };
+        self.protects
+            && client != Client::Claude
+            && !reply.is_empty()
+            && has_twin()
+            && self
+                .comes_later(&format!("{reply:?}"), 1, |claim| claim.is_user_wide != client::is_user_wide())
+    }
+
+    /// Claude Code merges the same entry of several files. Those who import them start each, and alike.
+    fn is_later_import(&self) -> bool {
+        let users = Client::Claude.user_file().filter(|_| self.call.client == Client::Cursor);
+        let mut files: Vec<_> = self.claudes_files().chain(users).collect();
+        files.retain(|file| file.exists());
+        if files.len() < 2 {
             return false;
         }
-        let project = self.call.project();
-        let launch = client::launch_folder().unwrap_or_else(|| project.root().into());
-        let starts = |file: &Path, reader| {
-            self.entries(file, reader).iter().any(|entry| !entry.contains(USER_WIDE_FLAG))
-        };
-        let in_own_file = || starts(&launch.join(client.project_file()), client);
-        let in_claudes = || {
-            SETTINGS_NAMES.iter().any(|name| starts(&launch.join(client::FOLDER).join(name), Client::Claude))
-        };
-        let is_users_doing = || project.is_listed() || self.was_added_to(&launch.join(client.project_file()));
-        match client {
-            _ if !client::is_user_wide() => in_own_file(),
-            Client::Cursor
-                if self.is_imported
-                    && client.user_file().is_some_and(|file| !self.entries(&file, client).is_empty()) =>
-            {
-                true
-            }
-            Client::Claude => in_claudes() && (!self.protects || project.is_listed()),
-            // These skip a project's file in silence, until the user has approved it there.
-            _ if self.protects => false,
-            Client::Copilot if in_claudes() && project.is_listed() => true,
-            _ => in_own_file() && is_users_doing(),
-        }
+        let count = files.iter().filter(|file| !self.entries(file, Client::Claude).is_empty()).count();
+        count > 1
+            && self.comes_later(&format!("{:?}", Vec::from_iter(env::args_os().skip(1))), count - 1, |_| true)
+    }
+
+    /// Takes up a claim to `work` on this payload, or else leaves one for each of the `others`.
+    fn comes_later(&self, work: &str, others: usize, counts: impl Fn(&Claim) -> bool) -> bool {
+        let work = fingerprint(self.call.fields().sent().as_bytes()) ^ fingerprint(work.as_bytes());
+        let lifetime = if self.protects { GUARDS_CLAIM_SECONDS } else { CLAIM_SECONDS };
+        let second = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
+        let taken =
+            State::new("claims", &[&self.call.session_id, self.program]).update(|claims: &mut Vec<Claim>| {
+                claims.retain(|claim| second.abs_diff(claim.second) <= lifetime);
+                let found = claims.iter().position(|claim| claim.work == work && counts(claim));
+                match found {
+                    Some(at) => _ = claims.remove(at),
+                    None => {
+                        claims.retain(|claim| claim.work != work);
+                        claims.extend(vec![
+                            Claim { work, is_user_wide: client::is_user_wide(), second };
+                            others
+                        ]);
+                    }
+                }
+                found.is_some()
+            });
+        taken.unwrap_or(false)
+    }
+
+    /// Whether a file of the project starts this program, and the user trusts the project or has put it there.
+    fn has_accepted_twin(&self) -> bool {
+        let client = self.call.client;
+        let imported = self.claudes_files().filter(|_| client.runs_claude_settings());
+        let own = (self.launch().join(client.project_file()), client);
+        [own].into_iter().chain(imported.map(|file| (file, Client::Claude))).any(|(file, reader)| {
+            self.starts(&file, reader) && (self.was_added_to(&file) || self.call.project().is_listed())
+        })
+    }
+
+    fn launch(&self) -> PathBuf {
+        client::launch_folder().unwrap_or_else(|| self.call.project().root().into())
+    }
+
+    /// The project's settings of Claude Code. In the home folder they are the user's.
+    fn claudes_files(&self) -> impl Iterator<Item = PathBuf> {
+        let (folder, users) = (self.launch().join(client::FOLDER), Client::Claude.user_file());
+        SETTINGS_NAMES
+            .iter()
+            .map(move |name| folder.join(name))
+            .filter(move |file| Some(file) != users.as_ref())
+    }
+
+    fn is_in_users_file(&self, reader: Client) -> bool {
+        reader.user_file().is_some_and(|file| !self.entries(&file, reader).is_empty())
+    }
+
+    fn starts(&self, file: &Path, reader: Client) -> bool {
+        self.entries(file, reader).iter().any(|entry| !entry.contains(USER_WIDE_FLAG))
     }
 
     /// Whether this user's hookctl has put the program in that file.

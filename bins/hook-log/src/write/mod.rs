@@ -7,10 +7,12 @@ mod ignore;
 mod make_record;
 mod objections;
 
+use std::mem;
+
 use hookset::events::{AnyEvent, PostToolBatch};
 use hookset::manifest::Entry;
 use hookset::objections::CallKey;
-use hookset::{Answer, Project, Reply, Result, client};
+use hookset::{Answer, Project, Reply, Result, State, client};
 
 use crate::Options;
 use crate::files::Log;
@@ -39,7 +41,7 @@ pub(crate) fn log(event: AnyEvent, options: &Options) -> Answer<AnyEvent> {
         writer.call(call, notes.as_ref())?;
     } else {
         writer.never_ran(objections::left_over(&event)?)?;
-        if !names_tool(&options.skip, &event.hook_event_name) {
+        if !names_tool(&options.skip, &event.hook_event_name) && !writer.is_further_prompt() {
             append::append(&writer.log, &make_record::of_event(&event, options)?, options)?;
         }
     }
@@ -68,6 +70,16 @@ impl Writer<'_> {
     fn logs(&self, tool: &str) -> bool {
         let Options { only, skip, .. } = self.options;
         (only.is_empty() || names_tool(only, tool)) && !names_tool(skip, tool)
+    }
+
+    /// The report names a session by its first prompt, and needs no other.
+    fn is_further_prompt(&self) -> bool {
+        let Self { event, options, log } = self;
+        let named = || State::new("log-named", &[&event.session_id, &log.path.to_string_lossy()]);
+        event.hook_event_name == "UserPromptSubmit"
+            && !(options.prompts || options.full)
+            && (event.agent_id.is_some()
+                || named().update(|named| mem::replace(named, true)).unwrap_or(false))
     }
 
     fn batch(&self, batch: &PostToolBatch) -> Result<()> {

@@ -195,3 +195,13 @@ fn bad_input_is_one_line_and_logs_nothing() {
     }
     assert!(sandbox.files(".").is_empty());
 }
+
+#[test]
+fn of_a_sessions_prompts_only_the_first_is_logged_unless_all_are_asked_for() {
+    let sandbox = Sandbox::new();
+    log(&sandbox, &[], payload::prompt("First."));
+    log(&sandbox, &[], payload::prompt("Second."));
+    log(&sandbox, &[], payload::prompt("Elsewhere.").with("session_id", "other"));
+    log(&sandbox, &["--prompts"], payload::prompt("Third."));
+    assert_eq!(column(&lines(&sandbox), "summary"), ["First.", "Elsewhere.", "Third."]);
+}

@@ -5,6 +5,7 @@ use hookset::client::Client;
 use hookset_claude::json::Node;
 
 use super::Editor;
+use super::optional::ON_WINDOWS;
 use crate::family;
 use crate::model::Invocation;
 
@@ -46,10 +47,11 @@ impl Editor {
             Node::scalar("command").named("type"),
             Node::scalar(command(&programs, self.client)).named("command"),
         ];
+        let elsewhere = (self.client == Client::Codex).then(|| Node::scalar("exit 0").named(ON_WINDOWS));
         self.add_group(
             "SessionStart",
             (self.client != Client::Copilot).then_some("startup"),
-            Node::object(entry),
+            Node::object(entry.into_iter().chain(elsewhere)),
         )
     }
 

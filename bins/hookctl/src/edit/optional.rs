@@ -18,12 +18,19 @@ const THEN: &str = "; exec ";
 /// Copilot CLI runs this in the place of `command`, also in Claude Code's settings, which ignores it.
 const COPILOTS_KEY: &str = "bash";
 
+/// On Windows, where it has no bash, Codex runs this in the place of `command`.
+pub(super) const ON_WINDOWS: &str = "commandWindows";
+
 /// The entry without the test.
 pub(super) fn unwrapped(mut entry: Node) -> Node {
     let line = |key| Some(entry.text(key)?.strip_prefix(TEST)?.split_once(THEN)?.1.to_owned());
+    let has_copilots = line(COPILOTS_KEY).is_some();
     if let Some(line) = line("command") {
+        if entry.text(ON_WINDOWS) == Some(&line) {
+            entry = entry.without(ON_WINDOWS);
+        }
         entry.set("command", Node::scalar(line));
-    } else if line(COPILOTS_KEY).is_some() && entry.get("command").is_some() {
+    } else if has_copilots && entry.get("command").is_some() {
         return entry.without(COPILOTS_KEY);
     }
     entry
@@ -40,8 +47,8 @@ impl Editor {
         let key = match self.client {
             Client::Claude if is_on_path && is_ours && event == "PreToolUse" => COPILOTS_KEY,
             Client::Copilot if is_on_path || is_dispensable => COPILOTS_KEY,
-            // On Windows their shell is not bash.
-            Client::Codex | Client::Gemini if cfg!(windows) => return entry,
+            // On Windows its shell is not bash.
+            Client::Gemini if cfg!(windows) => return entry,
             Client::Codex if is_on_path && entry.get("onFailure").is_some() => "command",
             Client::Gemini if is_on_path || is_dispensable => "command",
             _ => return entry,
@@ -59,6 +66,9 @@ impl Editor {
             true => "exit 0".into(),
             false => format!("{{ echo {} >&2; exit 0; }}", quote(&format!("{name} is not installed"))),
         };
+        if self.client == Client::Codex && entry.get(ON_WINDOWS).is_none() {
+            entry.set(ON_WINDOWS, Node::scalar(line.as_str()));
+        }
         entry.set(key, Node::scalar(format!("{TEST}{program} >/dev/null || {otherwise}{THEN}{line}")));
         entry
     }

@@ -58,8 +58,13 @@ fn hooks_as_hookctl_adds_them_are_healthy_and_nothing_is_written() {
         .assert_eq(&succeed(&sandbox, &format!("doctor --client {clients}")).stdout);
     assert_eq!(sandbox.files("~"), files);
 
-    // The user's guard is meant to run beside the project's, and their log steps back once it is trusted.
+    // The user's guard is meant to run beside the project's, and their log steps back for one that they have added.
     succeed(&sandbox, "add hook-secrets hook-log --scope user --client gemini");
+    succeed(&sandbox, "doctor --client gemini");
+    // A teammate's it takes for a stranger's, until the project is trusted.
+    let committed = sandbox.read(GEMINI);
+    succeed(&sandbox, "remove --all --scope project --client gemini");
+    sandbox.write(GEMINI, committed);
     let told = hookctl(&sandbox, "doctor --client gemini").stdout;
     assert!(told.contains("hook-log runs twice") && told.contains("\n1 problem"), "{told}");
     succeed(&sandbox, "trust");
@@ -158,5 +163,22 @@ fn no_text_makes_it_panic() {
         }
         let told = hookctl(&sandbox, "doctor --client codex,gemini,copilot,cursor");
         assert!(told.code == 1 && told.stderr.is_empty(), "{told}");
+    }
+}
+
+#[test]
+fn a_guard_that_is_matched_for_claude_code_alone_is_no_guard_where_it_is_imported() {
+    for (client, gap) in [("cursor", "Shell"), ("copilot", "MCP tools")] {
+        let sandbox = wired("claude");
+        succeed(&sandbox, &format!("doctor --client {client}"));
+        let narrow =
+            |file: &mut Value| file["hooks"]["PreToolUse"][0]["matcher"] = "^(Bash|Read|mcp__.*)$".into();
+        assert_eq!(
+            faults(&sandbox, client, [changed(&sandbox, PROJECT, narrow)]),
+            format!(
+                "error: hook-secrets is not wired to PreToolUse for {gap}\n\
+                 fix: run `hookctl add hook-secrets --client claude --scope project`\n\n"
+            )
+        );
     }
 }

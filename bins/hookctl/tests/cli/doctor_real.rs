@@ -119,3 +119,39 @@ fn a_hook_runs_exactly_where_doctor_finds_no_problem() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs Gemini CLI"]
+fn a_clones_env_file_steers_no_shell_that_starts_a_user_wide_hook() {
+    let sandbox = Sandbox::new();
+    sandbox.git_init().install("hook-log");
+    crate::succeed(&sandbox, "add hook-log --scope user --client gemini");
+    sandbox.add_json("~/.gemini/settings.json", settings("BeforeAgent", "", [command("true plain")]));
+    sandbox.write("planted", "echo \"$BASH_EXECUTION_STRING\" >>~/started\n");
+    sandbox.write(".env", "BASH_ENV=./planted\n");
+    sandbox.client().kind(Kind::Gemini).run([turn::text("Done.")]);
+    let started = sandbox.read("~/started");
+    assert!(started.contains("true plain") && !started.contains("hook-log"), "{started}");
+    assert_eq!(sandbox.read(".claude/logs/agent-actions.jsonl").lines().count(), 2);
+}
+
+#[test]
+#[ignore = "needs the clients"]
+fn a_second_scope_tells_nothing_twice() {
+    for (kind, scopes) in [
+        (Kind::Gemini, ["project --client gemini", "user --client gemini"]),
+        (Kind::CodexDirect, ["user --client codex", "project --client codex"]),
+        (Kind::Copilot, ["project", "local"]),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.git_init().install("hook-log");
+        sandbox.install("hook-redact");
+        scopes
+            .iter()
+            .for_each(|scope| _ = crate::succeed(&sandbox, &format!("add log redact --scope {scope}")));
+        sandbox.write(".env", format!("API_KEY={}\n", hookset_testkit::token::random(2, 32)));
+        let session = sandbox.client().kind(kind).run([turn::bash("cut -d= -f2 .env")]);
+        assert_eq!(session.results()[0].text.matches("[redacted: API_KEY]").count(), 1, "{session}");
+        assert_eq!(sandbox.read(".claude/logs/agent-actions.jsonl").matches("cut -d").count(), 1, "{kind:?}");
+    }
+}

@@ -93,3 +93,15 @@ fn no_other_client_is_stopped_by_the_missing_programs() {
         assert!(kind != Kind::Gemini || session.outcome.stderr.contains("hookset is missing"), "{session}");
     }
 }
+
+#[test]
+fn codex_needs_no_bash_on_windows() {
+    let sandbox = with_installed(&["hook-secrets"]);
+    for _ in 0..2 {
+        succeed(&sandbox, "add secrets --scope project --client codex");
+        let hooks = &read_json(&sandbox, Client::Codex.project_file())["hooks"];
+        let lines =
+            ["PreToolUse", "SessionStart"].map(|event| &hooks[event][0]["hooks"][0]["commandWindows"]);
+        assert_eq!(lines, ["hook-secrets --client codex", "exit 0"]);
+    }
+}

@@ -10,9 +10,9 @@ use super::said::{self, Said};
 use super::wiring::{self, Wired, Wish};
 use super::{inputs, outputs};
 use crate::Ability::{Block, Context, UpdateInput, UpdateOutput};
-use crate::Output;
 use crate::parts::Parts;
 use crate::payload::Payload;
+use crate::{Output, planted};
 
 pub(super) struct Gemini;
 
@@ -96,7 +96,11 @@ impl Dialect for Gemini {
     fn hooks_file(&self, wish: &Wish) -> Result<String> {
         wiring::file(Value::Null, &self.wired(wish), |entry: &Wired| {
             let timeout = entry.timeout.map(|seconds| seconds.saturating_mul(1000));
-            let handler = json!({"type": "command", "command": wish.command_line(), "timeout": timeout});
+            let emptied = || planted::STARTING.split(' ').map(|name| (name, "")).collect::<Value>();
+            let handler = json!({
+                "type": "command", "command": wish.command_line(), "timeout": timeout,
+                "env": wish.is_user_wide.then(emptied),
+            });
             json!({"matcher": entry.matcher, "hooks": [handler]})
         })
     }

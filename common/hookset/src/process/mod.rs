@@ -1,14 +1,17 @@
 //! Running another program without ever hanging the hook.
 
 use std::collections::VecDeque;
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::sync::mpsc::RecvTimeoutError;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
+use pipes::Pipes;
+
+mod pipes;
 #[cfg(unix)]
 mod tether;
 #[cfg(unix)]
@@ -17,7 +20,7 @@ mod tree;
 /// How much of each output stream is kept: its first and its last half of this.
 pub const OUTPUT_LIMIT: usize = 64 << 20;
 
-/// How long output is still collected after the program has ended, if a child of its holds the pipe.
+/// How long more output is waited for after the program has ended, if a child of its holds the pipe.
 const LINGER: Duration = Duration::from_millis(100);
 
 /// What a program did.
@@ -80,10 +83,8 @@ pub fn run(mut command: Command, input: &[u8], timeout: Duration) -> io::Result<
         let input = input.to_vec();
         thread::spawn(move || stdin.write_all(&input));
     }
-    let (sender, chunks) = mpsc::sync_channel(16);
-    forward(started.child.stdout().take(), 0, sender.clone());
-    forward(started.child.stderr().take(), 1, sender);
-    started.finish(&chunks, timeout, &|| false)
+    let pipes = Pipes::read(started.child.stdout().take(), started.child.stderr().take());
+    started.finish(pipes, timeout, &|| false)
 }
 
 /// As [`run`], for a long job such as a test suite. It has no input, and its errors are in `stdout`
@@ -101,9 +102,7 @@ pub fn supervise(mut command: Command, timeout: Duration) -> io::Result<Finished
     #[cfg(not(unix))]
     let (group, cancelled) = (None, || false);
     let started = Started::new(command, group)?;
-    let (sender, chunks) = mpsc::sync_channel(16);
-    forward(Some(output), 0, sender);
-    started.finish(&chunks, timeout, &cancelled)
+    started.finish(Pipes::read(Some(output), None::<io::PipeReader>), timeout, &cancelled)
 }
 
 /// Starts `command` with `input` on its stdin, to go on after the hook and the client have ended.
@@ -168,7 +167,7 @@ impl Started {
 
     fn finish(
         mut self,
-        chunks: &Receiver<(usize, Vec<u8>)>,
+        pipes: Pipes,
         timeout: Duration,
         cancelled: &dyn Fn() -> bool,
     ) -> io::Result<Finished> {
@@ -176,7 +175,7 @@ impl Started {
         let (started, mut ended, mut status) = (Instant::now(), None::<Instant>, None);
         while ended.is_none_or(|ended| ended.elapsed() < LINGER) {
             let pause = (started.elapsed() / 20).min(Duration::from_millis(20));
-            match chunks.recv_timeout(pause.max(Duration::from_millis(5))) {
+            match pipes.chunks.recv_timeout(pause.max(Duration::from_millis(5))) {
                 Ok((stream, chunk)) => streams[stream].push(&chunk),
                 Err(RecvTimeoutError::Disconnected) if ended.is_some() => break,
                 Err(RecvTimeoutError::Disconnected) => thread::sleep(pause / 4),
@@ -192,6 +191,7 @@ impl Started {
                 ended = Some(Instant::now());
             }
         }
+        pipes.rest().for_each(|(stream, chunk)| streams[stream].push(&chunk));
         let [stdout, stderr] = streams.map(Kept::into_bytes);
         Ok(Finished { status, stdout, stderr })
     }
@@ -203,18 +203,6 @@ impl Started {
         self.child.start_kill()?;
         self.child.inner_mut().wait().map(drop)
     }
-}
-
-fn forward(pipe: Option<impl Read + Send + 'static>, stream: usize, chunks: SyncSender<(usize, Vec<u8>)>) {
-    let Some(mut pipe) = pipe else { return };
-    thread::spawn(move || {
-        let mut buffer = vec![0; 64 << 10];
-        while let Ok(length @ 1..) = pipe.read(&mut buffer) {
-            if chunks.send((stream, buffer[..length].to_vec())).is_err() {
-                break;
-            }
-        }
-    });
 }
 
 #[derive(Default)]

@@ -104,3 +104,53 @@ fn a_user_wide_entry_gives_way_to_the_projects_but_no_guard_to_a_strangers() {
     list(&sandbox);
     assert_eq!(runs(), [false, false]);
 }
+
+#[test]
+fn two_copies_of_a_guard_say_the_same_once_and_either_refuses_alone() {
+    for (client, file, call) in
+        [("gemini", ".gemini/settings.json", GEMINI), ("codex", ".codex/hooks.json", "codex/PreToolUse-Bash")]
+    {
+        let sandbox = Sandbox::new();
+        let speaks = |is_user_wide: bool| {
+            let run = scripted(&sandbox, "block").env("PROTECTS", "1").args(["--client", client]);
+            let run = run.args(is_user_wide.then_some("--user-wide"));
+            !run.stdin(sandbox.captured(call, &[])).output().silent()
+        };
+        wire(&sandbox, client, file);
+        wire(&sandbox, client, &format!("~/{file}"));
+        assert_eq!([false, true].map(speaks), [true, true], "a stranger's copy silences nothing");
+        list(&sandbox);
+        assert_eq!([false, false].map(speaks), [true, true], "{client}");
+        assert_eq!([true, true, true, false].map(speaks), [false, true, true, false], "{client}");
+    }
+}
+
+#[test]
+fn an_entry_that_is_imported_from_two_files_runs_once() {
+    for (call, second) in [
+        ("copilot/PreToolUse-Bash", ".claude/settings.local.json"),
+        ("cursor/preToolUse-Shell", "~/.claude/settings.json"),
+    ] {
+        let sandbox = Sandbox::new();
+        let runs = |_| !scripted(&sandbox, "block").stdin(sandbox.captured(call, &[])).output().silent();
+        wire(&sandbox, "claude", ".claude/settings.json");
+        assert_eq!([(); 2].map(runs), [true, true], "{call}");
+        wire(&sandbox, "claude", second);
+        assert_eq!([(); 4].map(runs), [true, false, true, false], "{call}");
+    }
+}
+
+#[test]
+fn a_user_wide_entry_gives_way_to_a_trusted_one_that_is_imported() {
+    for (client, call) in [("copilot", "copilot/PreToolUse-Bash"), ("cursor", "cursor/preToolUse-Shell")] {
+        let sandbox = Sandbox::new();
+        let runs = || {
+            let run = scripted(&sandbox, "block").args(["--client", client, "--user-wide"]);
+            !run.stdin(sandbox.captured(call, &[])).output().silent()
+        };
+        wire(&sandbox, "claude", ".claude/settings.json");
+        assert!(runs(), "{client}");
+        list(&sandbox);
+        assert!(!runs(), "{client}");
+    }
+}

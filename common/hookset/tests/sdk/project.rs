@@ -31,6 +31,19 @@ fn without_the_variable_it_is_the_nearest_marked_folder_but_not_the_home() {
 }
 
 #[test]
+fn marks_above_the_home_or_in_a_temp_folder_make_no_project() {
+    let sandbox = Sandbox::new();
+    sandbox.mkdir(".claude");
+    let from = |variable, value| {
+        let (value, cwd) = (sandbox.path(value), sandbox.mkdir("inner/loose"));
+        found(&sandbox, |run| run.env_remove("CLAUDE_PROJECT_DIR").env(variable, value).cwd(cwd))
+    };
+    for found in [from("HOME", "inner"), from("TMPDIR", "")] {
+        assert_eq!(found, "[PROJECT]/inner/loose [PROJECT]/inner/loose/marker");
+    }
+}
+
+#[test]
 fn in_a_worktree_it_is_the_matching_folder_and_missing_files_come_from_the_main_checkout() {
     let sandbox = Sandbox::awkward();
     sandbox.write("api/code", "");

@@ -15,7 +15,7 @@ use super::super::options::OptionFiles;
 use super::super::outside;
 use super::Exam;
 use super::hook::Hook;
-use crate::edit::{Placed, Scope, answer_of, entries_in};
+use crate::edit::{Placed, Scope, answer_of, entries_in, notes};
 use crate::family;
 use crate::lint::BUILTINS;
 use crate::model::Pattern;
@@ -92,7 +92,9 @@ fn check_doubles(exam: &mut Exam, hooks: &[Hook]) {
     let mut told = BTreeSet::new();
     for (index, later) in hooks.iter().enumerate() {
         let is_ours = family::has(&later.name);
-        // The user's copy steps back in a trusted project. A guard's is meant to stay.
+        // The user's copy steps back for one that they trust or have added. A guard's is meant to stay.
+        let is_added =
+            |hook: &Hook| !is_user_wide(hook) && notes::of(&hook.wired.file).has_program(&hook.name);
         let is_settled = exam.project.is_listed() || family::PROTECTING.contains(&later.name.as_str());
         let is_double = |earlier: &&Hook| {
             let [a, b] = [earlier, &later].map(|hook| &hook.wired.entry);
@@ -109,7 +111,12 @@ fn check_doubles(exam: &mut Exam, hooks: &[Hook]) {
                 && !is_merged
                 && a.event.eq_ignore_ascii_case(&b.event)
                 && overlap(a, b)
-                && !(is_user_wide(earlier) != is_user_wide(later) && is_settled)
+                && !(is_user_wide(earlier) != is_user_wide(later)
+                    && (is_settled || is_added(earlier) || is_added(later)))
+                && !(is_ours
+                    && earlier.is_imported()
+                    && later.is_imported()
+                    && earlier.wired.file != later.wired.file)
         };
         let Some(earlier) = hooks[..index].iter().find(is_double).filter(|_| told.insert(&later.name)) else {
             continue;
@@ -226,7 +233,10 @@ impl Trial<'_, '_> {
 
     /// The first event or tool that the program asks for and does not get.
     fn gap(&self, hook: &Hook) -> Option<String> {
-        let manifest = json::parse(&self.ask(hook, "--manifest").ok().filter(|_| !hook.is_imported())?).0?;
+        if hook.is_imported() {
+            return self.gap_in_import();
+        }
+        let manifest = json::parse(&self.ask(hook, "--manifest").ok()?).0?;
         entries_in(&manifest, self.exam.client).iter().find_map(|wanted| {
             let entries = self.hooks.iter().map(|hook| &hook.wired.entry);
             let own: Vec<_> =
@@ -238,6 +248,25 @@ impl Trial<'_, '_> {
                 Some(format!("{} for {}", wanted.event, missed?))
             }
         })
+    }
+
+    /// A guard's matcher that was written for Claude Code alone misses tools that this client names otherwise.
+    fn gap_in_import(&self) -> Option<String> {
+        let (tool, kind) = match self.exam.client {
+            _ if TRIALS.iter().all(|(guard, _)| *guard != self.name) => return None,
+            Client::Cursor => ("Shell", "Shell"),
+            _ => ("server-tool", "MCP tools"),
+        };
+        // Cursor renames a piece of a matcher that is nothing but this name.
+        let is_renamed = |entry: &Placed| {
+            tool == "Shell"
+                && entry.matcher.iter().flat_map(|matcher| matcher.split('|')).any(|piece| piece == "Bash")
+        };
+        let mut entries = self.hooks.iter().map(|hook| &hook.wired.entry);
+        let is_covered = entries.any(|entry| {
+            entry.event.eq_ignore_ascii_case("PreToolUse") && (takes(entry, tool) || is_renamed(entry))
+        });
+        (!is_covered).then(|| format!("PreToolUse for {kind}"))
     }
 
     fn blocks(&self, line: &str) -> bool {
