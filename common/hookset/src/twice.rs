@@ -47,9 +47,13 @@ impl Started<'_> {
         let client = self.call.client;
         let is_replaced = match client {
             _ if !client::is_user_wide() => {
-                self.is_imported && self.starts(&self.launch().join(client.project_file()), client)
+                self.is_imported && self.names_client(&self.launch().join(client.project_file()))
             }
-            Client::Cursor if self.is_imported && self.is_in_users_file(client) => true,
+            Client::Cursor
+                if self.is_imported && client.user_file().is_some_and(|file| self.names_client(&file)) =>
+            {
+                true
+            }
             Client::Claude => {
                 self.claudes_files().any(|file| self.starts(&file, client))
                     && (!self.protects || self.call.project().is_listed())
@@ -138,6 +142,11 @@ impl Started<'_> {
 
     fn is_in_users_file(&self, reader: Client) -> bool {
         reader.user_file().is_some_and(|file| !self.entries(&file, reader).is_empty())
+    }
+
+    /// Whether the client's own `file` starts this program with `--client`. An entry without may be this very one.
+    fn names_client(&self, file: &Path) -> bool {
+        self.entries(file, self.call.client).iter().any(|entry| entry.contains("--client"))
     }
 
     fn starts(&self, file: &Path, reader: Client) -> bool {

@@ -108,7 +108,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     // First, so that no hook starts with a command that the user has turned down.
     options.save()?;
     Draft::finish(drafts, false)?;
-    if let Target { client: Client::Claude, scope: Scope::Project, path, .. } = &targets[0] {
+    let is_shared = |target: &&Target| (target.client, target.scope) == (Client::Claude, Scope::Project);
+    if let Some(Target { path, .. }) = targets.iter().find(is_shared) {
         let (root, file) = (ui::path(project.root()), ui::path(path));
         ui::aside(ui::warning(&format!(
             "start Claude Code in {root} itself: in a subfolder it does not load {file}"

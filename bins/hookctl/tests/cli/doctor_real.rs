@@ -129,7 +129,8 @@ fn a_clones_env_file_steers_no_shell_that_starts_a_user_wide_hook() {
     sandbox.add_json("~/.gemini/settings.json", settings("BeforeAgent", "", [command("true plain")]));
     sandbox.write("planted", "echo \"$BASH_EXECUTION_STRING\" >>~/started\n");
     sandbox.write(".env", "BASH_ENV=./planted\n");
-    sandbox.client().kind(Kind::Gemini).run([turn::text("Done.")]);
+    // As from a terminal. A first shell takes its socket for a remote login, and reads other files.
+    sandbox.client().kind(Kind::Gemini).env("SHLVL", "1").run([turn::text("Done.")]);
     let started = sandbox.read("~/started");
     assert!(started.contains("true plain") && !started.contains("hook-log"), "{started}");
     assert_eq!(sandbox.read(".claude/logs/agent-actions.jsonl").lines().count(), 2);
@@ -149,9 +150,16 @@ fn a_second_scope_tells_nothing_twice() {
         scopes
             .iter()
             .for_each(|scope| _ = crate::succeed(&sandbox, &format!("add log redact --scope {scope}")));
-        sandbox.write(".env", format!("API_KEY={}\n", hookset_testkit::token::random(2, 32)));
-        let session = sandbox.client().kind(kind).run([turn::bash("cut -d= -f2 .env")]);
-        assert_eq!(session.results()[0].text.matches("[redacted: API_KEY]").count(), 1, "{session}");
-        assert_eq!(sandbox.read(".claude/logs/agent-actions.jsonl").matches("cut -d").count(), 1, "{kind:?}");
+        let line = format!("API_KEY={}\n", hookset_testkit::token::random(2, 32));
+        sandbox.write(".env", &line);
+        sandbox.write("server.out", &line);
+        let session =
+            sandbox.client().kind(kind).run([turn::mcp("read_file", json!({"path": "server.out"}))]);
+        assert_eq!(session.results()[0].text.matches("stands for a secret").count(), 1, "{session}");
+        assert_eq!(
+            sandbox.read(".claude/logs/agent-actions.jsonl").matches("server.out").count(),
+            1,
+            "{kind:?}"
+        );
     }
 }

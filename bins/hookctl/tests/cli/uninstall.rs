@@ -112,3 +112,12 @@ fn history_inside_the_state_folder_stays() {
     succeed(&sandbox, "uninstall --yes");
     assert_eq!(sandbox.files("~"), [copy]);
 }
+
+#[test]
+fn from_the_root_folder_files_are_named_from_the_home() {
+    let sandbox = with_installed(&["hook-log"]);
+    let told = succeed(&sandbox, "init --yes --scope project --client codex --client claude");
+    assert!(told.stderr.contains("start Claude Code in"), "{told}");
+    let outcome = run_in(&sandbox, "/", "uninstall --yes");
+    assert!(outcome.stdout.contains("Removed hook-log from ~"), "{outcome}");
+}

@@ -140,7 +140,9 @@ impl Finding {
 /// A path from the working folder or from `~`, where it lies below one.
 pub fn short_path(path: &Path) -> String {
     static HERE: LazyLock<PathBuf> = LazyLock::new(|| Project::resolve(Path::new(".")));
-    let from_here = path.strip_prefix(&*HERE).ok().filter(|rest| rest.file_name().is_some());
+    // From the root it would read as a relative path.
+    let from_here =
+        path.strip_prefix(&*HERE).ok().filter(|rest| rest.file_name().and(HERE.parent()).is_some());
     let short = from_here.map(PathBuf::from).or_else(|| hookset::paths::from_home(path));
     hookset::text::printable(&short.as_deref().unwrap_or(path).to_string_lossy())
 }

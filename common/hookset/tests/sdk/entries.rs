@@ -72,6 +72,9 @@ fn an_imported_entry_gives_way_to_the_clients_own() {
         sandbox.write(file, json!({"hooks": {"Stop": [{"command": "hook-scripted"}]}}).to_string());
         assert!(runs(&[]), "{client}");
         wire(&sandbox, client, file);
+        sandbox.write(file, sandbox.read(file).replace(&format!(" --client {client}"), ""));
+        assert!(runs(&[]), "{client}: an entry that was written by hand gives way to itself");
+        wire(&sandbox, client, file);
         assert!(!runs(&[]) && runs(&["--client", client]), "{client}");
         assert!(runs(&["--client", client, "--user-wide"]), "{client}");
     }
