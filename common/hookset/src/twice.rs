@@ -95,7 +95,15 @@ impl Started<'_> {
 
     /// Takes up a claim to `work` on this payload, or else leaves one for each of the `others`.
     fn comes_later(&self, work: &str, others: usize, counts: impl Fn(&Claim) -> bool) -> bool {
-        let work = fingerprint(self.call.fields().sent().as_bytes()) ^ fingerprint(work.as_bytes());
+        let field = |name| self.call.raw_field(name).unwrap_or_default();
+        // In Copilot CLI a later hook gets the output as an earlier one has rewritten it.
+        let occasion = match self.protects || field("timestamp").is_empty() {
+            true => fingerprint(self.call.fields().sent().as_bytes()),
+            false => {
+                fingerprint(["timestamp", "hook_event_name", "tool_use_id"].map(field).concat().as_bytes())
+            }
+        };
+        let work = occasion ^ fingerprint(work.as_bytes());
         let lifetime = if self.protects { GUARDS_CLAIM_SECONDS } else { CLAIM_SECONDS };
         let second = UNIX_EPOCH.elapsed().unwrap_or_default().as_secs();
         let taken =
