@@ -96,6 +96,11 @@ fn a_hook_runs_exactly_where_doctor_finds_no_problem() {
     let (gemini, copilot) =
         (settings("BeforeAgent", "", [hook()]), settings("UserPromptSubmit", "", [hook()]));
     let judge = json!({"type": "prompt", "prompt": "Fine?"});
+    let beside = |matcher: &str, settings: &Value| {
+        let mut settings = settings.clone();
+        settings["hooks"]["PostToolUse"] = json!([{"matcher": matcher, "hooks": [command("true")]}]);
+        settings
+    };
     for (kind, file, text, runs) in [
         (Kind::Gemini, ".gemini/settings.json", gemini.clone(), true),
         (
@@ -105,6 +110,8 @@ fn a_hook_runs_exactly_where_doctor_finds_no_problem() {
             false,
         ),
         (Kind::Copilot, crate::PROJECT, copilot.clone(), true),
+        (Kind::Copilot, crate::PROJECT, beside("", &copilot), false),
+        (Kind::Copilot, crate::PROJECT, beside("*", &copilot), true),
         (Kind::Copilot, crate::PROJECT, with(copilot, json!({"disableAllHooks": true})), false),
         (Kind::Copilot, crate::PROJECT, settings("UserPromptSubmit", "", [hook(), judge]), false),
     ] {

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use hookset::client::Client;
+use hookset::text::among;
 use hookset::{Project, Value};
 use hookset_claude::json::{Fix, Flaw, Node};
 
@@ -75,8 +76,8 @@ fn load_folder(exam: &mut Exam, scope: Scope, folder: &Path) {
 
 fn load_settings(exam: &mut Exam, scope: Scope, file: &File) {
     let entries = exam.entries_of(scope, file);
-    let flaws: Vec<_> =
-        entries.iter().filter_map(|wired| entry_flaw(&wired.entry.event, &wired.entry.written)).collect();
+    let flaws = entries.iter().filter_map(|wired| entry_flaw(&wired.entry.event, &wired.entry.written));
+    let flaws: Vec<_> = flaws.chain(empty_matchers(file)).collect();
     // What is right for Claude Code need not be mended for a client that has its own hooks.
     let has_own = exam.entries.iter().any(|wired| wired.scope == Scope::Project);
     if has_own && super::hook::is_claudes(&file.source.path) && !(flaws.is_empty() && file.flaws.is_empty()) {
@@ -85,6 +86,15 @@ fn load_settings(exam: &mut Exam, scope: Scope, file: &File) {
     } else if exam.accepts(file, flaws) {
         exam.entries.extend(entries);
     }
+}
+
+/// Claude Code takes one for all, and many of its settings have one.
+fn empty_matchers(file: &File) -> impl Iterator<Item = Flaw> {
+    const MATCHING: &str = "pretooluse posttooluse permissionrequest precompact notification subagentstart";
+    let events = file.root.get("hooks").into_iter().flat_map(Node::members);
+    let groups = events.filter(|event| among(&event.name().to_lowercase(), MATCHING)).flat_map(Node::items);
+    let is_filled = |matcher: &Node| matcher.as_str() != Some("");
+    groups.filter_map(move |group| unless(group.get("matcher"), is_filled, "a matcher for all", r#""*""#))
 }
 
 fn entry_flaw(event: &str, entry: &Node) -> Option<Flaw> {
