@@ -75,8 +75,23 @@ fn judge_one(scene: &Scene, variable: &Variable) -> Option<Finding> {
 fn is_narrowed(scene: &Scene, variable: &Variable) -> bool {
     let runs = &scene.effects.runs;
     let reader = |at: &usize| (*at + 1..runs.len()).find(|&later| runs[later].fed_by.contains(at));
-    let mut pipeline = std::iter::successors(variable.by, reader).skip(1).map(|at| &runs[at]);
-    pipeline.find(|run| !run.is("sort")).is_some_and(|search| picks_plain_settings(scene, search))
+    let mut pipeline = std::iter::successors(variable.by, reader).map(|at| &runs[at]);
+    let is_plain_wildcard =
+        |run| name_wildcard(run).is_some_and(|name| is_plain(scene, name.trim_matches('*')));
+    pipeline.next().is_some_and(is_plain_wildcard)
+        || pipeline
+            .find(|run| !run.is("sort"))
+            .is_some_and(|search| picks_plain_settings(scene, search) || is_plain_wildcard(search))
+}
+
+/// The `NODE_*` of PowerShell's `Get-ChildItem Env:NODE_*` and `Where-Object Name -like 'NODE_*'`.
+fn name_wildcard(run: &Run) -> Option<&str> {
+    let is = |word: &str, wanted| word.eq_ignore_ascii_case(wanted);
+    match (&*run.program, &run.args[..]) {
+        ("get-childitem" | "get-item", [path]) => Some(path.split_once(':')?.1.trim_start_matches('\\')),
+        ("where-object", [name, like, wildcard]) if is(name, "name") && is(like, "-like") => Some(wildcard),
+        _ => None,
+    }
 }
 
 fn picks_plain_settings(scene: &Scene, search: &Run) -> bool {

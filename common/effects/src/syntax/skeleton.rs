@@ -68,8 +68,8 @@ impl Skeleton {
 
     /// Whether, in zsh, a bracket here is part of a word.
     fn takes_glob_group(&self) -> bool {
-        let mut words =
-            self.text.rsplit([' ', '\n', ';', '&', '|', '(']).take(4).filter(|word| !word.is_empty());
+        let end = &self.text[self.text.floor_char_boundary(self.text.len().saturating_sub(80))..];
+        let mut words = end.rsplit([' ', '\n', ';', '&', '|', '(']).take(4).filter(|word| !word.is_empty());
         let begins_pattern = !self.cases.is_empty() && self.last_word() == "in";
         let begins_loop =
             self.last_word() == "for" || words.nth(1).is_some_and(|word| word == "for" || word == "foreach");

@@ -12,6 +12,7 @@ fn each_limit_is_named() {
         (Limit::Size, "x".repeat(Limit::BYTES + 1)),
         (Limit::Paths, format!("rm {}", "{a,b}".repeat(40))),
         (Limit::Paths, "rm {1..2000000000}".into()),
+        (Limit::Paths, format!("zsh -c 'rm {}'", "(a|b)".repeat(20_000))),
         (Limit::Paths, "rm {1..6000} {1..6000}".into()),
         (Limit::Work, format!("a=xxxxxxxx;{}", "a=\"$a$a\";".repeat(60))),
         (Limit::Work, format!("a=$b;{}", "a=\"$a$a\";".repeat(60))),

@@ -39,6 +39,7 @@ pub(in crate::shell) fn glob(
     else {
         return m.stop(Limit::Paths);
     };
+    m.spend(patterns.len() * pattern.len());
     let dots = m.shell.options.dot_glob;
     m.shell.options.dot_glob |= qualifiers.contains('D');
     let mut found = Vec::new();
