@@ -42,8 +42,7 @@ impl Checkout {
         folder.ancestors().find_map(Self::at)
     }
 
-    /// The work tree whose top is `top`.
-    pub(crate) fn at(top: &Path) -> Option<Self> {
+    fn at(top: &Path) -> Option<Self> {
         let dot_git = top.join(".git");
         if fs::metadata(&dot_git).ok()?.is_dir() {
             // A sandbox leaves an empty one wherever it has forbidden to make one.

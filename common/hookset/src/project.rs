@@ -31,7 +31,7 @@ impl Project {
             let home = env::home_dir().map(|home| Self::resolve(&home));
             let marks = [dialects::FOLDER, dialects::running().project_file()];
             let marked = |folder: &&Path| {
-                Checkout::at(folder).is_some()
+                folder.join(".git").exists()
                     || (home.as_deref() != Some(folder)
                         && marks.iter().any(|mark| folder.join(mark).exists()))
             };

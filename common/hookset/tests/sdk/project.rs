@@ -77,9 +77,15 @@ fn a_path_in_another_work_tree_counts_from_the_root_there() {
 }
 
 #[test]
-fn the_empty_folders_that_a_sandbox_leaves_mark_no_project() {
+fn an_empty_git_folder_is_no_repository() {
     let sandbox = Sandbox::new();
-    sandbox.mkdir("~/work/.git");
+    sandbox.mkdir(".git");
+    assert_eq!(Project::at(sandbox.project()).checkout(), None);
+}
+
+#[test]
+fn the_empty_folder_that_a_sandbox_leaves_for_its_client_marks_no_project() {
+    let sandbox = Sandbox::new();
     sandbox.mkdir("~/work/.codex");
     let loose = sandbox.mkdir("~/work/loose");
     for client in ["claude", "codex"] {

@@ -1,5 +1,6 @@
 //! `hook-secrets` and `hook-destructive`, through their binaries. No command in a case is ever run.
 
+#[cfg(unix)]
 mod advice;
 mod agent;
 mod cases;
@@ -15,6 +16,7 @@ mod git_losses;
 mod known_options;
 mod messages;
 mod options;
+#[cfg(unix)]
 mod own_work;
 mod prompts;
 mod properties;
