@@ -79,7 +79,9 @@ impl GitCommand<'_> {
                 None => self.each_submodule(run).is_none() && earlier.is_run_here(run),
             };
             if is_here || self.inside.is_some() && earlier.is_run_here(run) {
-                earlier.play(run, effects.has_worked(at, self.run));
+                let fails_unheeded =
+                    || run.relies_on_set_e && verb(run) == Some("commit") && repository.may_refuse_commits();
+                earlier.play(run, effects.has_worked(at, self.run) && !fails_unheeded());
             }
         }
         earlier

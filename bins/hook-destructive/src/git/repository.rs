@@ -165,6 +165,17 @@ impl Repository {
         self.git.text(["config", "--bool", "--get", name]).ok().map(|value| value == "true")
     }
 
+    /// Whether a hook or a signature can make a commit fail.
+    pub(super) fn may_refuse_commits(&self) -> bool {
+        let hooks = self.common_dir.join("hooks");
+        // We start git with a hooks folder of our own, so it has to say where each setting comes from.
+        let moved =
+            self.lines(&["config", "--show-origin", "--get-all", "core.hooksPath"]).unwrap_or_default();
+        ["pre-commit", "prepare-commit-msg", "commit-msg"].iter().any(|hook| hooks.join(hook).exists())
+            || moved.iter().any(|line| line.starts_with("file:"))
+            || self.setting("commit.gpgsign") == Some(true)
+    }
+
     /// The submodules that are checked out in `paths`, or with none anywhere.
     pub(super) fn submodules(&self, paths: &[&str]) -> Result<Vec<Self>> {
         if !self.top.join(".gitmodules").exists() {

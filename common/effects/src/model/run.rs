@@ -64,6 +64,8 @@ pub struct Run {
     pub fallback_for: Range<usize>,
     /// It stands in a loop whose number of rounds is not known.
     pub repeats: bool,
+    /// If it fails, only the call's own `set -e` stops what follows. Claude Code's shell does not heed that.
+    pub relies_on_set_e: bool,
     /// Where its standard output ends up.
     pub output: Flow,
     /// Its output is fetched from the network. With `output.executed`, a download is run as a program.

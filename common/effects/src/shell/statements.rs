@@ -59,6 +59,7 @@ pub(super) fn play_statement(m: &mut Machine, statement: &Statement) -> Endings 
         process(m, act);
         return Endings::either(m.here());
     }
+    let first_run = m.effects.runs.len();
     let Endings { passed, mut failed } = testing(m, statement.negated, act);
     if statement.negated {
         return Endings { passed: failed, failed: passed };
@@ -71,6 +72,10 @@ pub(super) fn play_statement(m: &mut Machine, statement: &Statement) -> Endings 
         && (!passed.is_empty() || m.at.script.is_some())
     {
         failed.clear();
+        let last_run = passed.first().and_then(|way| way.worked).filter(|run| *run >= first_run);
+        if let Some(run) = last_run.filter(|_| m.at.level == 1) {
+            m.effects.runs[run].relies_on_set_e = true;
+        }
     }
     Endings { passed, failed }
 }
