@@ -37,7 +37,7 @@ pub(crate) fn write(entries: &[Entry]) -> Result<String> {
     Ok(TEMPLATE.replacen(&format!("{TABLE}[]"), &format!("{TABLE}[{rows}\n]"), 1))
 }
 
-/// The entries of a plugin that [`write`] has made. `name` is the file, for an error.
+/// The entries of a plugin that [`write()`] has made. `name` is the file, for an error.
 pub(crate) fn read(name: &str, text: &str) -> Result<Vec<Entry>> {
     let refuse = |line: usize, cause: &str| {
         Code::SettingsParse.error(format!("{name}:{line}: {cause}; the file was left alone"))
