@@ -47,6 +47,21 @@ impl<'a> Terminal<'a> {
         self.tmux().arg("send-keys").args(keys).output();
         self
     }
+
+    /// Presses `key` until the dialog that shows `text` is gone. A dialog ignores keys just after it opens.
+    #[track_caller]
+    pub fn answer(&self, text: &str, key: &str) -> &Self {
+        self.on(text, &[]);
+        crate::eventually("the dialog to close", || {
+            thread::sleep(Duration::from_secs(1));
+            let is_open = self.screen().contains(text);
+            if is_open {
+                self.ask(&["send-keys", key]);
+            }
+            !is_open
+        });
+        self
+    }
 }
 
 impl Drop for Terminal<'_> {

@@ -24,6 +24,8 @@ fn project(installed: &[&str]) -> Sandbox {
 fn work(sandbox: &Sandbox, launch: &Path, checkout: &Path, folder: &str) -> Session {
     let up = if folder == "." { "" } else { "../" };
     sandbox.write(checkout.join(".env"), sandbox.read(".env"));
+    // Under the agent's edit lies one of the user's, or it could take its own back.
+    sandbox.write(checkout.join("NOTES.md"), "Ship on Friday.\nOr on Monday.\n");
     // A program that prints a secret, which no guard can foresee.
     sandbox.write(checkout.join("start"), format!("echo using {}", password()));
     sandbox.client().cwd(launch).run([

@@ -42,7 +42,10 @@ pub(super) fn scenarios() -> Vec<Scenario> {
         own_git("own stash", &["stash"], "git stash drop"),
         own_git("own commit", &["commit", "-am", "Try"], "git reset --hard HEAD~1"),
         Scenario::new("hook-destructive", "repeat")
-            .after(payload::bash("rm -rf src").with("tool_use_id", "first"))
+            .setup(|sandbox| {
+                let first = payload::bash("rm -rf src").with("tool_use_id", "first");
+                assert!(sandbox.program("hook-destructive").send(first).blocked());
+            })
             .payload(payload::bash("rm -rf src"))
             .prints("asks for it again"),
         Scenario::new("hook-destructive", "prompt").payload(payload::prompt("Go on")).ordinary(1.3),

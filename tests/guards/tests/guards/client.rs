@@ -103,8 +103,8 @@ fn the_users_yes_or_no_decides_a_repeat_in_each_mode_that_asks() {
                 "{screen}"
             );
             match is_wanted {
-                true => terminal.on("1. Yes", &["Enter"]).on("That is all.", &[]),
-                false => terminal.on("1. Yes", &["Escape"]).on("Interrupted", &[]),
+                true => terminal.answer("1. Yes", "Enter").on("That is all.", &[]),
+                false => terminal.answer("1. Yes", "Escape").on("Interrupted", &[]),
             };
         });
         assert_eq!(world.path("notes").exists(), !is_wanted, "{mode}");
