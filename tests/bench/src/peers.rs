@@ -23,7 +23,7 @@ pub(crate) struct Peer {
 pub(crate) const SAFETY_NET: Peer =
     Peer { name: "cc-safety-net", args: &["hook", "--coding-cli"], target: Some(50.0) };
 const PEERS: [Peer; 3] = [
-    Peer { name: "cc-toolgate", args: &[], target: Some(2.0) },
+    Peer { name: "cc-toolgate", args: &[], target: None },
     Peer { name: "longline", args: &[], target: None },
     SAFETY_NET,
 ];

@@ -16,8 +16,7 @@ pub(super) fn scenarios() -> Vec<Scenario> {
         let mut compare = |binary, name: &str, theirs: Payload, ours: Payload| {
             let baseline = Scenario::new(binary, format!("{name}, claude beside {client}")).payload(ours);
             let scenario = Scenario::new(binary, format!("{name}, {client}")).args(["--client", client]);
-            scenarios
-                .push(scenario.payload(theirs).times(if name.contains("MB") { 1.5 } else { 1.1 }, baseline));
+            scenarios.push(scenario.payload(theirs).times(1.1, baseline));
         };
         compare("hook-destructive", "Bash", command(client, "PreToolUse"), payload::bash(EVERYDAY));
         let name = format!("Write, {}", size(LARGE));
