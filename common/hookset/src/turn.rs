@@ -247,6 +247,10 @@ impl Listener<'_> {
         }
         let has_come = |gate: &String| own().any(|run| run.gate == *gate);
         if late {
+            // A gate that has since judged another stop is still there, and its verdict on this one was missed.
+            if board.runs.iter().any(|run| run.at > self.since && !has_come(&run.gate)) {
+                return Some(Outcome::GoesOn);
+            }
             board.gates.retain(has_come);
         }
         let settled = board.gates.iter().all(has_come) && own().all(|run| run.is_over(self.stop));
