@@ -203,8 +203,13 @@ pub(super) fn add(m: &mut Machine, value: &Word, quoted: bool, fields: &mut Fiel
     }
 }
 
-/// Add an array's elements, each as a word of its own.
-pub(super) fn add_each(m: &mut Machine, values: &[Word], quoted: bool, fields: &mut Fields) {
+/// Add an array's elements by `add_one`, each as a word of its own.
+pub(super) fn add_each(
+    m: &mut Machine,
+    values: &[Word],
+    fields: &mut Fields,
+    add_one: impl Fn(&mut Machine, &Word, &mut Fields),
+) {
     for (index, value) in values.iter().enumerate() {
         match index {
             0 => {}
@@ -212,7 +217,7 @@ pub(super) fn add_each(m: &mut Machine, values: &[Word], quoted: bool, fields: &
             _ if fields.whole => add(m, &" ".into(), true, fields),
             _ => fields.end(),
         }
-        add(m, value, quoted, fields);
+        add_one(m, value, fields);
     }
 }
 

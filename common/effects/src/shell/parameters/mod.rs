@@ -92,7 +92,7 @@ pub(super) fn expand_parameter(m: &mut Machine, parameter: &Parameter, quoted: b
     {
         values = vec![m.joined(&values, " ")];
     }
-    add_each(m, &values, quoted, fields);
+    add_each(m, &values, fields, |m, value, fields| add(m, value, quoted, fields));
 }
 
 fn elements(m: &mut Machine, name: &str, index: Option<&Word>) -> Vec<Word> {

@@ -3,7 +3,7 @@
 use super::modifiers::modified;
 use crate::machine::Machine;
 use crate::model::Word;
-use crate::shell::words::{Fields, add, add_live, expand_all};
+use crate::shell::words::{Fields, add, add_each, add_live, expand_all};
 use crate::syntax::Parameter;
 
 /// What a name stands for: all of an array, or what the `index` picks, which counts from 1.
@@ -94,19 +94,13 @@ pub(super) fn add_values(
         };
     }
     let splits = has("=") || (!quoted && m.shell.options.zsh.is_some_and(|zsh| zsh.word_split));
-    for (index, value) in values.iter().enumerate() {
-        match index {
-            0 => {}
-            _ if !m.spend(2 * size_of::<Word>()) => return,
-            _ if fields.whole => add(m, &" ".into(), true, fields),
-            _ => fields.end(),
-        }
+    add_each(m, &values, fields, |m, value, fields| {
         if has("~") && !quoted && !(splits && value.contains(' ')) {
             add_live(m, value, fields);
         } else {
             add(m, value, !splits || (quoted && value.is_empty()), fields);
         }
-    }
+    });
 }
 
 /// `values` after one flag. `None` if that cannot be told.
