@@ -2,6 +2,7 @@
 
 #[cfg(unix)]
 mod advice;
+#[cfg_attr(windows, allow(dead_code, reason = "the tests that run commands need Unix"))]
 mod agent;
 mod cases;
 mod client;
