@@ -1,7 +1,12 @@
 //! Keeps a hook from running twice where a client reads two files that both start it.
+//!
+//! Of two entries, the client's own goes before an imported one, the project's before the user's, and else the first
+//! to start. But a user-wide guard gives way to a project only if the user trusts it, and the client is sure
+//! to read its file.
 
 use std::env;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 use std::time::UNIX_EPOCH;
 
 use serde::{Deserialize, Serialize};
@@ -41,27 +46,28 @@ impl Started<'_> {
             && (self.protects || !self.has_accepted_twin())
     }
 
-    /// Whether another entry does the work. No file of a project's makes a user-wide guard give way, unless
-    /// the user trusts the project and the client is sure to read that file.
+    /// Whether another entry does the work.
     pub(crate) fn gives_way(&self) -> bool {
+        (self.is_imported && self.has_own_twin())
+            || (client::is_user_wide() && self.project_takes_over())
+            || (self.is_imported && !self.protects && self.is_later_import())
+    }
+
+    /// Whether the client's own file of this scope starts this program. An entry without `--client` may be this one.
+    fn has_own_twin(&self) -> bool {
         let client = self.call.client;
-        let is_replaced = match client {
-            _ if !client::is_user_wide() => {
-                self.is_imported && self.names_client(&self.launch().join(client.project_file()))
-            }
-            Client::Cursor
-                if self.is_imported && client.user_file().is_some_and(|file| self.names_client(&file)) =>
-            {
-                true
-            }
+        let file = if client::is_user_wide() { client.user_file() } else { Some(self.own_file()) };
+        file.is_some_and(|file| self.entries(&file, client).any(|entry| entry.contains("--client")))
+    }
+
+    fn project_takes_over(&self) -> bool {
+        match self.call.client {
             Client::Claude => {
-                self.claudes_files().any(|file| self.starts(&file, client))
-                    && (!self.protects || self.call.project().is_listed())
+                self.twins().next().is_some() && (!self.protects || self.call.project().is_listed())
             }
             // These skip a project's file in silence, until the user has approved it there.
             _ => !self.protects && self.has_accepted_twin(),
-        };
-        is_replaced || self.is_imported && !self.protects && self.is_later_import()
+        }
     }
 
     /// Whether the other scope's copy of a guard has just given this reply to this call. Both judge every call, since
@@ -88,7 +94,7 @@ impl Started<'_> {
         if files.len() < 2 {
             return false;
         }
-        let count = files.iter().filter(|file| !self.entries(file, Client::Claude).is_empty()).count();
+        let count = files.iter().filter(|file| self.is_in(file, Client::Claude)).count();
         count > 1
             && self.comes_later(&format!("{:?}", Vec::from_iter(env::args_os().skip(1))), count - 1, |_| true)
     }
@@ -125,14 +131,28 @@ impl Started<'_> {
         taken.unwrap_or(false)
     }
 
-    /// Whether a file of the project starts this program, and the user trusts the project or has put it there.
-    fn has_accepted_twin(&self) -> bool {
+    /// The files of the project from which the client starts this program.
+    fn twins(&self) -> impl Iterator<Item = PathBuf> {
         let client = self.call.client;
-        let imported = self.claudes_files().filter(|_| client.runs_claude_settings());
-        let own = (self.launch().join(client.project_file()), client);
-        [own].into_iter().chain(imported.map(|file| (file, Client::Claude))).any(|(file, reader)| {
-            self.starts(&file, reader) && (self.was_added_to(&file) || self.call.project().is_listed())
+        let own = (client != Client::Claude).then(|| (self.own_file(), client));
+        let claudes =
+            self.claudes_files().filter(move |_| client == Client::Claude || client.runs_claude_settings());
+        let files = own.into_iter().chain(claudes.map(|file| (file, Client::Claude)));
+        files
+            .filter(|(file, owner)| self.entries(file, *owner).any(|entry| !entry.contains(USER_WIDE_FLAG)))
+            .map(|(file, _)| file)
+    }
+
+    /// Whether there is such a file, and the user has put the program there or trusts the project.
+    fn has_accepted_twin(&self) -> bool {
+        self.twins().any(|file| {
+            self.read(State::<Value>::of_hooks_file(&file).path())["programs"][self.program].is_object()
+                || self.call.project().is_listed()
         })
+    }
+
+    fn own_file(&self) -> PathBuf {
+        self.launch().join(self.call.client.project_file())
     }
 
     fn launch(&self) -> PathBuf {
@@ -148,36 +168,20 @@ impl Started<'_> {
             .filter(move |file| Some(file) != users.as_ref())
     }
 
-    fn is_in_users_file(&self, reader: Client) -> bool {
-        reader.user_file().is_some_and(|file| !self.entries(&file, reader).is_empty())
+    fn is_in_users_file(&self, owner: Client) -> bool {
+        owner.user_file().is_some_and(|file| self.is_in(&file, owner))
     }
 
-    /// Whether the client's own `file` starts this program with `--client`. An entry without may be this very one.
-    fn names_client(&self, file: &Path) -> bool {
-        self.entries(file, self.call.client).iter().any(|entry| entry.contains("--client"))
+    fn is_in(&self, file: &Path, owner: Client) -> bool {
+        self.entries(file, owner).next().is_some()
     }
 
-    fn starts(&self, file: &Path, reader: Client) -> bool {
-        self.entries(file, reader).iter().any(|entry| !entry.contains(USER_WIDE_FLAG))
-    }
-
-    /// Whether this user's hookctl has put the program in that file.
-    fn was_added_to(&self, file: &Path) -> bool {
-        let note = text::read(State::<Value>::of_hooks_file(file).path()).ok().flatten();
-        note.and_then(|note| note.parse::<Value>().ok())
-            .is_some_and(|note| note["programs"][self.program].is_object())
-    }
-
-    /// The entries in a file of `reader`'s that start this program on this event, as JSON.
-    fn entries(&self, file: &Path, reader: Client) -> Vec<String> {
-        let text = text::read(file).ok().flatten().filter(|text| text.contains(self.program));
-        let Some(file) = text.and_then(|text| serde_json::from_str::<Value>(&text).ok()) else {
-            return Vec::new();
-        };
-        let events = reader.event_names(&self.call.hook_event_name);
+    /// The entries in a file of `owner`'s that start this program on this event, as JSON.
+    fn entries(&self, file: &Path, owner: Client) -> impl Iterator<Item = String> {
+        let events = owner.event_names(&self.call.hook_event_name);
         // Where two of its events stand for ours, only the one that has come counts.
         let sent = events.iter().find(|event| event.eq_ignore_ascii_case(&self.call.fields().notes.event));
-        let groups = sent.or(events.first()).and_then(|event| file["hooks"][event].as_array());
+        let groups = sent.or(events.first()).and_then(|event| self.read(file)["hooks"][event].as_array());
         let handlers = groups.into_iter().flatten().flat_map(|group| match group["hooks"].as_array() {
             Some(handlers) => handlers.as_slice(),
             None => std::slice::from_ref(group),
@@ -188,6 +192,19 @@ impl Started<'_> {
                 line.unwrap_or_default().split(|c: char| c.is_whitespace() || "/\\\"';".contains(c));
             words.any(|word| word.strip_suffix(".exe").unwrap_or(word) == self.program)
         };
-        handlers.filter(is_ours).map(Value::to_string).collect()
+        handlers.filter(is_ours).map(Value::to_string)
+    }
+
+    /// A JSON file, or null if it does not name this program. A process serves one call, and reads each file once.
+    fn read(&self, file: &Path) -> &'static Value {
+        static READ: Mutex<Vec<(PathBuf, &Value)>> = Mutex::new(Vec::new());
+        let mut read = READ.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, json)) = read.iter().find(|(known, _)| known == file) {
+            return json;
+        }
+        let text = text::read(file).ok().flatten().filter(|text| text.contains(self.program));
+        let json = Box::leak(Box::new(text.and_then(|text| text.parse().ok()).unwrap_or_default()));
+        read.push((file.into(), json));
+        json
     }
 }
