@@ -79,7 +79,7 @@ fn on_event(rule: &Rule) -> Option<String> {
     let event = rule.event;
     let cause = match rule.action {
         _ if !entries::can_be_registered(event) => {
-            "is never wired, because a hook there replaces the client's own worktrees"
+            "is never registered, because a hook there replaces the client's own worktrees"
         }
         Action::Deny if rule.judged_prompt().is_some() && prompt::entry(rule).is_none() => {
             "is not an event on which the client lets a model judge"
@@ -217,12 +217,12 @@ pub(crate) fn missing_entries(rules: &RuleSet, locator: Locator, settings: &Sett
         let present: Vec<&SettingsEntry> =
             commands.iter().copied().filter(|entry| entry.event.name == event).collect();
         if !in_sight {
-            let cause = format!("{event} is not wired in any settings file");
+            let cause = format!("{event} is not registered in any settings file");
             problems.extend(noted.insert(event).then(|| problem(cause).note()));
         } else if present.is_empty() {
-            problems.push(problem(format!("{event} is not wired")));
+            problems.push(problem(format!("{event} is not registered")));
         } else if let Some(matchers) = narrower(&present, rule, event) {
-            problems.push(problem(format!("{event} is wired only for `{matchers}`")));
+            problems.push(problem(format!("{event} is registered only for `{matchers}`")));
         }
     }
     let stale = settings.prompts().filter(|ours| !prompts.contains(&ours.command()));

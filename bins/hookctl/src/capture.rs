@@ -1,4 +1,4 @@
-//! The hook that `record` wires, and the files that it leaves.
+//! The hook that `record` adds, and the files that it leaves.
 
 use std::ffi::OsString;
 use std::fs;

@@ -24,7 +24,7 @@ const EXAMPLES: &str = "\
 Examples:
   hookctl init                        Choose hooks for this project
   hookctl init --client codex         The same for another agent
-  hookctl add hook-secrets ./my-hook  Wire two programs
+  hookctl add hook-secrets ./my-hook  Add two programs
   hookctl doctor                      Check that everything works
   hookctl explain PreToolUse Bash     See which hooks a Bash call starts";
 
@@ -39,7 +39,7 @@ Examples:
 enum Cli {
     /// Choose hooks and a scope, see the change, and write it
     Init(init::Args),
-    /// Wire programs into a settings file, or update their entries
+    /// Add programs to a settings file, or update their entries
     Add(add::Args),
     /// Take programs out of a settings file
     Remove(remove::Args),

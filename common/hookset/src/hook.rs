@@ -133,8 +133,8 @@ impl<O: Options> Hook<O> {
         self
     }
 
-    /// Names the events that the manifest wires the last handler to: some for an [`AnyEvent`]
-    /// handler, or none for a handler that users wire by hand.
+    /// Names the events that the manifest registers the last handler for: some for an [`AnyEvent`]
+    /// handler, or none for a handler that users add by hand.
     pub fn events(mut self, events: &[&'static str]) -> Self {
         *self.last_entries() = events.iter().map(|event| Entry::new(event)).collect();
         self

@@ -35,7 +35,7 @@ pub struct Description {
     pub about: String,
     /// Whether it [protects](crate::Hook::protects), and so fails closed.
     pub protects: bool,
-    /// Whether it has a handler for events that its manifest does not list, which users wire by hand.
+    /// Whether it has a handler for events that its manifest does not list, which users add by hand.
     pub takes_other_events: bool,
     /// A payload to try. A guard must block it.
     pub example: Value,

@@ -36,7 +36,7 @@ use crate::{Answer, Call, Hook, Reply, State, fingerprint};
 /// A wait for the gates that ends just before the client's default timeout would end the announcer.
 pub const PATIENCE: Duration = Duration::from_secs(590);
 
-/// How long after an announcer a gate may start. One that has not by then is no longer wired.
+/// How long after an announcer a gate may start. One that has not by then is no longer registered.
 const LATE_START: Duration = Duration::from_secs(5);
 
 /// How long before an announcer's start a verdict may have been given, and still be for its stop.
@@ -62,7 +62,7 @@ pub enum Outcome {
 struct Board {
     gates: BTreeSet<String>,
     runs: Vec<Run>,
-    /// From then on, a gate that is wired to `Stop` alone is known too.
+    /// From then on, a gate that is registered for `Stop` alone is known too.
     has_had_stop: bool,
 }
 
@@ -88,7 +88,7 @@ struct Turn {
 
 impl<O: Options> Hook<O> {
     /// Adds a `Stop` handler whose verdict [announcers](crate::turn) wait for. The manifest also
-    /// wires `SessionStart`, where the gate registers.
+    /// lists `SessionStart`, where the gate registers.
     pub fn gate(self, handler: impl Fn(Stop, &O) -> Answer<Stop> + 'static) -> Self {
         let name = self.identity.name;
         let respond = move |event: AnyEvent, options: &O| {

@@ -232,6 +232,14 @@ impl Sandbox {
         Run::new(self, program.as_ref())
     }
 
+    /// Runs a script in the project, with no hook around it, and returns its output. Each command must succeed.
+    #[track_caller]
+    pub fn sh(&self, script: &str) -> String {
+        let outcome = self.program("sh").args(["-ec", script]).output();
+        assert_eq!(outcome.code, 0, "{script}: {outcome}");
+        outcome.stdout
+    }
+
     /// Replaces the scratch paths in `text` by `[PROJECT]`, `[HOME]`, `[TMP]` and `[ROOT]`.
     pub fn normalize(&self, text: &str) -> String {
         self.placeholders().apply(text)

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::{Sandbox, binary, workspace_root};
 
-/// The binaries that `settings.json.example` wires, in its order.
+/// The binaries that `settings.json.example` registers, in its order.
 pub const EXAMPLE_HOOKS: [&str; 9] = [
     "hook-secrets",
     "hook-destructive",
@@ -70,7 +70,7 @@ impl Sandbox {
 
     /// [Installs](Sandbox::install) a binary and adds its manifest to the project's settings.
     /// Configure it with [`Sandbox::options`].
-    pub fn wire(&self, name: &str) -> &Self {
+    pub fn register(&self, name: &str) -> &Self {
         self.install(name);
         self.settings(Layer::Project, self.manifest(name))
     }

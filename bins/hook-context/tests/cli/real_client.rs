@@ -6,7 +6,7 @@ fn the_model_gets_all_of_a_full_context_also_after_compaction() {
     let sandbox = Sandbox::awkward();
     sandbox.write("NOTES.md", "Crabs: 🦀🦀🦀".repeat(3000));
     sandbox.write(".claude/context/current.md", "The last words.");
-    sandbox.wire("hook-context").git_init().commit("Lay the keel");
+    sandbox.register("hook-context").git_init().commit("Lay the keel");
 
     let first = sandbox.client().run([]);
     assert!(first.sent("Lay the keel") && first.sent("The last words."), "{first}");

@@ -10,7 +10,7 @@ fn refusals(session: &Session) -> Vec<bool> {
 #[ignore = "needs the client"]
 fn the_model_must_read_first_and_again_after_compaction() {
     let sandbox = project();
-    sandbox.wire("hook-deps");
+    sandbox.register("hook-deps");
     let session = sandbox.client().run([
         turn::edit("billing/tax.py", "1", "2"),
         turn::bash("sed -i s/1/2/ billing/tax.py"),
@@ -30,7 +30,7 @@ fn the_model_must_read_first_and_again_after_compaction() {
 #[ignore = "needs the client"]
 fn context_mode_lets_the_edit_pass_and_sends_the_text() {
     let sandbox = project();
-    sandbox.wire("hook-deps").options(json!({"deps": {"mode": "context"}}));
+    sandbox.register("hook-deps").options(json!({"deps": {"mode": "context"}}));
     let session = sandbox.client().run([turn::edit("billing/tax.py", "1", "2")]);
     assert!(session.sent("Amounts are in cents."), "{session}");
     assert_eq!(sandbox.read("billing/tax.py"), "RATE = 2\n");
@@ -40,7 +40,7 @@ fn context_mode_lets_the_edit_pass_and_sends_the_text() {
 #[ignore = "needs the client"]
 fn a_subagents_compaction_forgets_its_own_reads_only() {
     let sandbox = project();
-    sandbox.wire("hook-deps");
+    sandbox.register("hook-deps");
     let flood = || turn::bash("seq 5500");
     let subagent = [
         turn::read("docs/ledger.md"),

@@ -11,7 +11,7 @@ fn two_edits_in_a_row_both_land_and_are_formatted() {
     }
     sandbox.write("Cargo.toml", "");
     sandbox.write("a.py", "x = 1\n");
-    sandbox.wire("hook-format");
+    sandbox.register("hook-format");
 
     let session = sandbox.client().run([
         turn::read("a.py"),
@@ -43,7 +43,7 @@ fn formatting_brings_no_secret_before_the_model() {
     let filler = "# Filler\n".repeat(100);
     sandbox.write("a.py", format!("{filler}key='{}'\n{filler}x = 1\n", token::github()));
     let edits = [turn::edit("a.py", "x = 1", "x=2"), turn::bash("true")];
-    let session = sandbox.wire("hook-format").client().run(edits);
+    let session = sandbox.register("hook-format").client().run(edits);
     assert!(!session.sent(&token::github()) && sandbox.read("a.py").ends_with("x=2\n"), "{session}");
 }
 
@@ -68,7 +68,8 @@ fn only_what_was_formatted_is_formatted_again_by_any_route() {
     let edits = ["edit.py", "crlf.py", "large.py"].map(|name| turn::edit(name, "x = 1", "x=2"));
     let writes = ["write.py", "tidy_write.py"].map(|name| turn::write(name, "x=2\n"));
     let shell = turn::bash("sed -i.bak 's/x = 1/x=2/' shell.py tidy_shell.py");
-    let session = sandbox.wire("hook-format").client().run(edits.into_iter().chain(writes).chain([shell]));
+    let session =
+        sandbox.register("hook-format").client().run(edits.into_iter().chain(writes).chain([shell]));
     assert!(session.results().iter().all(|result| !result.is_error), "{session}");
     for (name, _, after) in cases {
         assert!(sandbox.read(name) == after, "{name}");

@@ -10,7 +10,7 @@ fn every_call_of_a_headless_run_has_one_line() {
     sandbox.write("ruled.txt", "");
     sandbox.hook("PreToolUse", "Write", json!({"type": "command", "command": "echo Not here. >&2; exit 2"}));
     sandbox.settings(Layer::User, json!({"permissions": {"deny": ["Read(./ruled.txt)", "Bash(rm *)"]}}));
-    sandbox.wire("hook-log").git_init().commit("Start");
+    sandbox.register("hook-log").git_init().commit("Start");
 
     let session = sandbox.client().run([
         turn::read("a.txt").and(turn::read("ruled.txt")).and(turn::bash("sleep 0.1; exit 3")),
@@ -37,7 +37,7 @@ fn every_call_of_a_headless_run_has_one_line() {
 fn no_call_that_ran_is_taken_for_denied() {
     let sandbox = Sandbox::new();
     sandbox.mkdir("src");
-    let session = sandbox.wire("hook-log").client().mcp().run([
+    let session = sandbox.register("hook-log").client().mcp().run([
         turn::call("ToolSearch", json!({"query": "select:Monitor"})),
         turn::call("Monitor", json!({"description": "Watch", "command": "true", "timeout_ms": 5000})),
         turn::background_bash("true").and(turn::mcp("echo", json!({"text": "hello"}))),

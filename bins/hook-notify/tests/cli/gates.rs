@@ -113,7 +113,7 @@ fn a_stop_rule_is_a_gate_even_if_it_was_written_during_the_session() {
 #[ignore = "needs the client"]
 fn in_the_client_only_the_last_stop_is_announced() {
     let sandbox = gated();
-    sandbox.wire(GATE).wire(HOOK);
+    sandbox.register(GATE).register(HOOK);
     let session = sandbox.client().run([
         turn::write("red", ""),
         turn::text("Done."),

@@ -8,7 +8,7 @@ const HIDDEN: &str = "[redacted: API_KEY]";
 
 fn wired() -> Sandbox {
     let sandbox = planted();
-    sandbox.wire(HOOK);
+    sandbox.register(HOOK);
     sandbox.script("show.sh", ". ./.env; echo \"key is $API_KEY\"; exit \"${1:-0}\"");
     sandbox
 }

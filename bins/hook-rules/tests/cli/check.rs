@@ -25,7 +25,7 @@ fn every_kind_of_fault_has_its_file_and_line() {
         "name: asks\non: Stop\nmatch: runs =~ x\nask: Sure?",
         "name: worktree\non: WorktreeCreate\nprompt: x\ncontext: true",
         "name: huge\non: Stop\nmatch: cwd =~ (a{9999}){9999}\ndeny: No.",
-        "name: unwired\non: SessionEnd\nprompt: x\ncontext: true",
+        "name: unregistered\non: SessionEnd\nprompt: x\ncontext: true",
         GOOD,
         GOOD,
         "{name: idle, enabled: false}",
@@ -58,9 +58,9 @@ fn every_kind_of_fault_has_its_file_and_line() {
         hooksmith.yaml:42: rule `inline`: bash cannot read its script: line 2: syntax error: unexpected end of file
         hooksmith.yaml:45: rule `asks`: Stop cannot ask, so the message is only shown to you
         hooksmith.yaml:46: rule `asks`: Stop has no field `runs`
-        hooksmith.yaml:49: rule `worktree`: WorktreeCreate is never wired, because a hook there replaces the client's own worktrees
+        hooksmith.yaml:49: rule `worktree`: WorktreeCreate is never registered, because a hook there replaces the client's own worktrees
         hooksmith.yaml:54: rule `huge`: the pattern is larger than the limit of 10 MiB once its counts are spelt out
-        hooksmith.yaml:57: rule `unwired`: SessionEnd is not wired; run `hookctl add hook-rules`
+        hooksmith.yaml:57: rule `unregistered`: SessionEnd is not registered; run `hookctl add hook-rules`
         hooksmith.yaml:68: note: rule `idle`: this switches off no rule, since none has its name
         rules/astray.yaml:1: note: this file is not read: rules go in hooksmith.yaml, hooks/ or one folder below that
         10 rules in 4 files, on PreToolUse, SessionEnd, Stop, WorktreeCreate; 22 problems.
@@ -98,18 +98,18 @@ fn a_file_that_breaks_in_mid_session_is_reported_once() {
 }
 
 #[test]
-fn a_new_rule_on_an_unwired_event_is_reported_at_the_next_prompt() {
+fn a_new_rule_on_an_unregistered_event_is_reported_at_the_next_prompt() {
     let sandbox = with(&[GOOD]);
-    sandbox.wire("hook-rules");
+    sandbox.register("hook-rules");
     sandbox.write(PROJECT, yaml(&["{name: new, on: SessionEnd, prompt: x, context: true}"]));
-    let unwired = "hooksmith.yaml:2: rule `new`: SessionEnd is not wired";
-    says(send(&sandbox, payload::prompt("Hello")).message(), unwired);
+    let unregistered = "hooksmith.yaml:2: rule `new`: SessionEnd is not registered";
+    says(send(&sandbox, payload::prompt("Hello")).message(), unregistered);
     assert!(send(&sandbox, payload::prompt("Hello")).silent());
-    says(send(&sandbox, payload::session_start("startup")).message(), unwired);
+    says(send(&sandbox, payload::session_start("startup")).message(), unregistered);
 }
 
 #[test]
-fn wiring_is_compared_with_the_rules() {
+fn the_entries_are_compared_with_the_rules() {
     let judged = |text: &str| yaml(&[GOOD, &format!("name: judge\non: Stop\nprompt: {text}\ndeny: true")]);
     let sandbox = Sandbox::new();
     let mut all = cli(&sandbox, &["check"]).snapshot();
@@ -118,7 +118,7 @@ fn wiring_is_compared_with_the_rules() {
     sandbox.hook("PreToolUse", "Edit", json!({"type": "command", "command": "/bin/hook-rules"}));
     all += &cli(&sandbox, &["check"]).snapshot();
     sandbox.write(PROJECT, judged("Refuse untested work."));
-    sandbox.wire("hook-rules");
+    sandbox.register("hook-rules");
     all += &cli(&sandbox, &["check"]).snapshot();
     assert!(send(&sandbox, payload::session_start("startup")).silent());
     sandbox.write(PROJECT, judged("Refuse sloppy work."));
@@ -129,11 +129,11 @@ fn wiring_is_compared_with_the_rules() {
         No rule files. Write [PROJECT]/.hooksmith/hooksmith.yaml, or run `hook-rules pack install starter`.
         exit 0
         --- stdout
-        [PROJECT]/.hooksmith/hooksmith.yaml:3: note: rule `good`: PreToolUse is not wired in any settings file; run `hookctl add hook-rules`
+        [PROJECT]/.hooksmith/hooksmith.yaml:3: note: rule `good`: PreToolUse is not registered in any settings file; run `hookctl add hook-rules`
         1 rule in 1 file, on PreToolUse; 0 problems.
         exit 1
         --- stdout
-        [PROJECT]/.hooksmith/hooksmith.yaml:3: rule `good`: PreToolUse is wired only for `Edit`; run `hookctl add hook-rules`
+        [PROJECT]/.hooksmith/hooksmith.yaml:3: rule `good`: PreToolUse is registered only for `Edit`; run `hookctl add hook-rules`
         1 rule in 1 file, on PreToolUse; 1 problem.
         exit 0
         --- stdout
@@ -144,7 +144,7 @@ fn wiring_is_compared_with_the_rules() {
 }
 
 #[test]
-fn an_enabled_plugin_wires_the_events_of_its_hooks_file() {
+fn an_enabled_plugin_registers_the_events_of_its_hooks_file() {
     let hooks: Value =
         serde_json::from_str(&Sandbox::new().read(workspace_root().join("plugin/hooks/hooks.json"))).unwrap();
     let rule = |event: &hookset::client::EventFacts| {
@@ -158,8 +158,9 @@ fn an_enabled_plugin_wires_the_events_of_its_hooks_file() {
     sandbox.write("~/.claude/plugins/installed_plugins.json", installed.to_string());
     let report = cli(&sandbox, &["check"]).stdout;
     for event in hookset::client::EVENTS {
-        let reported =
-            ["not", "never"].iter().any(|word| report.contains(&format!(": {} is {word} wired", event.name)));
+        let reported = ["not", "never"]
+            .iter()
+            .any(|word| report.contains(&format!(": {} is {word} registered", event.name)));
         assert_eq!(hooks["hooks"].get(event.name).is_none(), reported, "{}: {report}", event.name);
     }
 }

@@ -17,7 +17,7 @@ fn rules_deny_ask_and_inform() {
         "{name: after, on: PostToolUse, match: command =~ done, deny: That was wrong.}",
         "{name: more, on: Stop, match: cwd =~ ., deny: Go on working.}",
     ]);
-    sandbox.wire("hook-rules");
+    sandbox.register("hook-rules");
     let work = ["touch denied", "touch asked", "touch done"]
         .map(turn::bash)
         .into_iter()
@@ -45,7 +45,7 @@ fn rules_deny_ask_and_inform() {
 #[ignore = "needs the client"]
 fn a_model_judges_and_the_turn_goes_on() {
     let sandbox = with(&["{name: judge, on: PreToolUse Bash, prompt: Refuse what is unwise., deny: true}"]);
-    sandbox.wire("hook-rules");
+    sandbox.register("hook-rules");
     let client = sandbox.client().refuse("touch second", "It is unwise.");
     let session = client.run(["touch first", "touch second", "touch third"].map(turn::bash));
     assert_eq!(
@@ -63,7 +63,7 @@ fn context_reaches_the_model_after_compaction() {
         "{name: early, on: PostCompact, prompt: Remember the plan., context: true}",
         "{name: late, on: PostCompact manual, prompt: You were asked to., context: true}",
     ]);
-    sandbox.wire("hook-rules");
+    sandbox.register("hook-rules");
     let first = sandbox.client().run([turn::bash("echo one")]);
     assert!(!first.sent("Remember the plan."));
     let _ = sandbox.client().resume(&first).prompt("/compact").run([turn::text("The summary.")]);
@@ -73,7 +73,7 @@ fn context_reaches_the_model_after_compaction() {
 
 #[test]
 #[ignore = "needs the client"]
-fn the_plugin_wires_the_rules_and_its_skill_works() {
+fn the_plugin_registers_the_rules_and_its_skill_works() {
     let sandbox = Sandbox::awkward();
     sandbox.install("hook-rules");
     let plugin = workspace_root().join("plugin");
@@ -108,7 +108,7 @@ fn the_plugin_installs_from_the_marketplace() {
     let session =
         sandbox.client().run([turn::bash(&format!("cd '{}' && {install}", workspace_root().display()))]);
     assert!(!session.results()[0].is_error, "{session}");
-    assert!(!crate::cli(&sandbox, &["check"]).stdout.contains("wired"));
+    assert!(!crate::cli(&sandbox, &["check"]).stdout.contains("registered"));
     let session = sandbox.client().run([turn::bash("touch a")]);
     assert!(session.sent("Not that."), "{session}");
 }

@@ -40,7 +40,7 @@ fn a_pack_is_shown_installed_updated_and_removed() {
           $ scripts/guard.sh
           | echo one # \u{1b}[2J
         Installed `guards` at COMMIT, with 1 rule.
-        Not all rules are wired: run `hookctl add hook-rules`, unless you use the plugin.
+        Not all rules are registered: run `hookctl add hook-rules`, unless you use the plugin.
     "#]]
     .assert_eq(&cli(&sandbox, &["pack", "install", path(&repo)]).snapshot().replace(head.trim(), "COMMIT"));
     says(bash(&sandbox, "ls").reason(), "one");

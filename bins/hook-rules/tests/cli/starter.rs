@@ -35,7 +35,7 @@ fn assert_verdicts(sandbox: &Sandbox, cases: &str) {
 #[test]
 fn it_installs_whole_or_by_rule_and_has_no_problems() {
     let sandbox = started();
-    sandbox.wire("hook-rules");
+    sandbox.register("hook-rules");
     expect![[r#"
         NAME                          EVENT               MATCHER  TYPE    ACTION   SCOPE
         post-compact-reminders        PostCompact                  prompt  context  pack

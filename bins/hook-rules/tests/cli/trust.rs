@@ -54,7 +54,7 @@ fn the_user_is_told_once() {
         --- stdout
         [PROJECT]/.hooksmith/hooksmith.yaml:4: note: rule `script`: it does not run, since the project is not trusted; see `hookctl trust`
         [PROJECT]/.hooksmith/hooksmith.yaml:6: note: rule `judged`: it does not run, since the project is not trusted; see `hookctl trust`
-        [HOME]/.config/hooksmith/hooksmith.yaml:2: note: rule `off`: PreToolUse is not wired in any settings file; run `hookctl add hook-rules`
+        [HOME]/.config/hooksmith/hooksmith.yaml:2: note: rule `off`: PreToolUse is not registered in any settings file; run `hookctl add hook-rules`
         [PROJECT]/.hooksmith/hooksmith.yaml:2: note: rule `off`: it cannot override your own rule, since the project is not trusted
         [PROJECT]/.hooksmith/hooksmith.yaml:3: note: rule `swapped`: it cannot override your own rule, since the project is not trusted
         5 rules in 2 files, on PreToolUse; 0 problems.
@@ -83,7 +83,7 @@ fn the_plugin_leaves_scripts_and_context_to_a_settings_entry() {
             .send(payload::bash("ls"))
     };
     says(as_plugin().context(), "Once.");
-    sandbox.wire("hook-rules");
+    sandbox.register("hook-rules");
     assert!(as_plugin().silent());
     says(bash(&sandbox, "ls").context(), "Once.");
 }

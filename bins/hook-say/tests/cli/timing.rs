@@ -72,7 +72,7 @@ fn speech_outlasts_a_headless_client() {
     );
     sandbox.write("~/hold", "");
     sandbox.options(json!({"tests": {"command": "test ! -e red"}}));
-    sandbox.wire(HOOK).wire("hook-tests");
+    sandbox.register(HOOK).register("hook-tests");
     sandbox.client().run([turn::write("red", ""), turn::text("Done."), turn::bash("rm red")]);
     release(&sandbox);
     assert_eq!(heard(&sandbox, 1), ["Task completed"]);

@@ -4,7 +4,7 @@ use crate::{HOOK, project, ran};
 
 fn wired() -> Sandbox {
     let sandbox = project();
-    sandbox.wire(HOOK);
+    sandbox.register(HOOK);
     sandbox
 }
 

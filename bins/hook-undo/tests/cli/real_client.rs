@@ -15,7 +15,7 @@ fn project() -> World {
         git add Makefile package.json *.py *.sh; git commit -qm Tools
         git init -q inner; git -C inner commit -q --allow-empty -m Inner
         echo thesis >../thesis.txt"#);
-    world.wire(HOOK);
+    world.register(HOOK);
     world.sh("git add .claude; git commit -qm Hooks");
     world
 }
@@ -87,7 +87,7 @@ fn a_400_mb_file_is_covered_when_the_first_call_destroys_it() {
     let world =
         World::new("yes 0123456789abcdef | head -c 419430400 >weights.bin; echo ': >weights.bin' >train.sh");
     let sum = world.sh("cksum weights.bin");
-    let session = world.wire(HOOK).client().run([turn::bash("sh train.sh")]);
+    let session = world.register(HOOK).client().run([turn::bash("sh train.sh")]);
     assert_eq!(world.read("weights.bin"), "", "{session}");
     world.undo("revert --yes");
     assert_eq!(world.sh("cksum weights.bin"), sum);

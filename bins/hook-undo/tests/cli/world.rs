@@ -58,14 +58,6 @@ impl World {
         )
     }
 
-    /// What the user does, with no hook around it.
-    #[track_caller]
-    pub(crate) fn sh(&self, command: &str) -> String {
-        let outcome = self.program("sh").args(["-ec", command]).output();
-        assert_eq!(outcome.code, 0, "{command}: {outcome}");
-        outcome.stdout
-    }
-
     #[track_caller]
     pub(crate) fn tell(&self, event: Payload) -> Outcome {
         let outcome = self.run(HOOK).send(event);

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::clients::Clients;
 use crate::edit::is_notice;
-use crate::edit::wired::{self, Wired};
+use crate::edit::registered::{self, Registered};
 use crate::model::SettingsEntry;
 use crate::report::{Report, Reporting};
 use crate::ui::{self, Paint};
@@ -47,7 +47,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let project = Project::find(setup.project.root());
     let others = clients.into_iter().filter(|client| *client != Client::Claude);
     let others =
-        others.map(|client| Ok((client, wired::entries(client, &project)?))).collect::<Result<_>>()?;
+        others.map(|client| Ok((client, registered::entries(client, &project)?))).collect::<Result<_>>()?;
     let notices = if has_claude { setup.notices() } else { Vec::new() };
     args.reporting.print(&Listings { claude: has_claude.then_some(listing), others }, &setup, &notices)?;
     if has_claude { crate::model::ensure_readable(&setup) } else { Ok(()) }
@@ -55,7 +55,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
 struct Listings<'a> {
     claude: Option<Listing<'a>>,
-    others: Vec<(Client, Vec<Wired>)>,
+    others: Vec<(Client, Vec<Registered>)>,
 }
 
 impl Report for Listings<'_> {
@@ -84,39 +84,41 @@ impl Report for Listings<'_> {
     }
 }
 
-fn pretty(client: Client, entries: &[Wired]) -> String {
-    let row = |wired: &Wired| {
-        let matcher = wired.entry.matcher.as_deref().filter(|matcher| !matches!(*matcher, "" | "*"));
+fn pretty(client: Client, entries: &[Registered]) -> String {
+    let row = |registered: &Registered| {
+        let matcher = registered.entry.matcher.as_deref().filter(|matcher| !matches!(*matcher, "" | "*"));
         let matcher = matcher.map(|matcher| format!("  [matcher {matcher}]")).unwrap_or_default();
         [
-            wired.scope.name(),
-            wired.place(),
-            label(&wired.entry.node, &wired.label()) + &ui::printable(&matcher),
+            registered.scope.name(),
+            registered.place(),
+            label(&registered.entry.node, &registered.label()) + &ui::printable(&matcher),
         ]
     };
     let (mut text, mut seen) = (String::new(), HashSet::new());
-    for event in entries.iter().map(|wired| &wired.entry.event).filter(|event| seen.insert(*event)) {
-        let rows: Vec<_> = entries.iter().filter(|wired| wired.entry.event == *event).map(row).collect();
+    for event in entries.iter().map(|registered| &registered.entry.event).filter(|event| seen.insert(*event))
+    {
+        let rows: Vec<_> =
+            entries.iter().filter(|registered| registered.entry.event == *event).map(row).collect();
         _ = writeln!(text, "{}", ui::printable(event).good());
         ui::table(&rows).for_each(|line| _ = writeln!(text, "{line}"));
     }
     if text.is_empty() {
-        format!("No hooks are wired here. `hookctl init --client {client}` sets some up.\n")
+        format!("No hooks are registered here. `hookctl init --client {client}` sets some up.\n")
     } else {
         text
     }
 }
 
-fn to_json(client: Client, wired: &Wired) -> Value {
-    let node = &wired.entry.node;
+fn to_json(client: Client, registered: &Registered) -> Value {
+    let node = &registered.entry.node;
     json!({
         "client": client.name(),
-        "event": wired.entry.event,
-        "matcher": wired.entry.matcher,
+        "event": registered.entry.event,
+        "matcher": registered.entry.matcher,
         "type": node.text("type").unwrap_or("command"),
-        "command": wired.command(),
+        "command": registered.command(),
         "args": node.strings("args"),
-        "provenance": {"file": wired.file.to_string_lossy(), "layer": wired.scope.name(), "line": wired.line},
+        "provenance": {"file": registered.file.to_string_lossy(), "layer": registered.scope.name(), "line": registered.line},
     })
 }
 
@@ -163,7 +165,11 @@ impl Listing<'_> {
                 }
             }
         }
-        if text.is_empty() { "No hooks are wired here. `hookctl init` sets some up.\n".into() } else { text }
+        if text.is_empty() {
+            "No hooks are registered here. `hookctl init` sets some up.\n".into()
+        } else {
+            text
+        }
     }
 
     fn json(&self) -> Value {

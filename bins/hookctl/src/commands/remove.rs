@@ -91,14 +91,14 @@ fn point_elsewhere(args: &Args, targets: &[Target]) {
     let all = Client::ALL.into_iter().flat_map(|client| Target::all_in(client, &targets[0].project));
     for other in all.filter(|other| targets.iter().all(|target| target.path != other.path)) {
         let Ok(editor) = other.edit(true) else { continue };
-        let wired = owners(args, &editor, &other)
+        let present = owners(args, &editor, &other)
             .into_iter()
             .filter(|owner| editor.count(|entry| owner.owns(entry)) > 0);
-        let names: Vec<_> = wired.map(|owner| owner.name).collect();
+        let names: Vec<_> = present.map(|owner| owner.name).collect();
         if !names.is_empty() {
             let (file, scope, client) = (ui::path(&other.path), other.scope.name(), other.client_flag());
             ui::aside(ui::note(&format!(
-                "{file} still wires {}; that is --scope {scope}{client}",
+                "{file} still has {}; that is --scope {scope}{client}",
                 names.join(", ")
             )));
         }

@@ -22,10 +22,10 @@ mod optional;
 mod options;
 mod owner;
 mod program;
+pub(crate) mod registered;
 mod scope;
 mod target;
 mod twins;
-pub(crate) mod wired;
 mod wiring;
 
 pub(crate) use disk::{is_same_file, write_atomically};

@@ -1,4 +1,4 @@
-//! One program wired twice.
+//! One program registered twice.
 
 use std::collections::HashMap;
 
@@ -24,7 +24,7 @@ pub(super) fn check(setup: &Setup) -> Vec<Finding> {
             .insert((entry.event.name, entry.matcher_text(), entry.condition(), name.clone(), flags), entry);
         if let Some(earlier) = earlier.filter(|earlier| earlier.identity() != entry.identity()) {
             // One finding tells about all of a program's events.
-            let message = format!("{name} is also wired as `{}`, so it runs twice", earlier.label());
+            let message = format!("{name} is also registered as `{}`, so it runs twice", earlier.label());
             let fix = Fix::advice(format!(
                 "write \"command\": \"{name}\" in all its entries, so that the client runs it once, or `hookctl remove` one"
             ));

@@ -193,7 +193,7 @@ fn every_command_has_examples_and_no_mistake_exits_2() {
 
         Commands:
           init         Choose hooks and a scope, see the change, and write it
-          add          Wire programs into a settings file, or update their entries
+          add          Add programs to a settings file, or update their entries
           remove       Take programs out of a settings file
           uninstall    Take hookset out of every file that hookctl wrote
           trust        Let hooks run this project's tests, formatter and rule scripts
@@ -214,7 +214,7 @@ fn every_command_has_examples_and_no_mistake_exits_2() {
         Examples:
           hookctl init                        Choose hooks for this project
           hookctl init --client codex         The same for another agent
-          hookctl add hook-secrets ./my-hook  Wire two programs
+          hookctl add hook-secrets ./my-hook  Add two programs
           hookctl doctor                      Check that everything works
           hookctl explain PreToolUse Bash     See which hooks a Bash call starts
     "#]]

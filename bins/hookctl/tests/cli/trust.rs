@@ -55,7 +55,7 @@ fn the_users_distrust_is_not_meant_for_a_projects_own_gate() {
     };
     succeed(&sandbox, "add secrets --scope user");
     assert!(!blocks(&[USER]));
-    sandbox.wire("hook-tests");
+    sandbox.register("hook-tests");
     assert!(blocks(&[USER, PROJECT]));
     succeed(&sandbox, "add tests --scope user");
     succeed(&sandbox, "add tests --scope project");

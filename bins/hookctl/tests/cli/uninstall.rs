@@ -42,7 +42,7 @@ fn from_any_folder_every_file_is_as_it_was_and_the_history_stays() {
 #[test]
 fn a_bad_file_keeps_the_notes_and_a_teams_file_is_not_ours() {
     let sandbox = with_installed(&["hook-log"]);
-    sandbox.wire("hook-log").write(HISTORY, "work");
+    sandbox.register("hook-log").write(HISTORY, "work");
     sandbox.write("~/.codex/hooks.json", "not ours, and not JSON");
     succeed(&sandbox, "add log --scope user");
     succeed(&sandbox, "add log");

@@ -100,7 +100,7 @@ fn adding_twice_changes_nothing_and_removing_leaves_no_trace() {
         --- stdout
         Unchanged my-hook is not in ~/.claude/settings.json
         --- stderr
-        note: .claude/settings.local.json still wires my-hook; that is --scope local
+        note: .claude/settings.local.json still has my-hook; that is --scope local
         exit 0
         --- stdout
         Removed my-hook from .claude/settings.local.json

@@ -1,6 +1,6 @@
 //! What a call tells about the client that sent it.
 
-use crate::dialects::{self, Client, inputs, wiring};
+use crate::dialects::{self, Client, entries, inputs};
 use crate::events::facts::EventFacts;
 use crate::tools::facts::tool_names;
 use crate::{Ability, Call, ToolClass, text};
@@ -28,9 +28,9 @@ impl Call {
         let field = EventFacts::named(&self.hook_event_name).and_then(|facts| facts.matches_on);
         let sent =
             field.and_then(|field| self.fields().word(field)).filter(|_| self.client != Client::Claude);
-        sent.zip(wiring::alternatives(matcher)).is_none_or(|(sent, choices)| {
+        sent.zip(entries::alternatives(matcher)).is_none_or(|(sent, choices)| {
             let names = if sent == inputs::PATCH_TOOL { "apply_patch Edit Write" } else { sent };
-            choices.iter().any(|choice| wiring::takes(choice, names) || self.is_tool(sent, choice))
+            choices.iter().any(|choice| entries::takes(choice, names) || self.is_tool(sent, choice))
         })
     }
 

@@ -22,10 +22,10 @@ pub use crate::dialects::claude_code::files::{
 pub(crate) use crate::dialects::claude_code::tools::matcher;
 pub use crate::dialects::claude_code::tools::{action, is_tool_of_another_client};
 pub use crate::dialects::claude_code::{CONTEXT_LIMIT, VERSION, transcript};
+pub(crate) use crate::dialects::entries::Wish;
 pub(crate) use crate::dialects::inputs::parts;
 pub use crate::dialects::known::{Client, USER_WIDE_FLAG, running};
 pub(crate) use crate::dialects::known::{VARIABLES, is_user_wide, set_running, set_user_wide};
-pub(crate) use crate::dialects::wiring::Wish;
 pub use crate::dialects::{OWN_HOOKS_VARIABLE, TRUST_VARIABLE, launch_folder};
 pub use crate::events::EVENTS;
 pub use crate::events::facts::EventFacts;

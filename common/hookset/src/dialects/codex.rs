@@ -4,10 +4,10 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::dialect::{Dialect, EventRow, ToolRow, event, tool};
+use super::entries::{self, OwnEntry, Wish};
 use super::object::Object;
 use super::outputs::Ending;
 use super::said::{self, Said};
-use super::wiring::{self, Wired, Wish};
 use super::{inputs, outputs};
 use crate::Ability::{Block, Context, Grant, UpdateInput, UpdateOutput};
 use crate::Output;
@@ -104,7 +104,7 @@ impl Dialect for Codex {
     }
 
     fn hooks_file(&self, wish: &Wish) -> Result<String> {
-        wiring::file(Value::Null, &self.wired(wish), |entry: &Wired| {
+        entries::file(Value::Null, &self.own_entries(wish), |entry: &OwnEntry| {
             // On `Stop` this would loop without end.
             let closes = match entry.event {
                 "PreToolUse" => wish.protects,

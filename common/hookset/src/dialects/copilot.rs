@@ -5,10 +5,10 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::dialect::{Dialect, EventRow, ToolRow, event, make_up_call_id, tool};
+use super::entries::{self, OwnEntry, Wish};
 use super::object::Object;
 use super::outputs::{Ending, Framed};
 use super::said::{self, Said};
-use super::wiring::{self, Wired, Wish};
 use super::{inputs, outputs};
 use crate::Ability::{Allow, Ask, Block, Context, Grant, UpdateInput, UpdateOutput};
 use crate::Output;
@@ -146,7 +146,7 @@ impl Dialect for Copilot {
     }
 
     fn hooks_file(&self, wish: &Wish) -> Result<String> {
-        wiring::file(json!({"version": 1}), &self.wired(wish), |entry: &Wired| {
+        entries::file(json!({"version": 1}), &self.own_entries(wish), |entry: &OwnEntry| {
             json!({
                 "type": "command", "command": wish.command_line(), "matcher": entry.matcher,
                 "timeoutSec": entry.timeout,

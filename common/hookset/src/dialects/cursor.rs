@@ -4,10 +4,10 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::dialect::{Dialect, EventRow, ToolRow, event, tool};
+use super::entries::{self, OwnEntry, Wish};
 use super::object::Object;
 use super::outputs::Ending;
 use super::said::{self, Said};
-use super::wiring::{self, Wired, Wish};
 use super::{inputs, outputs};
 use crate::Ability::{self, Ask, Block, Context, UpdateInput, UpdateOutput};
 use crate::Output;
@@ -151,10 +151,10 @@ impl Dialect for Cursor {
 
     // Not `failClosed`: with it, a hook that has no opinion blocks.
     fn hooks_file(&self, wish: &Wish) -> Result<String> {
-        wiring::file(
+        entries::file(
             json!({"version": 1}),
-            &self.wired(wish),
-            |entry: &Wired| json!({"command": wish.command_line(), "matcher": entry.matcher, "timeout": entry.timeout}),
+            &self.own_entries(wish),
+            |entry: &OwnEntry| json!({"command": wish.command_line(), "matcher": entry.matcher, "timeout": entry.timeout}),
         )
     }
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::Result;
 use serde_json::{Value, json};
 
+use super::entries::{self, OwnEntry, Wish};
 pub(super) use super::rows::{EventRow, ToolRow, event, tool};
-use super::wiring::{self, Wired, Wish};
 use crate::parts::Parts;
 use crate::payload::Payload;
 use crate::text::among;
@@ -81,17 +81,17 @@ pub(crate) trait Dialect {
 
     /// A whole hooks file that starts the hook as it wishes.
     fn hooks_file(&self, wish: &Wish) -> Result<String> {
-        let group = |entry: &Wired| {
+        let group = |entry: &OwnEntry| {
             let handler =
                 json!({"type": "command", "command": wish.command_line(), "timeout": entry.timeout});
             json!({"matcher": entry.matcher, "hooks": [handler]})
         };
-        wiring::file(Value::Null, &self.wired(wish), group)
+        entries::file(Value::Null, &self.own_entries(wish), group)
     }
 
     /// The entries that the hook needs, one for each of the client's events.
-    fn wired(&self, wish: &Wish) -> Vec<Wired> {
-        wiring::wired(self.events(), self.tools(), self.mcp_pattern(), wish)
+    fn own_entries(&self, wish: &Wish) -> Vec<OwnEntry> {
+        entries::own_entries(self.events(), self.tools(), self.mcp_pattern(), wish)
     }
 
     fn event(&self, ours: &str) -> Option<&'static EventRow> {

@@ -4,10 +4,10 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::dialect::{Dialect, EventRow, ToolRow, event, make_up_call_id, tool};
+use super::entries::{self, OwnEntry, Wish};
 use super::object::Object;
 use super::outputs::{Ending, Framed};
 use super::said::{self, Said};
-use super::wiring::{self, Wired, Wish};
 use super::{inputs, outputs};
 use crate::Ability::{Block, Context, UpdateInput, UpdateOutput};
 use crate::parts::Parts;
@@ -94,7 +94,7 @@ impl Dialect for Gemini {
     }
 
     fn hooks_file(&self, wish: &Wish) -> Result<String> {
-        wiring::file(Value::Null, &self.wired(wish), |entry: &Wired| {
+        entries::file(Value::Null, &self.own_entries(wish), |entry: &OwnEntry| {
             let timeout = entry.timeout.map(|seconds| seconds.saturating_mul(1000));
             let emptied = || planted::STARTING.split(' ').map(|name| (name, "")).collect::<Value>();
             let handler = json!({

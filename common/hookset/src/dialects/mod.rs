@@ -8,6 +8,7 @@ mod codex;
 mod copilot;
 mod cursor;
 mod dialect;
+pub(crate) mod entries;
 mod gemini;
 pub(crate) mod inputs;
 pub(crate) mod known;
@@ -18,7 +19,6 @@ mod own_form;
 mod rows;
 mod said;
 mod sender;
-pub(crate) mod wiring;
 
 pub(crate) use claude_code::files::FOLDER;
 use claude_code::files::PROJECT_VARIABLE;

@@ -109,7 +109,7 @@ impl EventFacts {
         !matches!(self.name, "SessionStart" | "Setup")
     }
 
-    /// Whether wiring any hook here changes what the client does, even a hook with no opinion.
+    /// Whether adding any hook here changes what the client does, even a hook with no opinion.
     pub fn is_changed_by_any_hook(&self) -> bool {
         matches!(self.name, "WorktreeCreate" | "WorktreeRemove" | "MessageDisplay")
     }

@@ -57,7 +57,7 @@ pub trait Event: Deref<Target = Call> + Sized + 'static {
     }
 }
 
-/// Whatever event the hook was wired to, also one that is newer than this crate.
+/// Whatever event the hook was registered for, also one that is newer than this crate.
 ///
 /// Its replies are checked when they are sent, not when they are compiled: ask
 /// [`facts`](Self::facts) what the event takes. A question that cannot be put before a prompt or a skill's

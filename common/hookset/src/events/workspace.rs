@@ -61,7 +61,7 @@ event! {
 }
 
 event! {
-    /// The client wants a worktree. A hook wired here must make it, in place of the client.
+    /// The client wants a worktree. A hook on this event must make it, in place of the client.
     WorktreeCreate can [Block, Worktree] {
         /// The worktree's name.
         name: String,

@@ -13,7 +13,7 @@ fn list(sandbox: &Sandbox) {
 }
 
 /// Writes the hook's own manifest for `client` to `file`.
-fn wire(sandbox: &Sandbox, client: &str, file: &str) {
+fn register(sandbox: &Sandbox, client: &str, file: &str) {
     sandbox.write(file, scripted(sandbox, "").args(["--manifest", "--client", client]).output().stdout);
 }
 
@@ -71,10 +71,10 @@ fn an_imported_entry_gives_way_to_the_clients_own() {
         };
         sandbox.write(file, json!({"hooks": {"Stop": [{"command": "hook-scripted"}]}}).to_string());
         assert!(runs(&[]), "{client}");
-        wire(&sandbox, client, file);
+        register(&sandbox, client, file);
         sandbox.write(file, sandbox.read(file).replace(&format!(" --client {client}"), ""));
         assert!(runs(&[]), "{client}: an entry that was written by hand gives way to itself");
-        wire(&sandbox, client, file);
+        register(&sandbox, client, file);
         assert!(!runs(&[]) && runs(&["--client", client]), "{client}");
         assert!(runs(&["--client", client, "--user-wide"]), "{client}");
     }
@@ -87,10 +87,10 @@ fn in_cursor_an_entry_of_the_users_is_user_wide_without_its_flag() {
         let run = scripted(&sandbox, "trust").env("PROTECTS", "1");
         run.stdin(sandbox.captured("cursor/preToolUse-Shell", &[])).output().stdout
     };
-    wire(&sandbox, "claude", "~/.claude/settings.json");
-    wire(&sandbox, "cursor", ".cursor/hooks.json");
+    register(&sandbox, "claude", "~/.claude/settings.json");
+    register(&sandbox, "cursor", ".cursor/hooks.json");
     assert!(said().contains("trusted: false"));
-    wire(&sandbox, "cursor", "~/.cursor/hooks.json");
+    register(&sandbox, "cursor", "~/.cursor/hooks.json");
     assert_eq!(said(), "");
 }
 
@@ -102,7 +102,7 @@ fn a_user_wide_entry_gives_way_to_the_projects_but_no_guard_to_a_strangers() {
         [hook(), hook().env("PROTECTS", "1")].map(|run| run.send(payload::bash("ls")).blocked())
     };
     assert_eq!(runs(), [true, true]);
-    wire(&sandbox, "claude", ".claude/settings.json");
+    register(&sandbox, "claude", ".claude/settings.json");
     assert_eq!(runs(), [false, true]);
     list(&sandbox);
     assert_eq!(runs(), [false, false]);
@@ -119,8 +119,8 @@ fn two_copies_of_a_guard_say_the_same_once_and_either_refuses_alone() {
             let run = run.args(is_user_wide.then_some("--user-wide"));
             !run.stdin(sandbox.captured(call, &[])).output().silent()
         };
-        wire(&sandbox, client, file);
-        wire(&sandbox, client, &format!("~/{file}"));
+        register(&sandbox, client, file);
+        register(&sandbox, client, &format!("~/{file}"));
         assert_eq!([false, true].map(speaks), [true, true], "a stranger's copy silences nothing");
         list(&sandbox);
         assert_eq!([false, false].map(speaks), [true, true], "{client}");
@@ -136,9 +136,9 @@ fn an_entry_that_is_imported_from_two_files_runs_once() {
     ] {
         let sandbox = Sandbox::new();
         let runs = |_| !scripted(&sandbox, "block").stdin(sandbox.captured(call, &[])).output().silent();
-        wire(&sandbox, "claude", ".claude/settings.json");
+        register(&sandbox, "claude", ".claude/settings.json");
         assert_eq!([(); 2].map(runs), [true, true], "{call}");
-        wire(&sandbox, "claude", second);
+        register(&sandbox, "claude", second);
         assert_eq!([(); 4].map(runs), [true, false, true, false], "{call}");
     }
 }
@@ -151,7 +151,7 @@ fn a_user_wide_entry_gives_way_to_a_trusted_one_that_is_imported() {
             let run = scripted(&sandbox, "block").args(["--client", client, "--user-wide"]);
             !run.stdin(sandbox.captured(call, &[])).output().silent()
         };
-        wire(&sandbox, "claude", ".claude/settings.json");
+        register(&sandbox, "claude", ".claude/settings.json");
         assert!(runs(), "{client}");
         list(&sandbox);
         assert!(!runs(), "{client}");

@@ -40,14 +40,6 @@ impl Agent {
         agent
     }
 
-    /// What happens with no hook around it.
-    #[track_caller]
-    pub(crate) fn sh(&self, command: &str) -> String {
-        let outcome = self.program("sh").args(["-ec", command]).output();
-        assert_eq!(outcome.code, 0, "{command}: {outcome}");
-        outcome.stdout
-    }
-
     #[track_caller]
     pub(crate) fn tell_undo(&self, event: Payload) {
         if self.has_undo {

@@ -6,7 +6,7 @@ use crate::world::{DESTRUCTIVE, SECRETS, World, canary};
 
 fn guarded() -> World {
     let world = World::new();
-    world.wire(SECRETS).wire(DESTRUCTIVE);
+    world.register(SECRETS).register(DESTRUCTIVE);
     world
 }
 
@@ -68,7 +68,7 @@ fn work_survives_and_output_goes() {
 
 fn with_memory() -> World {
     let world = guarded();
-    world.wire("hook-undo");
+    world.register("hook-undo");
     world
 }
 

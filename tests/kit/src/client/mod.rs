@@ -7,7 +7,7 @@
 //!
 //! let sandbox = Sandbox::awkward();
 //! sandbox.write(".env", format!("KEY={}\n", token::github()));
-//! sandbox.wire("hook-secrets");
+//! sandbox.register("hook-secrets");
 //!
 //! let session = sandbox.client().run([turn::bash("cat .env"), turn::text("I may not.")]);
 //! assert!(!session.sent(&token::github()), "{session}");
@@ -17,8 +17,8 @@
 //! assert!(session.fired("PreCompact").is_empty());
 //! ```
 //!
-//! - Settings: [`Sandbox::wire`], [`Sandbox::hook`], [`Sandbox::settings`]. The client finds only
-//!   the binaries that were [installed](Sandbox::install) or wired.
+//! - Settings: [`Sandbox::register`], [`Sandbox::hook`], [`Sandbox::settings`]. The client finds only
+//!   the binaries that were [installed](Sandbox::install) or registered.
 //! - What the model does: [`turn`]. After its last turn it says `Done.` to every request.
 //! - What the model was sent, and what the hooks answered: [`Session`].
 //! - The same turns in Codex, Gemini CLI, Copilot CLI or OpenCode: [`Client::kind`].

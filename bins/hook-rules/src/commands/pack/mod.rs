@@ -154,7 +154,7 @@ impl Installer<'_> {
         if !audit::missing_entries(&all, self.locator(), &Settings::find(self.project)).is_empty() {
             writeln!(
                 out,
-                "Not all rules are wired: run `hookctl add hook-rules`, unless you use the plugin."
+                "Not all rules are registered: run `hookctl add hook-rules`, unless you use the plugin."
             )?;
         }
         Ok(())

@@ -46,7 +46,7 @@ fn in_order<S: Serializer>(events: &[(&str, Vec<Group>)], serializer: S) -> Resu
     serializer.collect_map(events.iter().map(|(event, groups)| (event, groups)))
 }
 
-/// A whole settings file that wires `command` by `entries`.
+/// A whole settings file that registers `command` by `entries`.
 pub(super) fn settings(command: &str, args: &[&str], entries: &[Entry]) -> Result<String> {
     let mut hooks: Vec<(&str, Vec<Group>)> = Vec::new();
     for entry in entries {

@@ -11,7 +11,7 @@ pub(crate) mod tools;
 pub mod transcript;
 
 use super::dialect::{Dialect, EventRow, ToolRow};
-use super::wiring::Wish;
+use super::entries::Wish;
 
 /// The version of Claude Code that the events and tools were checked against.
 pub const VERSION: &str = "2.1.358";

@@ -11,7 +11,7 @@ use sha2::{Digest, Sha256};
 use super::hook::names;
 use super::{Exam, File, unless};
 use crate::edit::Scope;
-use crate::edit::wired::Wired;
+use crate::edit::registered::Registered;
 use crate::ui;
 
 const EVENTS: &str = "SessionStart UserPromptSubmit PreToolUse PermissionRequest PostToolUse PreCompact PostCompact \
@@ -87,7 +87,7 @@ fn load_folder(exam: &mut Exam, scope: Scope, folder: &Path) -> Option<Value> {
     let config: Value = toml::from_str(&text).inspect_err(report).ok()?;
     let hooks = json!({"hooks": config["hooks"]}).to_string();
     let inline = exam.entries_of(scope, &File::parse(&path, &hooks, &hooks));
-    exam.entries.extend(inline.into_iter().map(|wired| Wired { line: None, ..wired }));
+    exam.entries.extend(inline.into_iter().map(|wired| Registered { line: None, ..wired }));
     Some(config)
 }
 
@@ -161,7 +161,7 @@ fn check_approvals(exam: &mut Exam, config: &Value) {
         ("they have changed or moved since you approved them", HOW_TO_APPROVE),
         ("you have switched them off", "start `codex` in this folder, and switch them on under /hooks"),
     ];
-    let fault = |wired: &Wired| {
+    let fault = |wired: &Registered| {
         let state = |file: PathBuf| config["hooks"]["state"].get(key(&file, wired));
         let state = state(wired.file.clone()).or_else(|| state(Project::resolve(&wired.file)));
         let state = state.unwrap_or(&Value::Null);
@@ -188,12 +188,12 @@ fn check_approvals(exam: &mut Exam, config: &Value) {
 }
 
 /// What an approval is filed under.
-fn key(file: &Path, Wired { entry, .. }: &Wired) -> String {
+fn key(file: &Path, Registered { entry, .. }: &Registered) -> String {
     format!("{}:{}:{}:{}", file.display(), snake_case(&entry.event), entry.group, entry.index.unwrap_or(0))
 }
 
 /// What an approval holds: a hash of the entry as Codex will use it, with its keys sorted.
-fn hash(Wired { entry, .. }: &Wired) -> String {
+fn hash(Registered { entry, .. }: &Registered) -> String {
     let (event, written) = (entry.event.as_str(), entry.written.to_value());
     let (usual, longest) = if among(event, "SessionEnd Interrupt") { (1, 3) } else { (600, u64::MAX) };
     let mut hook = json!({

@@ -9,7 +9,7 @@ use hookset_claude::json::{Fix, Flaw, Node};
 
 use super::{Exam, File, is_set_to, unless};
 use crate::edit::Scope;
-use crate::edit::wired::json_files;
+use crate::edit::registered::json_files;
 use crate::ui;
 
 /// Weakest first.

@@ -10,12 +10,12 @@ use hookset_claude::json::Node;
 
 use super::Exam;
 use crate::edit::is_notice;
-use crate::edit::wired::Wired;
+use crate::edit::registered::Registered;
 use crate::model::Invocation;
 
 /// An entry that is one simple command.
 pub(super) struct Hook<'a> {
-    pub wired: &'a Wired,
+    pub wired: &'a Registered,
     pub name: String,
     /// The program or script as it is named, with its variables filled in.
     pub spelling: String,
@@ -32,7 +32,7 @@ pub(super) fn is_claudes(file: &Path) -> bool {
 }
 
 /// The programs of these entries, each once.
-pub(super) fn names(entries: &[&Wired]) -> String {
+pub(super) fn names(entries: &[&Registered]) -> String {
     let mut names = Vec::new();
     for wired in entries {
         let name = match Invocation::of(&wired.entry.node) {
@@ -48,7 +48,7 @@ pub(super) fn names(entries: &[&Wired]) -> String {
 }
 
 impl<'a> Hook<'a> {
-    pub(super) fn of(exam: &Exam, wired: &'a Wired) -> Option<Self> {
+    pub(super) fn of(exam: &Exam, wired: &'a Registered) -> Option<Self> {
         let script = script_of(&as_started(exam.client, &wired.entry.node));
         let [command] = script.commands.as_slice() else { return None };
         let variable = |name: &str| match name.strip_suffix("_PROJECT_DIR") {

@@ -8,7 +8,7 @@ use hookset::{Project, text};
 use hookset_claude::json::{self, Flaw, Node, SourceFile};
 
 use super::sheet::Sheet;
-use crate::edit::wired::Wired;
+use crate::edit::registered::Registered;
 use crate::edit::{Scope, entries_in};
 use crate::ui;
 
@@ -27,7 +27,7 @@ struct Exam<'a> {
     project: &'a Project,
     launch: &'a Path,
     /// The entries of the files that it can load.
-    entries: Vec<Wired>,
+    entries: Vec<Registered>,
 }
 
 /// A JSON file that could be read.
@@ -98,8 +98,8 @@ impl Exam<'_> {
         flaws.is_empty()
     }
 
-    fn entries_of(&self, scope: Scope, file: &File) -> Vec<Wired> {
-        let wired = |entry: crate::edit::Placed| Wired {
+    fn entries_of(&self, scope: Scope, file: &File) -> Vec<Registered> {
+        let wired = |entry: crate::edit::Placed| Registered {
             scope,
             file: file.source.path.clone(),
             line: Some(file.source.line(entry.written.start)),

@@ -3,7 +3,7 @@
 use hookset::client::Client;
 
 use super::{Exam, is_set_to};
-use crate::edit::{Target, wired};
+use crate::edit::{Target, registered};
 use crate::{plugin, ui};
 
 pub(super) fn examine(exam: &mut Exam) {
@@ -23,7 +23,7 @@ pub(super) fn examine(exam: &mut Exam) {
             Err(_) => exam.sheet.problem(&format!("{name} has no list of entries that can be read"), &fix),
         }
     }
-    exam.entries = wired::entries(Client::OpenCode, exam.project).unwrap_or_default();
+    exam.entries = registered::entries(Client::OpenCode, exam.project).unwrap_or_default();
     if ["1", "true"].iter().any(|value| is_set_to("OPENCODE_PURE", value)) {
         exam.sheet
             .problem("OPENCODE_PURE switches off all plugins in OpenCode, and so all hooks", "unset it");

@@ -10,7 +10,7 @@ use super::{Editor, Placed, Scope, Target};
 use crate::ui;
 
 /// An entry, and where it stands.
-pub(crate) struct Wired {
+pub(crate) struct Registered {
     pub scope: Scope,
     pub file: PathBuf,
     pub line: Option<usize>,
@@ -19,7 +19,7 @@ pub(crate) struct Wired {
 
 /// The entries of the user's files and then the project's, whoever wrote them. Those in Claude Code's settings,
 /// which some clients run too, come last. Codex's `config.toml` and plugins are not read.
-pub(crate) fn entries(client: Client, project: &Project) -> Result<Vec<Wired>> {
+pub(crate) fn entries(client: Client, project: &Project) -> Result<Vec<Registered>> {
     let mut files = Vec::new();
     for own in Target::all_in(client, project) {
         let neighbours = own.path.parent().filter(|_| client == Client::Copilot).map(json_files);
@@ -31,13 +31,13 @@ pub(crate) fn entries(client: Client, project: &Project) -> Result<Vec<Wired>> {
     });
     files.extend(imported.map(|target| (target.scope, target.path)));
 
-    let mut wired = Vec::new();
+    let mut registered = Vec::new();
     for (scope, file) in files {
         let editor = Editor::preview(&file, client)?;
-        let placed = |entry| Wired { scope, file: file.clone(), line: editor.line(&entry), entry };
-        wired.extend(editor.entries().into_iter().map(placed));
+        let placed = |entry| Registered { scope, file: file.clone(), line: editor.line(&entry), entry };
+        registered.extend(editor.entries().into_iter().map(placed));
     }
-    Ok(wired)
+    Ok(registered)
 }
 
 pub(crate) fn json_files(folder: &Path) -> Vec<PathBuf> {
@@ -48,7 +48,7 @@ pub(crate) fn json_files(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-impl Wired {
+impl Registered {
     pub(crate) fn command(&self) -> &str {
         let keys = ["command", "bash", "exec", "powershell", "prompt", "url"];
         keys.iter().find_map(|key| self.entry.node.text(key)).unwrap_or_default()

@@ -23,7 +23,7 @@ pub(crate) struct Wish<'a> {
 }
 
 /// One entry, under one of the client's own events.
-pub(crate) struct Wired {
+pub(crate) struct OwnEntry {
     pub event: &'static str,
     /// An anchored regex on the client's names of tools.
     pub matcher: Option<String>,
@@ -73,7 +73,7 @@ impl Wish<'_> {
 }
 
 /// One entry for each event, since these clients start a program once for each entry that matches.
-pub(super) fn wired(events: &[EventRow], tools: &[ToolRow], mcp: &str, wish: &Wish) -> Vec<Wired> {
+pub(super) fn own_entries(events: &[EventRow], tools: &[ToolRow], mcp: &str, wish: &Wish) -> Vec<OwnEntry> {
     type Names<'a> = Option<Vec<&'a str>>;
     let mut merged: Vec<(&'static str, Names, Option<u64>)> = Vec::new();
     for entry in wish.entries.iter().filter(|entry| entry.prompt.is_none()) {
@@ -100,7 +100,7 @@ pub(super) fn wired(events: &[EventRow], tools: &[ToolRow], mcp: &str, wish: &Wi
     };
     merged
         .into_iter()
-        .map(|(event, names, timeout)| Wired { event, matcher: names.map(matcher), timeout })
+        .map(|(event, names, timeout)| OwnEntry { event, matcher: names.map(matcher), timeout })
         .collect()
 }
 
@@ -139,7 +139,11 @@ pub(crate) fn takes(choice: &str, names: &str) -> bool {
 }
 
 /// `top` with the entries under `hooks`, each as `spell` gives it. Keys whose value is null are left out.
-pub(super) fn file(mut top: Value, entries: &[Wired], spell: impl Fn(&Wired) -> Value) -> Result<String> {
+pub(super) fn file(
+    mut top: Value,
+    entries: &[OwnEntry],
+    spell: impl Fn(&OwnEntry) -> Value,
+) -> Result<String> {
     top["hooks"] = entries.iter().map(|entry| (entry.event, json!([spell(entry)]))).collect();
     drop_nulls(&mut top);
     Ok(serde_json::to_string_pretty(&top)?)
