@@ -128,11 +128,10 @@ pub(crate) fn hear(prompt: &UserPromptSubmit) {
 /// Whether `call` could say a code that is on offer in the user's place: it spells one out, or it `feeds_guard`
 /// a payload of its own.
 pub(crate) fn may_speak_for_user(call: &Call, command: &str, feeds_guard: bool) -> bool {
-    // `contains` is the quicker search by far.
-    let verbs = ["allow", "Allow", "ALLOW"].into_iter().filter(|verb| command.contains(verb));
-    let starts = verbs.flat_map(|verb| command.match_indices(verb));
+    let verbs = ["allow", "Allow", "ALLOW"].into_iter();
+    let starts = verbs.flat_map(|verb| memchr::memmem::find_iter(command.as_bytes(), verb));
     let is_code = |code: &String| code.bytes().all(|sign| CODE_SIGNS.contains(&sign));
-    let spelt: Vec<_> = starts.filter_map(|(at, _)| code_at_start(&command[at..])).filter(is_code).collect();
+    let spelt: Vec<_> = starts.filter_map(|at| code_at_start(&command[at..])).filter(is_code).collect();
     let is_said =
         |refusal: &Refusal| !refusal.code.is_empty() && (feeds_guard || spelt.contains(&refusal.code));
     (feeds_guard || !spelt.is_empty()) && refusals(call).load().iter().any(is_said)

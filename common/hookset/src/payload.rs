@@ -6,15 +6,17 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow};
-use serde::Deserializer;
-use serde::de::{DeserializeOwned, MapAccess, Visitor};
+use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
-use serde_json::value::RawValue;
 
+use crate::object::Members;
 use crate::text;
 
 /// The largest payload that a hook takes, in bytes.
 pub const PAYLOAD_LIMIT: usize = 64 << 20;
+
+/// In a larger payload, a field is checked only when it is read. Most of it is a file's text, which few hooks read.
+const CHECKED_WHOLE: usize = 64 << 10;
 
 /// A payload that is not what the client sends. From Claude Code, it never makes a guard ask.
 #[derive(Debug)]
@@ -68,17 +70,17 @@ impl Payload {
     /// Past the size limit this keeps the fields that came first, which name the event and the tool.
     pub(crate) fn parse(mut text: String) -> Result<Self> {
         crate::text::replace_lone_surrogates(&mut text);
-        let mut fields = Vec::with_capacity(16);
-        let mut parser = serde_json::Deserializer::from_str(&text);
-        let parsed =
-            parser.deserialize_map(Fields { text: &text, found: &mut fields }).and_then(|()| parser.end());
-        match parsed {
-            Err(_) if text.trim().is_empty() => {
-                Err(Unreadable("stdin is empty, expected a JSON object".into()))?
-            }
-            Err(error) if text.len() <= PAYLOAD_LIMIT => Err(Unreadable(describe(&error)))?,
-            _ => Ok(Self { sent: text.into(), fields, changed: None, notes: Notes::default() }),
+        let (mut members, mut fields) = (Members::of(&text), Vec::with_capacity(16));
+        for (key, value) in members.by_ref() {
+            let start = value.as_ptr().addr() - text.as_ptr().addr();
+            let key = serde_json::from_str(key).unwrap_or_default();
+            fields.push((key, Field::Sent(start..start + value.len())));
         }
+        let is_object = members.is_closed();
+        if text.len() <= if is_object { CHECKED_WHOLE } else { PAYLOAD_LIMIT } {
+            check(&text, is_object)?;
+        }
+        Ok(Self { sent: text.into(), fields, changed: None, notes: Notes::default() })
     }
 
     /// As it came.
@@ -155,17 +157,23 @@ pub(crate) fn object<'a>(members: impl IntoIterator<Item = (&'a str, &'a str)>) 
 }
 
 pub(crate) fn parse_field<T: DeserializeOwned>(name: &str, json: &str) -> Result<T> {
+    let is_past_limit =
+        || serde_json::from_str::<Value>(json).is_err() && serde_json::from_str::<IgnoredAny>(json).is_ok();
     serde_json::from_str(json).map_err(|error| match error.is_syntax() {
-        // It has been read as JSON before, so only a limit keeps it from being a value.
-        true if serde_json::from_str::<Value>(json).is_err() => {
+        true if is_past_limit() => {
             anyhow!("`{name}` is nested deeper than the limit of 128, or has a number out of range")
         }
         _ => Unreadable(format!("`{name}`: {}", without_value(&text::json_cause(&error)))).into(),
     })
 }
 
-fn describe(error: &serde_json::Error) -> String {
-    if error.is_data() { "expected a JSON object".into() } else { format!("not JSON: {error}") }
+fn check(text: &str, is_object: bool) -> Result<(), Unreadable> {
+    match serde_json::from_str::<IgnoredAny>(text) {
+        Err(_) if text.trim().is_empty() => Err(Unreadable("stdin is empty, expected a JSON object".into())),
+        Err(error) => Err(Unreadable(format!("not JSON: {error}"))),
+        Ok(_) if is_object => Ok(()),
+        Ok(_) => Err(Unreadable("expected a JSON object".into())),
+    }
 }
 
 /// serde quotes the string that it did not expect, which may be huge or secret.
@@ -173,26 +181,5 @@ fn without_value(cause: &str) -> String {
     match cause.split_once(" \"").zip(cause.rsplit_once('"')) {
         Some(((before, _), (_, after))) => format!("{before}{after}"),
         None => cause.into(),
-    }
-}
-
-struct Fields<'a> {
-    text: &'a str,
-    found: &'a mut Vec<(String, Field)>,
-}
-
-impl<'de> Visitor<'de> for Fields<'_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a JSON object")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<(), A::Error> {
-        while let Some((key, value)) = map.next_entry::<String, &RawValue>()? {
-            let start = value.get().as_ptr().addr() - self.text.as_ptr().addr();
-            self.found.push((key, Field::Sent(start..start + value.get().len())));
-        }
-        Ok(())
     }
 }

@@ -1,11 +1,11 @@
 //! The way of one call: stdin, the handlers, stdout and the exit code.
 
-use std::io::{self, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 use std::sync::{Arc, OnceLock};
 use std::{mem, panic};
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
+use anyhow::{Error, Result, anyhow, ensure};
 
 use crate::cli::{self, Request};
 use crate::client::{self, Client, EventFacts};
@@ -14,7 +14,7 @@ use crate::options::{Flag, LazyOptions, Options};
 use crate::parts::{Deferred, Parts};
 use crate::payload::{PAYLOAD_LIMIT, Payload, Unreadable};
 use crate::twice::Started;
-use crate::{Call, Hook, Output, carried, objections, planted, text};
+use crate::{Call, Hook, Output, carried, objections, planted, stdin, text};
 
 impl<O: Options> Hook<O> {
     /// Runs the program: the hook on the payload from stdin, or whatever the arguments ask for.
@@ -71,7 +71,7 @@ impl<O: Options> Hook<O> {
         if self.is_off() {
             return Ok(0);
         }
-        let mut payload = Payload::parse(read_stdin()?)?;
+        let mut payload = Payload::parse(stdin::read()?)?;
         let (named, sender) = (client::running(), Client::of(&payload));
         client::set_running(sender);
         sender.translate(&mut payload)?;
@@ -246,17 +246,6 @@ fn exit_cleanly_on_panic(failure: Arc<Failure>) {
         let error = anyhow!("internal error{}{}", place.unwrap_or_default(), message.unwrap_or_default());
         std::process::exit(emit(failure.name, &failure.output(&error)).into());
     }));
-}
-
-fn read_stdin() -> Result<String> {
-    let mut bytes = Vec::with_capacity(64 << 10);
-    io::stdin().lock().take(PAYLOAD_LIMIT as u64 + 4).read_to_end(&mut bytes).context("cannot read stdin")?;
-    // A payload can be large, so it is copied only if it has a byte order mark or is not valid.
-    Ok(match String::from_utf8(bytes) {
-        Ok(text) if !text.starts_with('\u{feff}') => text,
-        Ok(text) => text::decode(text.as_bytes()).into_owned(),
-        Err(error) => text::decode(error.as_bytes()).into_owned(),
-    })
 }
 
 fn print(text: &str) -> io::Result<()> {

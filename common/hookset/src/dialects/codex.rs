@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 
 use super::dialect::{Dialect, EventRow, ToolRow, event, tool};
 use super::entries::{self, OwnEntry, Wish};
-use super::object::Object;
 use super::outputs::Ending;
 use super::said::{self, Said};
 use super::{inputs, outputs};
 use crate::Ability::{Block, Context, Grant, UpdateInput, UpdateOutput};
 use crate::Output;
+use crate::object::Object;
 use crate::parts::Parts;
 use crate::payload::Payload;
 

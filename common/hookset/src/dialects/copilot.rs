@@ -6,12 +6,12 @@ use serde_json::{Value, json};
 
 use super::dialect::{Dialect, EventRow, ToolRow, event, make_up_call_id, tool};
 use super::entries::{self, OwnEntry, Wish};
-use super::object::Object;
 use super::outputs::{Ending, Framed};
 use super::said::{self, Said};
 use super::{inputs, outputs};
 use crate::Ability::{Allow, Ask, Block, Context, Grant, UpdateInput, UpdateOutput};
 use crate::Output;
+use crate::object::Object;
 use crate::parts::{Decision, Parts};
 use crate::payload::Payload;
 

@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 
 use super::dialect::{Dialect, EventRow, ToolRow, event, make_up_call_id, tool};
 use super::entries::{self, OwnEntry, Wish};
-use super::object::Object;
 use super::outputs::{Ending, Framed};
 use super::said::{self, Said};
 use super::{inputs, outputs};
 use crate::Ability::{Block, Context, UpdateInput, UpdateOutput};
+use crate::object::Object;
 use crate::parts::Parts;
 use crate::payload::Payload;
 use crate::{Output, planted};

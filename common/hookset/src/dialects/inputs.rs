@@ -6,8 +6,8 @@ use anyhow::Result;
 use hookset_effects::{FilePatch, PatchKind};
 use serde_json::{Value, json};
 
-use super::object::Object;
 use super::rows::ToolRow;
+use crate::object::Object;
 use crate::payload::Payload;
 use crate::text::among;
 
@@ -130,13 +130,9 @@ pub(crate) fn doubt(payload: &Payload) -> Option<String> {
         "Read" | "Write" | "Edit" => "file_path",
         _ => return None,
     };
-    let mut has_text = false;
-    let input = Object::before(payload.raw("tool_input")?, |own, json| {
-        has_text = own == key && json.starts_with('"') && tool != PATCH_TOOL;
-        has_text
-    })?;
+    let input = Object::of(payload.raw("tool_input")?)?;
     match input.raw(key) {
-        _ if has_text || input.is_empty() => None,
+        _ if input.is_empty() => None,
         None => Some(format!("the input of {tool} has no `{key}`")),
         Some(json) if tool == PATCH_TOOL && !json.contains(" File:") => {
             Some("the patch names no file".into())

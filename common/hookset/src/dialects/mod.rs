@@ -12,7 +12,6 @@ pub(crate) mod entries;
 mod gemini;
 pub(crate) mod inputs;
 pub(crate) mod known;
-mod object;
 mod opencode;
 mod outputs;
 mod own_form;

@@ -8,11 +8,11 @@ use serde_json::json;
 
 use super::dialect::{Dialect, EventRow, ToolRow, event, tool};
 use super::inputs;
-use super::object::Object;
 use super::outputs::{self, Ending};
 use super::said::{self, Said};
 use crate::Ability::{Block, Context, UpdateInput, UpdateOutput};
 use crate::Output;
+use crate::object::Object;
 use crate::parts::Parts;
 use crate::payload::Payload;
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::object::ends_in_escape;
+use crate::object::ends_in_escape;
 use crate::payload::Payload;
 
 /// A field of a translated payload: the client does not say whether the call succeeded.

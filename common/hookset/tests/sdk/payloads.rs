@@ -106,3 +106,32 @@ fn a_damaged_payload_is_read_only_if_it_is_still_json() {
         }
     }
 }
+
+#[test]
+fn a_large_payload_reads_as_serde_reads_it() {
+    let mut random = fastrand::Rng::with_seed(3);
+    for _ in 0..200 {
+        let mut text = |length: usize| -> String {
+            (0..random.usize(..length))
+                .map(|_| random.choice(['"', '\\', '\\', ',', '}', 'é', 'x']).unwrap())
+                .collect()
+        };
+        let value = json!({"a": text(99), "b": {"large": "x".repeat(70_000) + &text(999), "c": [text(99)]}, "d": text(99)});
+        for json in [format!("{value}"), format!(" {value:#}\r\n").replace(r#""d":"#, r#""\u0064" :"#)] {
+            let call = Call::parse(json, "").unwrap();
+            assert!(["a", "b", "d"].iter().all(|key| call.field(key).unwrap().as_ref() == Some(&value[key])));
+        }
+    }
+}
+
+#[test]
+fn a_large_payload_arrives_whole_and_its_damage_is_named() {
+    let command = "echo \"état\" \\\n".repeat(200_000);
+    let payload = json!({"tool_name": "Bash", "tool_input": {"command": command}}).to_string();
+    let sandbox = Sandbox::new();
+    let said = |payload: &str| scripted(&sandbox, "echo").stdin(payload).output().stderr;
+    assert!(said(&payload).trim_end() == command.trim_end());
+    assert!(said(&payload[..payload.len() - 1]).contains("not JSON: EOF while parsing an object"));
+    assert!(said(&format!("{payload}{{}}")).contains("not JSON: trailing characters"));
+    assert!(said(&payload.replacen("echo", r"\q", 1)).contains("`tool_input`: invalid escape"));
+}
