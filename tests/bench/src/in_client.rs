@@ -1,11 +1,12 @@
-//! What hooks add to a Bash call in the real client.
+//! What hooks add to a shell call in the real clients.
 //!
 //! The mock answers at once, so the time from one request to the next is the call with its hooks.
 
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
 
-use hookset_testkit::{EXAMPLE_HOOKS, Layer, Sandbox, Session, client::Client, json, turn};
+use hookset_testkit::client::{Client, Kind};
+use hookset_testkit::{EXAMPLE_HOOKS, Layer, Sandbox, Session, json, turn};
 
 use crate::build::Build;
 use crate::peers::{GUARDS, Peer, SAFETY_NET};
@@ -19,17 +20,18 @@ const WARM_UP: usize = 4;
 
 struct Setup {
     name: &'static str,
-    wire: fn(&Sandbox),
+    register: fn(&Sandbox),
     /// It may add at most one part in so many of what the peer adds.
     target: Option<f64>,
 }
 
 /// The first is the floor and the last is the peer.
-const SETUPS: [Setup; 4] = [
-    Setup { name: "No hooks", wire: |_| (), target: None },
-    Setup { name: "The two guards", wire: guards, target: Some(8.0) },
-    Setup { name: "settings.json.example", wire: example, target: Some(3.0) },
-    Setup { name: SAFETY_NET.name, wire: peer, target: None },
+const SETUPS: [Setup; 5] = [
+    Setup { name: "No hooks", register: |_| (), target: None },
+    Setup { name: "The two guards", register: guards, target: Some(8.0) },
+    Setup { name: "hookctl init", register: |sandbox| init(sandbox, Kind::Claude), target: Some(3.0) },
+    Setup { name: "settings.json.example", register: example, target: Some(3.0) },
+    Setup { name: SAFETY_NET.name, register: peer, target: None },
 ];
 
 fn guards(sandbox: &Sandbox) {
@@ -37,6 +39,12 @@ fn guards(sandbox: &Sandbox) {
     for guard in GUARDS {
         sandbox.settings(Layer::Project, sandbox.program(guard).arg("--manifest").output().json());
     }
+}
+
+fn init(sandbox: &Sandbox, kind: Kind) {
+    Build::Default.install(sandbox, EXAMPLE_HOOKS.into_iter().chain(["hookctl"]));
+    let outcome = sandbox.program("hookctl").args(["init", "--yes", "--client", kind.name()]).output();
+    assert!(outcome.code == 0, "{outcome}");
 }
 
 fn example(sandbox: &Sandbox) {
@@ -52,30 +60,50 @@ fn peer(sandbox: &Sandbox) {
 
 pub(crate) fn run(out: &mut impl Write, budget: Duration) -> io::Result<()> {
     let mut stock = Stock::default();
-    let mut sandboxes = Vec::new();
-    for setup in &SETUPS {
-        let sandbox = stock.take(200)?.sandbox;
-        (setup.wire)(&sandbox);
-        sandboxes.push(sandbox);
+    in_claude_code(out, &mut stock, budget)?;
+    let columns = ["Client", "ms per call:", "With the hooks:", "Added:"];
+    table::header(out, "A shell call in the other clients, after `hookctl init`", &columns)?;
+    for kind in [Kind::CodexDirect, Kind::Gemini, Kind::Copilot, Kind::OpenCode, Kind::OpenCode2] {
+        let sandboxes = [stock.take(200)?.sandbox, stock.take(200)?.sandbox];
+        init(&sandboxes[1], kind);
+        let medians = time_calls(&sandboxes, kind, budget * 10);
+        let times = [medians[0], medians[1], medians[1] - medians[0]].map(table::number);
+        table::row(out, &[&[format!("{kind:?}")], &times[..]].concat())?;
     }
-    let entries: Vec<_> = sandboxes.iter().map(entries_per_call).collect();
+    Ok(())
+}
 
-    let mut gaps = vec![Vec::new(); SETUPS.len()];
+/// The median of a call in each of the sandboxes, which take turns.
+fn time_calls(sandboxes: &[Sandbox], kind: Kind, budget: Duration) -> Vec<f64> {
+    let mut gaps = vec![Vec::new(); sandboxes.len()];
     let start = Instant::now();
-    while start.elapsed() < budget * 40 {
+    while start.elapsed() < budget {
         for (sandbox, gaps) in sandboxes.iter().zip(&mut gaps) {
-            let session = calls(sandbox.client().unreported());
+            let client = sandbox.client().unreported();
+            let session = calls(if kind == Kind::Claude { client } else { client.kind(kind) });
             gaps.extend(
                 session.main()[WARM_UP..=CALLS].windows(2).map(|pair| pair[1].arrived - pair[0].arrived),
             );
         }
     }
-    let medians: Vec<_> = gaps.into_iter().map(median_millis).collect();
+    gaps.into_iter().map(median_millis).collect()
+}
+
+fn in_claude_code(out: &mut impl Write, stock: &mut Stock, budget: Duration) -> io::Result<()> {
+    let mut sandboxes = Vec::new();
+    for setup in &SETUPS {
+        let sandbox = stock.take(200)?.sandbox;
+        (setup.register)(&sandbox);
+        sandboxes.push(sandbox);
+    }
+    let entries: Vec<_> = sandboxes.iter().map(entries_per_call).collect();
+
+    let medians = time_calls(&sandboxes, Kind::Claude, budget * 40);
     let added: Vec<_> = medians.iter().map(|median| median - medians[0]).collect();
 
     let columns =
         ["Hooks", "Entries that fire:", "ms per call:", "Added:", "Share of the peer's:", "Target", "Met"];
-    table::header(out, "A Bash call in the real client", &columns)?;
+    table::header(out, "A Bash call in Claude Code", &columns)?;
     for (index, setup) in SETUPS.iter().enumerate() {
         let share = added[index] / added[SETUPS.len() - 1];
         let (target, met) = setup

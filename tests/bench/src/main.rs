@@ -30,7 +30,7 @@ Runs the scenarios whose binary and name contain every WORD.
 
   --static     Also time the static build
   --peers      Also compare the guards and hook-undo with other tools (needs tests/real/setup.sh peers)
-  --client     Also measure inside the real client (needs tests/real/setup.sh real peers)
+  --client     Also measure inside the real clients (needs tests/real/setup.sh real peers)
   --seconds N  Time to spend on each scenario (default 2)
   --check      Only check that each scenario works, on a debug build
   --list       Only name the scenarios

@@ -103,12 +103,13 @@ fn shared(guard: &'static str) -> [Scenario; 9] {
         }),
         bash("a script file", "python3 src/app.py"),
         Scenario::tenfold(1_000_000, |bytes| bash(&format!("heredoc, {}", size(bytes)), &heredoc(bytes)))
-            .times_empty(15.0),
+            .millis(4.5),
         Scenario::tenfold(200, |commands| bash(&format!("pipeline of {commands}"), &pipeline(commands))),
         Scenario::tenfold(1_000_000, |bytes| {
             Scenario::new(guard, format!("Write, {}", size(bytes)))
                 .payload(payload::write("src/new.py", &code(bytes)))
-        }),
+        })
+        .millis(3.5),
         Scenario::new(guard, "check").args(["check", EVERYDAY]).prints("grep"),
     ]
 }
