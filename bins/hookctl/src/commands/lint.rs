@@ -24,8 +24,8 @@ pub(crate) struct Args {
     reporting: Reporting,
 }
 
-pub(super) struct Findings<'a> {
-    pub all: Vec<Finding>,
+struct Findings<'a> {
+    all: Vec<Finding>,
     setup: &'a Setup,
 }
 
@@ -38,15 +38,15 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
 }
 
 impl<'a> Findings<'a> {
-    pub(super) fn of(setup: &'a Setup) -> Self {
+    fn of(setup: &'a Setup) -> Self {
         Self { all: crate::lint::findings(setup), setup }
     }
 
-    pub(super) fn details(&self) -> String {
+    fn details(&self) -> String {
         self.all.iter().map(|finding| crate::pretty::pretty(finding) + "\n").collect()
     }
 
-    pub(super) fn extent(&self) -> String {
+    fn extent(&self) -> String {
         format!(
             "{} in {}",
             ui::count(self.setup.entries().count(), "hook"),

@@ -5,7 +5,7 @@ use crate::setup::with_installed;
 use crate::{LOCAL, PROJECT, command, hookctl, read_json, settings, succeed, with};
 
 #[test]
-fn all_hooks_as_hookctl_wires_them_are_healthy_and_do_nothing() {
+fn all_hooks_as_hookctl_adds_them_are_healthy_and_do_nothing() {
     let hooks = [&EXAMPLE_HOOKS[..], &["hook-say", "hook-format", "hook-rules"]].concat();
     let sandbox = with_installed(&hooks);
     sandbox.script(sandbox.bin().join("espeak-ng"), "touch spoken");
@@ -13,10 +13,8 @@ fn all_hooks_as_hookctl_wires_them_are_healthy_and_do_nothing() {
     succeed(&sandbox, &format!("add {}", hooks.join(" ")));
     let files = sandbox.files("~");
     let told = succeed(&sandbox, "doctor").stdout;
-    for hook in hooks {
-        assert!(told.contains(&format!("ok  {hook} ")), "{told}");
-    }
-    assert!(told.contains("blocks Read `.env`") && told.contains("hides"), "{told}");
+    assert!(hooks.iter().all(|hook| told.contains(hook)) && told.lines().count() <= 14, "{told}");
+    assert!(told.contains("blocks `cat .env`") && told.contains("hides") && !told.contains("--  "), "{told}");
     assert_eq!(sandbox.files("~"), files);
 }
 
@@ -27,7 +25,7 @@ fn no_hooks_at_all_is_a_problem() {
         --- stdout
         ok  version  Claude Code 2.1.358
 
-        error: no hooks are wired here
+        error: Claude Code loads no hooks here
         fix: run `hookctl init`
 
         1 problem
@@ -36,18 +34,18 @@ fn no_hooks_at_all_is_a_problem() {
 }
 
 #[test]
-fn a_guard_that_is_wired_but_does_not_block_is_found() {
+fn a_guard_that_is_registered_but_does_not_block_is_found() {
     let sandbox = with_installed(&["hook-secrets"]);
     succeed(&sandbox, "add hook-secrets --scope project");
-    let wired = read_json(&sandbox, PROJECT);
+    let added = read_json(&sandbox, PROJECT);
     let mut told = String::new();
     for (pointer, value) in [("/0/matcher", json!("Bash")), ("/0/hooks/0/args", json!(["--loud"]))] {
-        let mut settings = wired.clone();
+        let mut settings = added.clone();
         *settings["hooks"]["PreToolUse"].pointer_mut(pointer).unwrap() = value;
         sandbox.write(PROJECT, settings.to_string());
         told += &hookctl(&sandbox, "doctor").snapshot();
     }
-    sandbox.write(PROJECT, wired.to_string());
+    sandbox.write(PROJECT, added.to_string());
     sandbox.options(json!({"secrets": {"exempt": [".env"]}}));
     told += &hookctl(&sandbox, "doctor").snapshot();
     expect![[r#"
@@ -56,7 +54,7 @@ fn a_guard_that_is_wired_but_does_not_block_is_found() {
         ok  version   Claude Code 2.1.358
         ok  settings  4 hooks in 1 file
 
-        error: hook-secrets is not wired to PreToolUse for Edit
+        error: hook-secrets is not registered to run before a tool call (Edit)
         fix: run `hookctl add hook-secrets --scope project`
 
         1 problem
@@ -66,7 +64,7 @@ fn a_guard_that_is_wired_but_does_not_block_is_found() {
         ok  settings  4 hooks in 1 file
 
         error: .claude/settings.json:1: hook-secrets does not start: hook-secrets: unknown flag --loud (see `hook-secrets --help`)
-        fix: correct the entry's arguments, or install hook-secrets again
+        fix: correct the entry's arguments (see `hook-secrets --help`), or install hook-secrets again
 
         1 problem
         exit 1
@@ -75,7 +73,7 @@ fn a_guard_that_is_wired_but_does_not_block_is_found() {
         ok  settings  4 hooks in 1 file
 
         error: hook-secrets does not block Read `.env`
-        fix: take out what loosens it: an exemption or rule in hookset.json, or a flag, `if` or `async` in its entry
+        fix: take out what loosens it: an exemption or rule in hookset.json, or a flag or condition in .claude/settings.json:1
 
         1 problem
     "#]].assert_eq(&told);
@@ -137,19 +135,20 @@ fn an_old_client_is_told_by_what_it_lacks() {
         exit 1
         --- stdout
         ok  settings      3 hooks in 1 file
-        ok  hook-secrets  blocks Read `.env`
+        ok  hook-secrets  blocks `cat .env`
 
-        error: Claude Code 2.1.126 has no PreSkillShellCommand event, so the shell commands inside slash commands and skills run unguarded
-        fix: update Claude Code to a version after 2.1.327
+        error: Claude Code 2.1.126 runs the shell commands inside slash commands and skills unguarded
+        fix: run `claude update`, to get a version after 2.1.327
 
-        error: Claude Code 2.1.126 ignores `onFailure`, so a call runs unchecked if a guard is missing, crashes or times out
-        fix: update Claude Code to a version after 2.1.327
+        error: Claude Code 2.1.126 runs a call unchecked if a guard is missing, crashes or times out
+        fix: run `claude update`, to get a version after 2.1.327
 
-        error: Claude Code 2.1.126 ignores `args`, so hooks lose their flags, and one with a space in its path does not start
-        fix: update Claude Code to a version after 2.1.327
+        error: Claude Code 2.1.126 starts hooks without their flags, and none with a space in its path
+        fix: run `claude update`, to get a version after 2.1.327
 
         3 problems
-    "#]].assert_eq(&told("2.1.126").snapshot());
+    "#]]
+    .assert_eq(&told("2.1.126").snapshot());
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What `doctor` says of the clients beside Claude Code. `doctor_real` holds that to the clients themselves.
 
-use expect_test::expect_file;
-use hookset_testkit::{Sandbox, Value, json};
+use expect_test::{expect, expect_file};
+use hookset_testkit::{Sandbox, Value, json, token};
 
 use crate::setup::with_installed;
 use crate::{PROJECT, command, hookctl, prepare, read_json, settings, succeed, with};
@@ -11,7 +11,7 @@ const GEMINI: &str = ".gemini/settings.json";
 const COPILOT: &str = ".github/hooks/hookset.json";
 
 /// A project that every client trusts, with a guard and the log in `client`.
-fn wired(client: &str) -> Sandbox {
+fn guarded(client: &str) -> Sandbox {
     let sandbox = with_installed(&["hook-secrets", "hook-log"]);
     sandbox.git_init();
     succeed(&sandbox, &format!("add hook-secrets hook-log --scope project --client {client}"));
@@ -50,7 +50,7 @@ fn changed(sandbox: &Sandbox, path: &'static str, change: impl FnOnce(&mut Value
 #[test]
 fn hooks_as_hookctl_adds_them_are_healthy_and_nothing_is_written() {
     let clients = "gemini,copilot,opencode,cursor,claude";
-    let sandbox = wired(clients);
+    let sandbox = guarded(clients);
     sandbox.script(sandbox.bin().join("gemini"), "echo 0.60.1");
     sandbox.script(sandbox.bin().join("copilot"), "echo 'GitHub Copilot CLI 1.0.102.'");
     let files = sandbox.files("~");
@@ -72,8 +72,47 @@ fn hooks_as_hookctl_adds_them_are_healthy_and_nothing_is_written() {
 }
 
 #[test]
+fn hook_redact_is_tried_in_each_client_and_what_one_lacks_is_named() {
+    let clients = "gemini,copilot,opencode,cursor";
+    let sandbox = guarded(clients);
+    sandbox.install("hook-redact");
+    succeed(&sandbox, &format!("add hook-redact --scope project --client {clients},codex"));
+    let told = succeed(&sandbox, &format!("doctor --client {clients}")).stdout;
+    let is_news = |line: &&str| line.ends_with(':') || line.contains("redact") || line.contains("missing");
+    expect![[r#"
+        Gemini CLI:
+        ok  hook-redact   hides a secret in a command's output
+        --  missing       Gemini CLI cannot ask you about a call, so a question becomes a refusal
+        Copilot CLI:
+        ok  hook-redact   hides a secret in a command's output
+        --  missing       Copilot CLI lets no hook hide a secret in the error of an MCP tool
+        OpenCode:
+        ok  hook-redact   hides a secret in a command's output
+        --  missing       OpenCode cannot ask you about a call, so a question becomes a refusal
+        Cursor:
+        ok  started       hook-redact, hook-log
+        --  missing       Cursor cannot ask you about a call, so a question becomes a refusal
+        --  missing       Cursor lets no hook change the output of a command, a read or a search
+        --  missing       Cursor lets no hook hide a secret in the error of an MCP tool
+    "#]]
+    .assert_eq(&told.lines().filter(is_news).map(|line| format!("{line}\n")).collect::<String>());
+
+    let told = hookctl(&sandbox, "doctor").stdout;
+    assert!(told.contains(&format!("`hookctl doctor --client codex,{clients}` checks them")), "{told}");
+
+    // Of two copies, only one answers.
+    succeed(&sandbox, "add hook-redact --scope user --client copilot,opencode");
+    sandbox.write(".gitignore", "live.cfg\n");
+    sandbox.write("live.cfg", format!("api_key = {}\n", token::random(3, 24)));
+    for client in ["codex", "gemini", "copilot", "opencode"] {
+        let told = hookctl(&sandbox, &format!("doctor --client {client}")).stdout;
+        assert!(told.contains("api_key in live.cfg would not be hidden"), "{told}");
+    }
+}
+
+#[test]
 fn what_disarms_codex() {
-    let sandbox = wired("codex");
+    let sandbox = guarded("codex");
     let config = sandbox.read("~/.codex/config.toml");
     let key = json!(format!("{}:pre_tool_use:0:0", sandbox.path(CODEX).display()));
     let state = |line: &str| ("~/.codex/config.toml", format!("{config}[hooks.state.{key}]\n{line}"));
@@ -94,7 +133,7 @@ fn what_disarms_codex() {
 
 #[test]
 fn what_disarms_gemini() {
-    let sandbox = wired("gemini");
+    let sandbox = guarded("gemini");
     let guard = read_json(&sandbox, GEMINI)["hooks"]["BeforeTool"][0]["hooks"][0]["command"].clone();
     let distrust = json!({sandbox.root().to_str().unwrap(): "TRUST_FOLDER", sandbox.project().to_str().unwrap(): "DO_NOT_TRUST"});
     let files = [
@@ -116,7 +155,7 @@ fn what_disarms_gemini() {
 
 #[test]
 fn what_disarms_copilot() {
-    let sandbox = wired("copilot");
+    let sandbox = guarded("copilot");
     let prompt = settings("Stop", "", [json!({"type": "prompt", "prompt": "Done?"})]);
     let files = [
         ("~/.copilot/config.json", String::new()),
@@ -133,7 +172,7 @@ fn what_disarms_copilot() {
 
 #[test]
 fn what_disarms_opencode_and_cursor() {
-    let (sandbox, plugin) = (wired("opencode,cursor"), ".opencode/plugins/hookset.js");
+    let (sandbox, plugin) = (guarded("opencode,cursor"), ".opencode/plugins/hookset.js");
     let mut told =
         faults(&sandbox, "opencode", [(plugin, sandbox.read(plugin) + "export const mine = 1;\n")]);
     told += &faults(
@@ -150,7 +189,7 @@ fn what_disarms_opencode_and_cursor() {
 
 #[test]
 fn no_text_makes_it_panic() {
-    let (sandbox, mut random) = (wired("codex,gemini,copilot,cursor"), fastrand::Rng::with_seed(16));
+    let (sandbox, mut random) = (guarded("codex,gemini,copilot,cursor"), fastrand::Rng::with_seed(16));
     let paths = [CODEX, GEMINI, COPILOT, ".cursor/hooks.json", "~/.codex/config.toml"];
     let texts = paths.map(|path| sandbox.read(path));
     std::fs::remove_file(sandbox.bin().join("hook-log")).unwrap();
@@ -168,15 +207,15 @@ fn no_text_makes_it_panic() {
 
 #[test]
 fn a_guard_that_is_matched_for_claude_code_alone_is_no_guard_where_it_is_imported() {
-    for (client, gap) in [("cursor", "Shell"), ("copilot", "MCP tools")] {
-        let sandbox = wired("claude");
+    for (client, gap) in [("cursor", "Shell"), ("copilot", "any-MCP-tool")] {
+        let sandbox = guarded("claude");
         succeed(&sandbox, &format!("doctor --client {client}"));
         let narrow =
             |file: &mut Value| file["hooks"]["PreToolUse"][0]["matcher"] = "^(Bash|Read|mcp__.*)$".into();
         assert_eq!(
             faults(&sandbox, client, [changed(&sandbox, PROJECT, narrow)]),
             format!(
-                "error: hook-secrets is not wired to PreToolUse for {gap}\n\
+                "error: hook-secrets is not registered to run before a tool call ({gap})\n\
                  fix: run `hookctl add hook-secrets --client claude --scope project`\n\n"
             )
         );

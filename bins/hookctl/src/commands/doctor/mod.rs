@@ -3,17 +3,22 @@
 use std::process::ExitCode;
 
 use hookset::client::Client;
-use hookset::{Context, Project, Result};
+use hookset::{Context, Project, Result, text};
 
 use crate::clients::Clients;
+use crate::edit::Target;
+use crate::family;
 use crate::model::Start;
 use crate::ui::{self, Paint};
+use exam::Exam;
 use sheet::Sheet;
 
-mod claude;
+mod clients;
+mod exam;
 mod options;
-mod others;
 mod outside;
+mod programs;
+mod secrets;
 mod sheet;
 pub(super) mod versions;
 
@@ -39,24 +44,31 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     let state = tempfile::tempdir().context("cannot make a folder for the hooks' state")?;
     let (clients, mut count) = (args.clients.chosen(), 0);
     for &client in &clients {
-        let mut sheet = Sheet::default();
-        let named = args.start.claude_version.filter(|_| client == Client::Claude);
+        let is_claude = client == Client::Claude;
+        let named = args.start.claude_version.filter(|_| is_claude);
         let version = named.map_or_else(|| versions::ask(client, &project), Ok);
-        let claude_version = version.as_ref().ok().copied();
-        versions::check(&mut sheet, client, version);
-        match client {
-            Client::Claude => {
-                claude::examine(
-                    &mut sheet,
-                    &Start { claude_version, ..args.start.clone() }.load()?,
-                    state.path(),
-                );
-            }
-            _ => others::examine(&mut sheet, client, &project, &launch, state.path()),
+        let start = Start { claude_version: version.as_ref().ok().copied(), ..args.start.clone() };
+        let setup = is_claude.then(|| start.load()).transpose()?;
+        let project = setup.as_ref().map_or(&project, |setup| &setup.project);
+        let (sheet, state, entries) = (Sheet::default(), state.path(), Vec::new());
+        let mut exam = Exam { sheet, client, project, launch: &launch, state, entries };
+        versions::check(&mut exam.sheet, client, version);
+        match &setup {
+            Some(setup) => clients::claude::examine(&mut exam, setup),
+            None => clients::examine(&mut exam),
         }
         let heading = (clients.len() > 1).then(|| format!("{}\n", format!("{}:", client.title()).frame()));
-        ui::print(&(heading.unwrap_or_default() + &sheet.text()))?;
-        count += sheet.problem_count();
+        ui::print(&(heading.unwrap_or_default() + &exam.sheet.text()))?;
+        count += exam.sheet.problem_count();
+    }
+    let has_ours =
+        |target: &Target| family::all().any(|name| text::read_or_empty(&target.path).contains(name));
+    let is_left =
+        |client: &Client| !clients.contains(client) && Target::all_in(*client, &project).iter().any(has_ours);
+    let left: Vec<_> = Client::ALL.into_iter().filter(is_left).map(Client::name).collect();
+    if args.clients.named.is_empty() && !left.is_empty() {
+        let check = format!("hookctl doctor --client {}", left.join(","));
+        ui::say(ui::note(&format!("other clients have hooks here too; `{check}` checks them")))?;
     }
     ui::say(if count == 0 { "No problems".good() } else { ui::count(count, "problem").bad() })?;
     Ok(u8::from(count > 0).into())

@@ -1,13 +1,15 @@
-//! Asking a client its version, and what an older one lacks.
+//! Asking a client its version, and what it lacks.
 
 use std::process::Command;
 use std::time::Duration;
 
 use hookset::client::Client;
+use hookset::manifest::Description;
 use hookset::{Context, Project, Result, process, text};
 
 use super::outside;
 use super::sheet::Sheet;
+use crate::family;
 use crate::model::Version;
 
 /// Copilot CLI unpacks itself at its first start.
@@ -34,21 +36,9 @@ const TESTED: [(Client, &str); 4] = [
 
 /// What a client lacks up to a version, and what is lost by that.
 const GAPS: [(Client, &str, &str); 3] = [
-    (
-        Client::Claude,
-        "2.1.327",
-        "has no PreSkillShellCommand event, so the shell commands inside slash commands and skills run unguarded",
-    ),
-    (
-        Client::Claude,
-        "2.1.293",
-        "ignores `onFailure`, so a call runs unchecked if a guard is missing, crashes or times out",
-    ),
-    (
-        Client::Claude,
-        "2.1.126",
-        "ignores `args`, so hooks lose their flags, and one with a space in its path does not start",
-    ),
+    (Client::Claude, "2.1.327", "runs the shell commands inside slash commands and skills unguarded"),
+    (Client::Claude, "2.1.293", "runs a call unchecked if a guard is missing, crashes or times out"),
+    (Client::Claude, "2.1.126", "starts hooks without their flags, and none with a space in its path"),
 ];
 
 /// The version of the client on `PATH`. It is started in an empty folder, where it finds no project's settings.
@@ -80,7 +70,7 @@ pub(super) fn check(sheet: &mut Sheet, client: Client, version: Result<Version>)
     };
     let gaps: Vec<_> = GAPS.iter().filter(lacks).collect();
     for (.., loss) in &gaps {
-        let fix = format!("update {title} to a version after {}", gaps[0].1);
+        let fix = format!("run `{client} update`, to get a version after {}", gaps[0].1);
         sheet.problem(&format!("{title} {version} {loss}"), &fix);
     }
     match TESTED.iter().find(|(of, tested)| *of == client && tested.parse().is_ok_and(|it| version < it)) {
@@ -93,4 +83,14 @@ pub(super) fn check(sheet: &mut Sheet, client: Client, version: Result<Version>)
         None if gaps.is_empty() => sheet.fine("version", &format!("{title} {version}")),
         None => {}
     }
+}
+
+/// What a program cannot do in any version of the client, in sentences.
+pub(super) fn losses(client: Client, program: &Description) -> Vec<String> {
+    let mut losses: Vec<_> =
+        program.losses.iter().filter(|loss| !loss.contains("has no event for")).cloned().collect();
+    if program.name == family::REDACT && matches!(client, Client::Codex | Client::Copilot | Client::Cursor) {
+        losses.push(format!("{} lets no hook hide a secret in the error of an MCP tool", client.title()));
+    }
+    losses
 }

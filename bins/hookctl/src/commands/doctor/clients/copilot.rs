@@ -7,7 +7,7 @@ use hookset::text::among;
 use hookset::{Project, Value};
 use hookset_claude::json::{Fix, Flaw, Node};
 
-use super::{Exam, File, is_set_to, unless};
+use crate::commands::doctor::exam::{Exam, File, is_set_to, unless};
 use crate::edit::Scope;
 use crate::edit::registered::json_files;
 use crate::ui;
@@ -63,9 +63,9 @@ fn load_folder(exam: &mut Exam, scope: Scope, folder: &Path) {
             continue;
         }
         check_switch(exam, &file, "the hooks of this file");
-        for wired in exam.entries_of(scope, &file) {
-            let Some(mut flaw) = entry_flaw(&wired.entry.event, &wired.entry.written) else {
-                exam.entries.push(wired);
+        for found in exam.entries_of(scope, &file) {
+            let Some(mut flaw) = entry_flaw(&found.entry.event, &found.entry.written) else {
+                exam.entries.push(found);
                 continue;
             };
             flaw.message += ", so Copilot CLI skips this entry";
@@ -76,11 +76,12 @@ fn load_folder(exam: &mut Exam, scope: Scope, folder: &Path) {
 
 fn load_settings(exam: &mut Exam, scope: Scope, file: &File) {
     let entries = exam.entries_of(scope, file);
-    let flaws = entries.iter().filter_map(|wired| entry_flaw(&wired.entry.event, &wired.entry.written));
+    let flaws = entries.iter().filter_map(|found| entry_flaw(&found.entry.event, &found.entry.written));
     let flaws: Vec<_> = flaws.chain(empty_matchers(file)).collect();
     // What is right for Claude Code need not be mended for a client that has its own hooks.
-    let has_own = exam.entries.iter().any(|wired| wired.scope == Scope::Project);
-    if has_own && super::hook::is_claudes(&file.source.path) && !(flaws.is_empty() && file.flaws.is_empty()) {
+    let has_own = exam.entries.iter().any(|found| found.scope == Scope::Project);
+    if has_own && super::entry::is_claudes(&file.source.path) && !(flaws.is_empty() && file.flaws.is_empty())
+    {
         let remark = format!("Copilot CLI does not load those of {}", ui::path(&file.source.path));
         exam.sheet.untried("other hooks", &remark);
     } else if exam.accepts(file, flaws) {

@@ -7,7 +7,7 @@ use hookset::Project;
 use hookset::client::Client;
 use hookset_claude::json::{Fix, Flaw, Node};
 
-use super::{Exam, File, is_set_to};
+use crate::commands::doctor::exam::{Exam, File, is_set_to};
 use crate::edit::Scope;
 use crate::ui;
 
@@ -72,8 +72,8 @@ pub(super) fn examine(exam: &mut Exam) {
     for (_, file) in &files {
         for name in file.root.at(&["hooksConfig", "disabled"]).map(Node::items).unwrap_or_default() {
             let is_named = |node: &Node| node.text("name").or(node.text("command")) == name.as_str();
-            if let Some(wired) = exam.entries.iter().find(|wired| is_named(&wired.entry.written)) {
-                let hook = super::hook::names(&[wired]);
+            if let Some(found) = exam.entries.iter().find(|found| is_named(&found.entry.written)) {
+                let hook = super::entry::names(&[found]);
                 exam.switched_off(file, name, &hook, Fix::advice("take it off this list"));
             }
         }
@@ -89,8 +89,8 @@ fn refuses_to_start(exam: &mut Exam, file: &File) -> bool {
 }
 
 fn check_timeouts(exam: &mut Exam, scope: Scope, file: &File) {
-    for wired in exam.entries_of(scope, file) {
-        let written = &wired.entry.written;
+    for found in exam.entries_of(scope, file) {
+        let written = &found.entry.written;
         let Some((node, time)) = written.get("timeout").zip(written.number("timeout")) else { continue };
         if time < SHORTEST_TIMEOUT {
             let message =
@@ -103,7 +103,7 @@ fn check_timeouts(exam: &mut Exam, scope: Scope, file: &File) {
 
 fn check_subfolder(exam: &mut Exam) {
     let root = exam.project.root();
-    if root == exam.launch || exam.entries.iter().any(|wired| wired.scope == Scope::Project) {
+    if root == exam.launch || exam.entries.iter().any(|found| found.scope == Scope::Project) {
         return;
     }
     let path = root.join(Client::Gemini.project_file());

@@ -3,7 +3,7 @@
 use hookset::client::Client;
 use hookset_claude::json::Node;
 
-use super::{Exam, unless};
+use crate::commands::doctor::exam::{Exam, unless};
 use crate::edit::Target;
 
 pub(super) fn examine(exam: &mut Exam) {

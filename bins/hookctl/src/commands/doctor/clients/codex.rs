@@ -8,8 +8,8 @@ use hookset::{Project, Value, json};
 use hookset_claude::json::{Fix, Flaw, Node};
 use sha2::{Digest, Sha256};
 
-use super::hook::names;
-use super::{Exam, File, unless};
+use super::entry::names;
+use crate::commands::doctor::exam::{Exam, File, unless};
 use crate::edit::Scope;
 use crate::edit::registered::Registered;
 use crate::ui;
@@ -87,7 +87,7 @@ fn load_folder(exam: &mut Exam, scope: Scope, folder: &Path) -> Option<Value> {
     let config: Value = toml::from_str(&text).inspect_err(report).ok()?;
     let hooks = json!({"hooks": config["hooks"]}).to_string();
     let inline = exam.entries_of(scope, &File::parse(&path, &hooks, &hooks));
-    exam.entries.extend(inline.into_iter().map(|wired| Registered { line: None, ..wired }));
+    exam.entries.extend(inline.into_iter().map(|hook| Registered { line: None, ..hook }));
     Some(config)
 }
 
@@ -161,22 +161,22 @@ fn check_approvals(exam: &mut Exam, config: &Value) {
         ("they have changed or moved since you approved them", HOW_TO_APPROVE),
         ("you have switched them off", "start `codex` in this folder, and switch them on under /hooks"),
     ];
-    let fault = |wired: &Registered| {
-        let state = |file: PathBuf| config["hooks"]["state"].get(key(&file, wired));
-        let state = state(wired.file.clone()).or_else(|| state(Project::resolve(&wired.file)));
+    let fault = |hook: &Registered| {
+        let state = |file: PathBuf| config["hooks"]["state"].get(key(&file, hook));
+        let state = state(hook.file.clone()).or_else(|| state(Project::resolve(&hook.file)));
         let state = state.unwrap_or(&Value::Null);
         match state["trusted_hash"].as_str() {
             _ if state["enabled"] == false => Some(2),
             None => Some(0),
-            Some(approved) => (approved != hash(wired)).then_some(1),
+            Some(approved) => (approved != hash(hook)).then_some(1),
         }
     };
-    exam.entries.retain(|wired| {
-        among(&wired.entry.event, EVENTS) && wired.entry.written.text("type") == Some("command")
+    exam.entries.retain(|hook| {
+        among(&hook.entry.event, EVENTS) && hook.entry.written.text("type") == Some("command")
     });
     for file in exam.entries.chunk_by(|a, b| a.file == b.file) {
         for (number, (cause, fix)) in FAULTS.iter().enumerate() {
-            let skipped: Vec<_> = file.iter().filter(|wired| fault(wired) == Some(number)).collect();
+            let skipped: Vec<_> = file.iter().filter(|hook| fault(hook) == Some(number)).collect();
             if let Some(first) = skipped.first() {
                 let (count, path) = (skipped.len(), ui::path(&first.file));
                 let message =

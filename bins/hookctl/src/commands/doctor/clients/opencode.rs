@@ -2,7 +2,7 @@
 
 use hookset::client::Client;
 
-use super::{Exam, is_set_to};
+use crate::commands::doctor::exam::{Exam, is_set_to};
 use crate::edit::{Target, registered};
 use crate::{plugin, ui};
 
