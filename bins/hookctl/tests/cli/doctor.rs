@@ -80,6 +80,18 @@ fn a_guard_that_is_registered_but_does_not_block_is_found() {
 }
 
 #[test]
+fn a_missing_program_is_one_problem_in_each_client() {
+    let sandbox = with_installed(&["hook-log"]);
+    succeed(&sandbox, "add hook-log --scope project --client claude,opencode");
+    std::fs::remove_file(sandbox.bin().join("hook-log")).unwrap();
+    let told = hookctl(&sandbox, "doctor --client claude,opencode").stdout;
+    assert!(
+        told.matches("`hook-log` is not on PATH").count() == 2 && told.ends_with("\n2 problems\n"),
+        "{told}"
+    );
+}
+
+#[test]
 fn options_files_and_the_prefix_are_checked() {
     let sandbox = with_installed(&["hook-tests"]);
     succeed(&sandbox, "add hook-tests --scope project");

@@ -26,7 +26,7 @@ const MOMENTS: [(&str, &str); 14] = [
     ("PreToolUse", "before a tool call"),
     ("PostToolUse", "after a tool call"),
     ("PostToolUseFailure", "after a failed tool call"),
-    ("PostToolBatch", "before tools' output goes to the model"),
+    ("PostToolBatch", "after each round of tool calls"),
     ("PreSkillShellCommand", "before a shell command inside a slash command or skill"),
     ("UserPromptSubmit", "when you send a prompt"),
     ("SessionStart", "when a session starts"),

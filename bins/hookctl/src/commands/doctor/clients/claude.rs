@@ -1,5 +1,6 @@
 //! Claude Code, by the model that `lint` and `test` use.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 
@@ -29,7 +30,11 @@ struct InSettings<'a> {
 }
 
 pub(in crate::commands::doctor) fn examine(exam: &mut Exam, setup: &Setup) {
-    let findings = lint::findings(setup);
+    let (mut findings, mut missing) = (lint::findings(setup), BTreeSet::new());
+    // A program that is missing is one problem, however many entries it has.
+    findings.retain(|it| {
+        it.flaw.rule != "command-not-found" || missing.insert((it.flaw.message.clone(), it.suggestion()))
+    });
     findings.iter().for_each(|finding| exam.sheet.finding(finding));
     if findings.is_empty() {
         exam.loads(setup.entries().count(), setup.files.len());
