@@ -46,8 +46,18 @@ impl<'a> Object<'a> {
     }
 
     pub(crate) fn json(&self) -> String {
-        crate::payload::object(self.0.iter().map(|(key, json)| (*key, &**json)))
+        joined(self.0.iter().map(|(key, json)| (*key, &**json)))
     }
+}
+
+/// An object of keys and values that are spelt as JSON has them already.
+pub(crate) fn joined<'a>(members: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
+    let mut pieces = vec!["{"];
+    for (key, json) in members {
+        pieces.extend([if pieces.len() > 1 { ",\"" } else { "\"" }, key, "\":", json]);
+    }
+    pieces.push("}");
+    pieces.concat()
 }
 
 /// Each key and value of an object, both as JSON text. It finds only where they end, and not whether they are valid.

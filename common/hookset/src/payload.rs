@@ -9,7 +9,7 @@ use anyhow::{Result, anyhow};
 use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::Value;
 
-use crate::object::Members;
+use crate::object::{self, Members};
 use crate::text;
 
 /// The largest payload that a hook takes, in bytes.
@@ -92,7 +92,7 @@ impl Payload {
         let Some(changed) = &self.changed else { return &self.sent };
         changed.get_or_init(|| {
             let keys: Vec<_> = self.fields.iter().map(|(key, _)| Value::from(&**key).to_string()).collect();
-            object(
+            object::joined(
                 keys.iter()
                     .zip(&self.fields)
                     .map(|(key, (_, field))| (&key[1..key.len() - 1], self.json(field))),
@@ -144,16 +144,6 @@ impl Payload {
     pub(crate) fn get<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>> {
         self.raw(name).map(|json| parse_field(name, json)).transpose()
     }
-}
-
-/// An object of keys and values that are spelt as JSON has them already.
-pub(crate) fn object<'a>(members: impl IntoIterator<Item = (&'a str, &'a str)>) -> String {
-    let mut pieces = vec!["{"];
-    for (key, json) in members {
-        pieces.extend([if pieces.len() > 1 { ",\"" } else { "\"" }, key, "\":", json]);
-    }
-    pieces.push("}");
-    pieces.concat()
 }
 
 pub(crate) fn parse_field<T: DeserializeOwned>(name: &str, json: &str) -> Result<T> {

@@ -167,7 +167,7 @@ fn translate_input(payload: &mut Payload) {
             payload.set("tool_name", format!("MCP:{name}"));
         } else {
             let given = fields.split(' ').filter_map(|field| Some((field, payload.raw(field)?)));
-            payload.set_raw("tool_input", crate::payload::object(given));
+            payload.set_raw("tool_input", crate::object::joined(given));
             payload.set("tool_name", *tool);
         }
     }

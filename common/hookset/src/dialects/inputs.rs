@@ -25,7 +25,7 @@ pub(super) fn translate(payload: &mut Payload, tools: &[ToolRow]) {
     payload.set("tool_name", ours);
     unwrap_text(payload);
     if payload.raw("tool_input").is_some_and(|json| json.starts_with('"')) && row.ours.contains("Edit") {
-        let input = crate::payload::object([("command", payload.raw("tool_input").unwrap_or_default())]);
+        let input = crate::object::joined([("command", payload.raw("tool_input").unwrap_or_default())]);
         payload.set_raw("tool_input", input);
         payload.set("tool_name", PATCH_TOOL);
         return;
