@@ -62,9 +62,23 @@ pub(super) fn verdict(record: &Record) -> String {
 
 /// Why a call did not succeed.
 pub(super) fn problem(record: &Record) -> String {
+    let error = bare_reason(record);
     match record.secrets.join(", ") {
-        names if names.is_empty() => record.error.to_string(),
-        names if record.turn_ended => format!("turn ended: {names} in the output\n{}", record.error),
-        names => format!("{names} in the output\n{}", record.error),
+        names if names.is_empty() => error.into(),
+        names if record.turn_ended => format!("turn ended: {names} in the output\n{error}"),
+        names => format!("{names} in the output\n{error}"),
     }
+}
+
+/// The error, without the client's preamble and the names that the [`verdict`] gives.
+fn bare_reason<'r>(record: &'r Record) -> &'r str {
+    let mut reason = &*record.error;
+    for Rule { hook, rule } in record.rules.iter().filter(|_| record.outcome == Some(CallEnd::Denied)) {
+        let is_preamble =
+            |before: &str| before.is_empty() || before.ends_with(": ") && !before.contains('\n');
+        let parts = reason.split_once(&format!("{hook}: ")).filter(|(before, _)| is_preamble(before));
+        reason = parts.map_or(reason, |(_, rest)| rest);
+        reason = reason.strip_suffix(&format!(" (rule: {rule})")).unwrap_or(reason);
+    }
+    reason
 }

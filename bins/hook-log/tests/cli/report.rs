@@ -69,3 +69,48 @@ fn a_session_has_a_name_and_the_command_that_undoes_each_step() {
     assert_eq!(sandbox.read("a.txt"), "first", "{reverted}");
     assert!(report(&sandbox, &[]).contains(">reverted"));
 }
+
+#[test]
+fn the_files_that_a_script_changed_count_too() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.txt", "first");
+    sandbox.write("data/orders.csv", "1");
+    sandbox.git_init().commit("Start");
+    let call = bash("make reset > a.txt");
+    sandbox.run("hook-undo").send(call.clone());
+    sandbox.write("a.txt", "second");
+    std::fs::remove_dir_all(sandbox.path("data")).unwrap();
+    sandbox.run("hook-undo").send(call.clone().succeeded(""));
+    log(&sandbox, &[], call.succeeded(""));
+
+    let page = report(&sandbox, &[]);
+    assert!(page.contains(r#"Files changed</dt><dd class="">2<"#), "{page}");
+    for file in ["a.txt", "data/orders.csv"] {
+        assert!(page.contains(&format!(r#"<code>{file}</code><td class="n soft">1 change"#)), "{page}");
+    }
+    assert!(report(&sandbox, &["--outcome", "failed"]).contains(r#"Files changed</dt><dd class="">0<"#));
+}
+
+#[test]
+fn a_refusal_begins_with_its_reason() {
+    let sandbox = Sandbox::new();
+    let line = |error: &str| {
+        let rules = json!([{"hook": "hook-secrets", "rule": "secret-read"}]);
+        let line = json!({
+            "ts": "2026-03-01T17:00:00Z", "session": "s", "event": "PostToolBatch", "tool_name": "Bash",
+            "outcome": "denied", "error": error, "rules": rules,
+        });
+        format!("{line}\n")
+    };
+    let said = "hook-secrets: it would show .env. (rule: secret-read)";
+    let preambles = [
+        "",
+        "PreToolUse:Bash hook error: [hook-secrets]: ",
+        "PreToolUse:Bash hook error: [/a b/hook-secrets]: ",
+    ];
+    sandbox.write(LOG, preambles.map(|preamble| line(&format!("{preamble}{said}"))).concat());
+    let page = report(&sandbox, &[]);
+    assert!(page.contains(">it would show .env.</p>") && !page.contains("hook error"), "{page}");
+    let shown = sandbox.run("hook-log").arg("show").output().stdout;
+    assert_eq!(shown.matches("[refused: secret-read]  → it would show .env.\n").count(), 3, "{shown}");
+}

@@ -45,10 +45,19 @@ pub(crate) fn run(run: Invocation<Options, Flags>, out: &mut dyn Write) -> Resul
         Digest::new(sessions.len(), sessions.into_iter().take(run.flags.sessions).map(|(id, _)| id));
 
     let redactor = Redactor::new(&run.project);
+    let mut steps = steps::by_session(&run.project, &filter, &redactor);
+    // The log has the files that a call names, and history also those that its scripts changed.
+    let known = steps.values().flatten().filter(|step| !step.call.is_empty());
+    let seen_files: HashMap<_, _> = known.map(|step| (step.call.as_str(), &step.files)).collect();
     log.read(|line| {
         let is_taken = filter.takes(&line.record);
         if is_taken || digest.session(&line.record.session).is_some() {
-            let record = line.redacted(&redactor).record;
+            let mut record = line.redacted(&redactor).record;
+            if let Some(files) = seen_files.get(&*record.tool_use_id).filter(|_| record.outcome.is_some()) {
+                record.files.extend_from_slice(files);
+                record.files.sort();
+                record.files.dedup();
+            }
             // A session keeps its name whatever is left out of it.
             digest.session(&record.session).into_iter().for_each(|session| session.name.add(&record));
             if is_taken {
@@ -57,7 +66,6 @@ pub(crate) fn run(run: Invocation<Options, Flags>, out: &mut dyn Write) -> Resul
         }
         Ok(())
     })?;
-    let mut steps = steps::by_session(&run.project, &filter, &redactor);
     for session in &mut digest.sessions {
         session.steps = steps.remove(&session.id).unwrap_or_default();
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use hookset::{Project, ToolClass};
-use hookset_history::{By, Step, Store};
+use hookset_history::{By, Kind, State, Step, Store};
 use hookset_secrets::Redactor;
 use jiff::Timestamp;
 
@@ -15,11 +15,15 @@ const LONGEST_SUMMARY: usize = 300;
 
 pub(super) struct StepRow {
     pub number: u64,
+    /// The id of its call.
+    pub call: String,
     pub ts: Option<Timestamp>,
     pub tool: String,
     pub summary: String,
     /// How many files, links and folders it changed.
     pub paths: usize,
+    /// The names of those that are no folders.
+    pub files: Vec<String>,
     pub is_reverted: bool,
 }
 
@@ -41,13 +45,17 @@ pub(super) fn by_session(
                 }
                 _ => header.summary.clone(),
             };
+            let is_file = |state: &Option<State>| state.is_some_and(|state| state.kind != Kind::Folder);
+            let files = changes.iter().filter(|(_, before, after)| is_file(before) || is_file(after));
             entry(&mut sessions, &header.session).push(StepRow {
                 number: step.number,
+                call: header.call.clone(),
                 ts,
                 tool: header.tool.clone(),
                 // History keeps commands as they were.
                 summary: clip(&redactor.text(&summary), LONGEST_SUMMARY),
                 paths: changes.len(),
+                files: files.map(|(path, ..)| redactor.output(&project.name_of(path)).into_owned()).collect(),
                 is_reverted: step.is_reverted,
             });
         }
