@@ -6,6 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
 use anstyle::{AnsiColor, Style};
+use dialoguer::console::{Term, measure_text_width};
 use dialoguer::{Confirm, Input};
 pub(crate) use hookset::text::{count, printable};
 use hookset::{Context, Result};
@@ -67,11 +68,40 @@ pub(crate) fn aside(line: impl Display) {
 }
 
 pub(crate) fn note(text: &str) -> String {
-    format!("{}: {}", "note".frame(), printable(text))
+    wrapped(&format!("{}: {}", "note".frame(), printable(text)))
 }
 
 pub(crate) fn warning(text: &str) -> String {
-    format!("{}: {}", "warning".wary(), printable(text))
+    wrapped(&format!("{}: {}", "warning".wary(), printable(text)))
+}
+
+/// On a terminal, breaks a line between words. What follows a break is indented, and a command stays whole.
+fn wrapped(line: &str) -> String {
+    let Some((_, width)) = Term::stderr().size_checked() else { return line.into() };
+    let mut is_code = false;
+    let is_gap = |c: char| {
+        is_code ^= c == '`';
+        c == ' ' && !is_code
+    };
+    let mut lines: Vec<String> = Vec::new();
+    for word in line.split(is_gap) {
+        match lines.last_mut() {
+            Some(last) if measure_text_width(last) + measure_text_width(word) < width.into() => {
+                *last += &format!(" {word}");
+            }
+            Some(_) => lines.push(format!("  {word}")),
+            None => lines.push(word.into()),
+        }
+    }
+    lines.join("\n")
+}
+
+/// `a, b and c`.
+pub(crate) fn series(names: &[impl AsRef<str>]) -> String {
+    match names.iter().map(AsRef::as_ref).collect::<Vec<_>>().split_last() {
+        Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
+        only => only.map(|(name, _)| (*name).into()).unwrap_or_default(),
+    }
 }
 
 pub(crate) fn can_ask() -> bool {
@@ -89,7 +119,7 @@ pub(crate) fn prompt<T>(ask: impl FnOnce() -> dialoguer::Result<T>) -> Result<T>
     let answer = ask().map_err(io::Error::from);
     IS_IDLE.store(true, Ordering::SeqCst);
     if answer.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::Interrupted) {
-        dialoguer::console::Term::stderr().show_cursor()?;
+        Term::stderr().show_cursor()?;
         signal_hook::low_level::raise(SIGINT)?;
     }
     Ok(answer?)
@@ -121,7 +151,7 @@ pub(crate) fn confirm_change(
 
 /// Rows in columns, indented by two. A long cell does not widen its column.
 pub(crate) fn table<const N: usize>(rows: &[[String; N]]) -> impl Iterator<Item = String> {
-    let length = |cell: &String| dialoguer::console::measure_text_width(cell);
+    let length = |cell: &String| measure_text_width(cell);
     let widths: [usize; N] = std::array::from_fn(|column| {
         rows.iter().map(|row| length(&row[column])).filter(|length| *length <= 44).max().unwrap_or(0)
     });

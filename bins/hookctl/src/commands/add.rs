@@ -91,19 +91,19 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let targets = args.change.targets_to_add_to()?;
     let programs =
         args.hooks.iter().map(|hook| Program::find(hook, &targets[0].project)).collect::<Result<Vec<_>>>()?;
-    Draft::finish(wire(&programs, &targets, args.change.dry_run)?, args.change.dry_run)?;
+    Draft::finish(drafts(&programs, &targets, args.change.dry_run)?, args.change.dry_run)?;
     advice::give(&programs, &targets, args.change.is_local());
     Ok(())
 }
 
-/// All that wiring `programs` in `targets` changes. Nothing is saved unless every file can take it.
-pub(crate) fn wire(programs: &[Program], targets: &[Target], dry_run: bool) -> Result<Vec<Draft>> {
-    let drafts = targets.iter().map(|target| wire_in(programs, target, dry_run));
+/// All that adding `programs` to `targets` changes. Nothing is saved unless every file can take it.
+pub(super) fn drafts(programs: &[Program], targets: &[Target], dry_run: bool) -> Result<Vec<Draft>> {
+    let drafts = targets.iter().map(|target| drafts_for(programs, target, dry_run));
     Ok(drafts.collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
 }
 
-/// The change that wires `programs` in `target`, and then those that it needs in other files.
-fn wire_in(programs: &[Program], target: &Target, dry_run: bool) -> Result<Vec<Draft>> {
+/// The change that adds `programs` to `target`, and then those that it needs in other files.
+fn drafts_for(programs: &[Program], target: &Target, dry_run: bool) -> Result<Vec<Draft>> {
     let mut draft = Draft::new(target, dry_run)?;
     let entries = |editor: &Editor| -> Vec<_> {
         let owner = |program: &Program| Owner::new(&program.path.to_string_lossy(), target);
@@ -115,7 +115,7 @@ fn wire_in(programs: &[Program], target: &Target, dry_run: bool) -> Result<Vec<D
     let earlier: Vec<_> =
         earlier.filter_map(|path| Program::find(path.to_str()?, &target.project).ok()).collect();
     for program in earlier.iter().chain(programs) {
-        draft.editor.wire(program, &program.spelling(target), target)?;
+        draft.editor.register(program, &program.spelling(target), target)?;
     }
     let others = spell_alike(&mut draft, programs)?;
     for ((program, before), after) in programs.iter().zip(before).zip(entries(&draft.editor)) {
@@ -136,7 +136,7 @@ fn wire_in(programs: &[Program], target: &Target, dry_run: bool) -> Result<Vec<D
     if target.scope == Scope::User && draft.editor.variable(TRUST_VARIABLE).is_none() {
         draft.editor.set_variable(TRUST_VARIABLE, "0")?;
         draft.remarks.push(format!(
-            "{} {TRUST_VARIABLE}=0: hooks run nothing that a project supplies until you run `hookctl trust` in it",
+            "{} {TRUST_VARIABLE}=0: these hooks run a project's code only after `hookctl trust`",
             "Set".good()
         ));
     } else if target.scope != Scope::User && needs_trust {

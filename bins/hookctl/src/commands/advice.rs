@@ -3,18 +3,20 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use hookset::Project;
 use hookset::client::Client;
 use hookset_claude::json::Finding;
 
-use crate::edit::{FOREIGN_NAME, Owner, Program, Scope, Target};
+use crate::edit::{FOREIGN_NAME, Owner, Program, Scope, Target, is_same_file};
 use crate::family;
 use crate::model::Start;
 use crate::ui;
 
 pub(super) fn give(programs: &[Program], targets: &[Target], is_local_wish: bool) {
     let mut lines = about_programs(programs, targets);
+    lines.extend(conditions(targets));
     for target in targets {
-        lines.extend(about_place(target, is_local_wish));
+        lines.extend(about_scope(target, is_local_wish));
         match target.client {
             Client::Claude => lines.extend(about_claude(programs, target)),
             _ => lines.extend(doubles(target)),
@@ -44,48 +46,84 @@ fn about_programs(programs: &[Program], targets: &[Target]) -> Vec<String> {
     warnings.iter().map(|warning| ui::warning(warning)).collect()
 }
 
-/// Where the client loads the file, and who else does.
-fn about_place(target: &Target, is_local_wish: bool) -> Vec<String> {
-    let (title, root, file) =
-        (target.client.title(), ui::path(target.project.root()), ui::path(&target.path));
-    let in_project = target.scope != Scope::User;
-    let condition = match target.client {
-        Client::Gemini if in_project => Some(format!(
-            "start {title} in {root} itself, and trust that folder: in a subfolder it does not load {file}"
-        )),
-        Client::Gemini => Some(format!("{title} runs no hooks in a folder that you have not trusted")),
-        Client::Copilot | Client::Cursor if in_project => {
-            Some(format!("{title} runs these hooks only once you trust the folder in it"))
-        }
-        _ => None,
+/// What the user must do for the clients to load the files.
+fn conditions(targets: &[Target]) -> Vec<String> {
+    let titles = |is_meant: fn(&Target) -> bool| {
+        let titles: Vec<_> = targets.iter().filter(|it| is_meant(it)).map(|it| it.client.title()).collect();
+        (!titles.is_empty()).then(|| ui::series(&titles))
     };
-    let scope = match target.scope {
-        _ if target.client == Client::Claude || !is_local_wish => None,
-        Scope::Local => {
-            Some("local hooks are yours alone and kept out of git; --scope project shares them".into())
-        }
-        Scope::Project => {
-            Some(format!("{title} has no local settings, so the hooks are in the project's {file}"))
-        }
-        Scope::User => None,
-    };
-    condition.iter().map(|text| ui::warning(text)).chain(scope.iter().map(|text| ui::note(text))).collect()
+    let in_root = titles(|target| match target.client {
+        Client::Claude => target.scope == Scope::Project,
+        client => client == Client::Gemini && target.scope != Scope::User,
+    });
+    let trusted = titles(|target| match target.client {
+        Client::Copilot | Client::Cursor => target.scope != Scope::User,
+        client => client == Client::Gemini,
+    });
+    let lines = [
+        in_root.map(|titles| format!("start {titles} in the project's root to load the hooks")),
+        trusted.map(|titles| format!("trust the folder in {titles}, or no hook runs")),
+    ];
+    lines.iter().flatten().map(|text| ui::warning(text)).collect()
 }
 
-/// What the hooks cannot do. Programs that lose the same in the same clients share a line.
+/// Where the hooks reach fewer or more people than the user may think.
+fn about_scope(target: &Target, is_local_wish: bool) -> Option<String> {
+    let (title, file) = (target.client.title(), ui::path(&target.path));
+    let is_ignored = || target.project.checkout().is_some_and(|checkout| checkout.ignores(&target.path));
+    Some(match target.scope {
+        Scope::Local if is_home(&target.project) => {
+            ui::warning("these hooks are only for your home folder; --scope user is for every project")
+        }
+        Scope::Project if !is_local_wish && is_ignored() => {
+            ui::warning(&format!("git ignores {file}, so your team will not get it; `git add -f` it"))
+        }
+        _ if target.client == Client::Claude || !is_local_wish => return None,
+        Scope::Local => {
+            ui::note("local hooks are yours alone and kept out of git; --scope project shares them")
+        }
+        Scope::Project => {
+            ui::note(&format!("{title} has no local settings, so the hooks are in the project's {file}"))
+        }
+        Scope::User => return None,
+    })
+}
+
+pub(super) fn is_home(project: &Project) -> bool {
+    std::env::home_dir().is_some_and(|home| is_same_file(&home, project.root()))
+}
+
+/// What the hooks cannot do. Each loss has one line, for all the clients that share it.
 fn losses(programs: &[Program], targets: &[Target]) -> Vec<String> {
     let of = |program: &Program| {
         let in_client = |Target { client, .. }: &Target| {
             let title = client.title();
-            let without_title = move |loss: String| (loss.trim_start_matches(title).trim().to_owned(), title);
-            program.losses(*client).into_iter().map(without_title)
+            let losses = program.losses(*client).into_iter();
+            losses
+                .filter_map(move |loss| Some((felt(program, loss.trim_start_matches(title).trim())?, title)))
         };
         let losses = grouped(targets.iter().flat_map(in_client)).into_iter();
         losses.map(|(loss, titles)| format!("{} {loss}", titles.join("/"))).collect::<Vec<_>>()
     };
     let all =
         programs.iter().flat_map(|program| of(program).into_iter().map(|loss| (loss, program.name.as_str())));
-    grouped(all).iter().map(|(loss, names)| ui::note(&format!("{}: {loss}", names.join(", ")))).collect()
+    let line = |(loss, names): (String, Vec<&str>)| match names.len() > 1
+        && names.iter().all(|name| family::has(name))
+    {
+        true => ui::note(&loss),
+        false => ui::note(&format!("{}: {loss}", names.join(", "))),
+    };
+    grouped(all).into_iter().map(line).collect()
+}
+
+/// A loss as the user would notice it. The name of an event means something only to whoever chose the event, and
+/// hookset's programs do without most of theirs.
+fn felt(program: &Program, loss: &str) -> Option<String> {
+    let has_own_events = family::has(&program.name) && program.name != "hook-rules";
+    match loss.strip_prefix("has no event for ").filter(|_| has_own_events) {
+        Some(events) => events.contains("Notification").then(|| "cannot notify you when it waits".into()),
+        None => Some(loss.into()),
+    }
 }
 
 /// The names for each text, in the order in which they came.

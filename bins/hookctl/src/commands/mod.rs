@@ -4,7 +4,6 @@ pub(crate) mod add;
 mod advice;
 pub(crate) mod doctor;
 pub(crate) mod explain;
-mod found;
 pub(crate) mod init;
 pub(crate) mod lint;
 pub(crate) mod list;

@@ -27,6 +27,11 @@ pub(crate) struct Draft {
     pub remarks: Vec<String>,
 }
 
+/// A few names, or else how many they are.
+fn brief(names: &[&str]) -> String {
+    if names.len() <= 3 { names.join(", ") } else { ui::count(names.len(), "hook") }
+}
+
 impl Draft {
     pub(crate) fn new(target: &Target, dry_run: bool) -> Result<Self> {
         let editor = target.edit(dry_run)?;
@@ -55,11 +60,7 @@ impl Draft {
                 Deed::Unset => "unset",
                 Deed::UpToDate | Deed::NoEntries | Deed::Absent => return None,
             };
-            let is_short = names.len() <= 3 || matches!(deed, Deed::Set | Deed::Unset);
-            Some(format!(
-                "{verb} {}",
-                if is_short { names.join(", ") } else { ui::count(names.len(), "hook") }
-            ))
+            Some(format!("{verb} {}", brief(&names)))
         };
         let parts: Vec<_> = self.grouped().into_iter().filter_map(part).collect();
         [ui::path(&self.target.path).strong(), parts.join("; ")]
@@ -70,13 +71,13 @@ impl Draft {
         let file = ui::path(&self.target.path);
         let line = |(deed, names): (Deed, Vec<&str>)| {
             let (is, asks) = if names.len() == 1 { ("is", "asks") } else { ("are", "ask") };
-            let (names, unchanged) = (names.join(", "), "Unchanged".strong());
+            let (names, unchanged) = (brief(&names), "Unchanged".strong());
             match deed {
                 Deed::Add => format!("{} {names} to {file}", "Added".good()),
                 Deed::Update => format!("{} {names} in {file}", "Updated".good()),
                 Deed::Remove => format!("{} {names} from {file}", "Removed".good()),
-                Deed::Set => format!("{} {names}", "Set".good()),
-                Deed::Unset => format!("{} {names}", "Unset".good()),
+                Deed::Set => format!("{} {names} in {file}", "Set".good()),
+                Deed::Unset => format!("{} {names} in {file}", "Unset".good()),
                 Deed::UpToDate => format!("{unchanged} {names} {is} up to date in {file}"),
                 Deed::NoEntries => format!("{unchanged} {names} {asks} for no entries here"),
                 Deed::Absent => format!("{unchanged} {names} {is} not in {file}"),
@@ -87,10 +88,7 @@ impl Draft {
         self.target.save(self.editor)?;
         lines.iter().chain(&self.remarks).try_for_each(ui::say)?;
         if needs_approval {
-            ui::aside(ui::warning(
-                "Codex skips new, changed and moved hooks until you approve them, and `codex exec` does not say so. \
-                 Start `codex`, trust the folder, and approve them when it asks",
-            ));
+            ui::aside(ui::warning("Codex skips new or changed hooks until you start it and approve them"));
         }
         Ok(())
     }

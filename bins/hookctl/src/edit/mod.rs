@@ -22,11 +22,11 @@ mod optional;
 mod options;
 mod owner;
 mod program;
+mod register;
 pub(crate) mod registered;
 mod scope;
 mod target;
 mod twins;
-mod wiring;
 
 pub(crate) use disk::{is_same_file, write_atomically};
 pub(crate) use draft::{Deed, Draft};

@@ -55,22 +55,21 @@ fn what_init_says_and_list_shows() {
     expect![[r#"
         exit 0
         --- stdout
-
+        Hooks: secrets
+        Project: ~/my café
         Added hook-secrets to .claude/settings.json
         Added hook-secrets to .codex/hooks.json
         Added hook-secrets to .gemini/settings.json
         Added hook-secrets to .github/hooks/hookset.json
         Added hook-secrets to .opencode/plugins/hookset.js
         Added hook-secrets to .cursor/hooks.json
-        Run `hookctl doctor --client claude,codex,gemini,copilot,opencode,cursor` to see them work.
+        Commit the changes to share them. Each teammate must install hookset too.
+        To check, run `hookctl doctor --client claude,codex,gemini,copilot,opencode,cursor`.
         --- stderr
-        warning: Codex skips new, changed and moved hooks until you approve them, and `codex exec` does not say so. Start `codex`, trust the folder, and approve them when it asks
-        warning: start Claude Code in ~/my café itself: in a subfolder it does not load .claude/settings.json
-        warning: start Gemini CLI in ~/my café itself, and trust that folder: in a subfolder it does not load .gemini/settings.json
-        warning: Copilot CLI runs these hooks only once you trust the folder in it
-        warning: Cursor runs these hooks only once you trust the folder in it
+        warning: Codex skips new or changed hooks until you start it and approve them
+        warning: start Claude Code and Gemini CLI in the project's root to load the hooks
+        warning: trust the folder in Gemini CLI, Copilot CLI and Cursor, or no hook runs
         note: hook-secrets: Codex/Gemini CLI/OpenCode/Cursor cannot ask you about a call, so a question becomes a refusal
-        note: hook-secrets: Codex/Gemini CLI/Copilot CLI/OpenCode/Cursor has no event for PreSkillShellCommand
         exit 0
         --- stdout
         Copilot CLI:

@@ -60,21 +60,56 @@ fn init_fits_a_screen_and_shows_the_diff_on_request() {
     expect![[r#"
         exit 0
         --- stdout
-
-        Found in ~/my café:
+        Hooks: secrets, destructive, undo, redact, deps, log, context, tests, notify
+        Project: ~/my café
           hook-undo  keeps steps for 7 days, in at most 2 GB
-
         hook-tests will run these commands without a prompt, even if Bash is denied:
           make  make test
-        To change them, run `hookctl init`, or edit `tests` in .claude/hookset.json.
-
-        Added hook-secrets, hook-destructive, hook-undo, hook-redact, hook-deps, hook-log, hook-context, hook-tests, hook-notify to .claude/settings.json
-        Run `hookctl doctor` to see them work.
+        Change them with `hookctl init`, or under `tests` in .claude/hookset.json.
+        Added 9 hooks to .claude/settings.json
+        Commit the changes to share them. Each teammate must install hookset too.
+        To check, run `hookctl doctor`.
         --- stderr
-        warning: start Claude Code in ~/my café itself: in a subfolder it does not load .claude/settings.json
+        warning: start Claude Code in the project's root to load the hooks
         note: restart open sessions, so that hook-redact filters their shell commands
-    "#]].assert_eq(&hookctl(&sandbox, "init --yes --scope project").snapshot());
+    "#]]
+    .assert_eq(&hookctl(&sandbox, "init --yes --scope project").snapshot());
     assert!(succeed(&sandbox, "init --yes --diff").stdout.contains("+++") && sandbox.path(LOCAL).exists());
+}
+
+#[test]
+fn init_fits_a_screen_for_all_tested_clients() {
+    let sandbox = with_installed(&EXAMPLE_HOOKS);
+    sandbox.write("Makefile", "test:\n\ttrue\n");
+    let told = succeed(&sandbox, "init --yes --scope project --client claude,codex,gemini,copilot,opencode");
+    let told = sandbox.normalize(&(told.stdout + &told.stderr));
+    let rows: usize = told.lines().map(|line| line.chars().count().div_ceil(80).max(1)).sum();
+    assert!(rows <= 22 && !told.contains("no event"), "{rows} rows:\n{told}");
+}
+
+#[test]
+fn init_updates_the_hooks_that_are_no_defaults_too() {
+    let sandbox = with_installed(&["hook-secrets", "hook-format"]);
+    sandbox.hook("PostToolUse", "Edit", json!({"type": "command", "command": "hook-format", "args": []}));
+    let told = succeed(&sandbox, "init --yes --scope project").stdout;
+    assert!(told.contains("Updated hook-format"), "{told}");
+}
+
+#[test]
+fn init_tells_when_the_hooks_reach_fewer_than_it_seems() {
+    let sandbox = with_installed(&["hook-tests"]);
+    sandbox.git_init().write("Makefile", "test:\n\ttrue\n");
+    let told = |line: &str, folder: &str| {
+        let outcome = prepare(&sandbox, line).env("CLAUDE_PROJECT_DIR", sandbox.path(folder)).output();
+        outcome.stdout + &outcome.stderr
+    };
+    assert!(told("init --yes", "~").contains("only for your home folder"));
+    assert!(!told("init --yes --scope user", "~").contains("command"));
+    assert!(told("init --yes --scope user", ".").contains("After `hookctl trust`, hook-tests will run"));
+    sandbox.write(".gitignore", ".claude/\n");
+    assert!(told("init --yes --scope project", ".").contains("git ignores .claude/settings.json"));
+    assert!(!told("init --yes --scope user", ".").contains("After `hookctl trust`"));
+    assert!(told("init --yes", ".").contains("the project already shares these hooks"));
 }
 
 #[test]
@@ -144,7 +179,7 @@ fn an_uninstalled_guard_is_reported_and_removed_with_no_state() {
 }
 
 #[test]
-fn flags_reach_the_manifest_and_events_wired_by_hand_stay() {
+fn flags_reach_the_manifest_and_events_added_by_hand_stay() {
     let sandbox = with_installed(&["hook-tests", "hook-log"]);
     sandbox.hook("Stop", "", json!({"type": "command", "command": "hook-tests --timeout 5000"}));
     sandbox.hook("PreCompact", "", json!({"type": "command", "command": "hook-log", "args": []}));

@@ -9,7 +9,7 @@ use hookset_testkit::{EXAMPLE_HOOKS, Outcome, Sandbox, Value, turn};
 
 use crate::clients::ALL;
 use crate::setup::with_installed;
-use crate::{PROJECT, read_json, succeed};
+use crate::{PROJECT, hookctl, prepare, read_json, succeed};
 
 fn shared_with_a_teammate(hooks: &[&str], clients: &str) -> Sandbox {
     let sandbox = with_installed(hooks);
@@ -33,15 +33,18 @@ fn the_teammate_is_told_at_the_start_and_only_a_program_that_is_there_can_refuse
     let notices = || clients.map(|client| start(&sandbox, client, "SessionStart"));
     let guards = || clients.map(|client| start(&sandbox, client, client.event_names("PreToolUse")[0]));
     let [claude, codex, gemini, copilot] = notices();
-    assert!(claude.json() == codex.json() && claude.json() == gemini.json());
+    assert_eq!(codex.json(), gemini.json());
     expect![[r#"
         exit 0
         --- stdout
-        {"systemMessage": "hookset is missing (not on PATH: hook-secrets hook-log), so this project has no protection from these hooks, and may show errors for them. To install it, run `make install` in a checkout of hookset, or unpack a release into a folder on PATH."}
+        {"systemMessage": "hookset is missing (not on PATH: hook-secrets hook-log), so this project has no protection from these hooks.\nTo install it, run `make install` in a checkout of hookset, or unpack a release into a folder on PATH.\nUntil then each call shows errors, unless you start without any hooks: claude --settings '{\"disableAllHooks\":true}'"}
+        exit 0
+        --- stdout
+        {"systemMessage": "hookset is missing (not on PATH: hook-secrets hook-log), so this project has no protection from these hooks.\nTo install it, run `make install` in a checkout of hookset, or unpack a release into a folder on PATH."}
         exit 2
         --- stderr
-        hookset is missing (not on PATH: hook-secrets hook-log), so this project has no protection from these hooks, and may show errors for them. To install it, run `make install` in a checkout of hookset, or unpack a release into a folder on PATH.
-    "#]].assert_eq(&(claude.snapshot() + &copilot.snapshot()));
+        hookset is missing (not on PATH: hook-secrets hook-log), so this project has no protection from these hooks. To install it, run `make install` in a checkout of hookset, or unpack a release into a folder on PATH.
+    "#]].assert_eq(&(claude.snapshot() + &codex.snapshot() + &copilot.snapshot()));
     assert!(guards().iter().all(Outcome::silent));
 
     for hook in ["hook-secrets", "hook-log"] {
@@ -58,6 +61,36 @@ fn the_notice_follows_the_hooks_in_the_file() {
     assert!(start(&sandbox, Client::Claude, "SessionStart").stdout.contains("PATH: hook-secrets)"));
     succeed(&sandbox, "remove secrets --scope project");
     assert!(!sandbox.path(PROJECT).exists());
+}
+
+#[test]
+fn the_teams_own_install_hint_is_shown_as_written_and_outlasts_updates() {
+    let hint = r#"Run `uv tool install "\\share\café.whl"`; it's 100%s $HOME $(touch ran)"#;
+    let sandbox = with_installed(&["hook-secrets", "hook-log"]);
+    assert_eq!(hookctl(&sandbox, "init --yes --install-hint a").code, 4);
+    let init = format!("init --yes --scope project {ALL}");
+    assert_eq!(prepare(&sandbox, &init).args(["--install-hint", hint]).output().code, 0);
+    for line in [&format!("remove log --scope project {ALL}"), &init, "lint"] {
+        succeed(&sandbox, line);
+    }
+    fs::remove_file(sandbox.bin().join("hook-log")).unwrap();
+    for client in [Client::Claude, Client::Codex, Client::Gemini] {
+        let told = start(&sandbox, client, "SessionStart").json();
+        assert_eq!(told["systemMessage"].as_str().unwrap().lines().nth(1), Some(hint));
+    }
+    assert!(start(&sandbox, Client::Copilot, "SessionStart").stderr.trim_end().ends_with(hint));
+    assert!(!sandbox.path("ran").exists());
+}
+
+#[test]
+#[ignore = "needs the client"]
+fn the_way_out_that_the_notice_names_ends_the_errors() {
+    let sandbox = shared_with_a_teammate(&["hook-secrets"], "");
+    let told = start(&sandbox, Client::Claude, "SessionStart").json();
+    let told = told["systemMessage"].as_str().unwrap();
+    let settings = told.split_once("claude --settings '").unwrap().1.trim_end_matches('\'');
+    let session = sandbox.client().args(["--settings", settings]).run([turn::bash("echo fine")]);
+    assert!(session.hooks().is_empty() && session.results()[0].text.contains("fine"), "{session}");
 }
 
 #[test]

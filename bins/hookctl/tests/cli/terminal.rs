@@ -22,8 +22,8 @@ fn init_asks_shows_the_change_and_writes_it() {
     let sandbox = with_installed(&["hook-secrets", "hook-redact", "hook-tests", "hook-say"]);
     sandbox.write("Makefile", "test:\n\ttrue\n");
     let terminal = start(&sandbox, "init");
-    terminal.on("[ ] hook-say", &["Space", "Enter"]).on("For whom?", &["Down", "Down", "Enter"]);
-    terminal.on("make test", &[]).on("Change the commands?", &["Enter"]);
+    terminal.on("Add hooks for", &["Down", "Down", "Enter"]).on("[ ] hook-say", &["Space", "Enter"]);
+    terminal.on("make test", &[]).on("Change them?", &["Enter"]);
     terminal.on("~/.claude/settings.json  add hook-redact, hook-tests", &[]);
     assert!(!terminal.screen().contains("+++"));
     terminal.on("Write 1 file?", &["d", "Enter"]).on("+++ ~/.claude/settings.json", &[]);
@@ -32,9 +32,9 @@ fn init_asks_shows_the_change_and_writes_it() {
     terminal.on("Write ", &["Enter"]).on("exit 0", &[]);
 
     let settings = read_json(&sandbox, USER);
-    let wired = ["hook-secrets", "hook-redact", "hook-tests", "hook-say"]
+    let added = ["hook-secrets", "hook-redact", "hook-tests", "hook-say"]
         .map(|hook| settings["hooks"].to_string().contains(hook));
-    assert_eq!(wired, [false, true, true, false]);
+    assert_eq!(added, [false, true, true, false]);
     assert!(settings["env"]["CLAUDE_CODE_SHELL_PREFIX"].is_null() && settings["env"]["HOOKSET_TRUST"] == "0");
 }
 
@@ -50,7 +50,7 @@ fn init_lets_the_user_change_the_test_commands() {
         start(&sandbox, "init --scope local")
             .on("[x] hook-tests", &["Enter"])
             .on("without a prompt", &[])
-            .on("Change the commands?", &["y", "Enter"])
+            .on("Change them?", &["y", "Enter"])
             .on("tests for a [make a]:", &["Enter"])
             .on("tests for b [make b]:", &["touch \"é\"", "Enter"])
             .on("tests for c [make c]:", &["-", "Enter"])
@@ -68,7 +68,7 @@ fn init_takes_a_test_command_where_none_was_found() {
     succeed(&sandbox, "init --yes");
     start(&sandbox, "init --scope local")
         .on("[x] hook-tests", &["Enter"])
-        .on("Change the commands?", &["y", "Enter"])
+        .on("Name one?", &["y", "Enter"])
         .on("tests [none]:", &["echo mine; false", "Enter"])
         .on("Write 1 file?", &["Enter"])
         .on("exit 0", &[]);
@@ -91,8 +91,8 @@ fn init_offers_the_clients_that_it_finds() {
     sandbox.mkdir("~/.claude");
     sandbox.script(sandbox.bin().join("codex"), "");
     start(&sandbox, "init --scope project")
-        .on("[x] hook-secrets", &["Enter"])
         .on("[ ] Codex", &["Down", "Space", "Enter"])
+        .on("[x] hook-secrets", &["Enter"])
         .on("Write 2 files?", &["Enter"])
         .on("exit 0", &[]);
     assert!(sandbox.path(PROJECT).exists() && sandbox.path(".codex/hooks.json").exists());
@@ -119,13 +119,56 @@ fn uninstall_asks_and_enter_keeps_the_history() {
 
 #[test]
 #[ignore = "needs tmux"]
+fn init_starts_from_the_earlier_choices_and_removes_what_is_unticked() {
+    let sandbox = with_installed(&["hook-secrets", "hook-log", "hook-notify", "hook-say"]);
+    succeed(&sandbox, "add secrets log say --scope project");
+    start(&sandbox, "init")
+        .on("> project", &["Enter"])
+        .on("[x] hook-say", &["Enter"])
+        .on(".claude/settings.json is up to date", &[]);
+    start(&sandbox, "init --scope project")
+        .on("[ ] hook-notify", &["Down", "Space", "Enter"])
+        .on("remove hook-log", &[])
+        .on("Write 1 file?", &["Enter"])
+        .on("exit 0", &[]);
+    let has = ["secrets", "log", "notify", "say"].map(|hook| sandbox.read(PROJECT).contains(hook));
+    assert!(has == [true, false, false, true] && !sandbox.path(LOCAL).exists(), "{has:?}");
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn a_long_note_breaks_between_words() {
+    let sandbox = with_installed(&["hook-log"]);
+    sandbox.git_init().write(".gitignore", ".claude\n");
+    start(&sandbox, "add log --scope project").on("will not get it;\n  `git add -f` it", &[]);
+}
+
+#[test]
+#[ignore = "needs tmux"]
+fn uninstall_can_leave_the_teams_file() {
+    let sandbox = with_installed(&["hook-secrets"]);
+    succeed(&sandbox, "init --yes --scope project");
+    sandbox.git_init().commit("Share the hooks");
+    succeed(&sandbox, "init --yes");
+    start(&sandbox, "uninstall")
+        .on("Change 1 file?", &["Enter"])
+        .on("Change 1 file that your team shares?", &["n", "Enter"])
+        .on("Delete the hooks' state", &["Enter"])
+        .on("exit 0", &[]);
+    assert!(sandbox.git(&["status", "--porcelain"]).is_empty() && !sandbox.path(LOCAL).exists());
+    let told = succeed(&sandbox, "uninstall --yes").stderr;
+    assert!(told.contains("your team keeps the hooks until") && !sandbox.path(PROJECT).exists(), "{told}");
+}
+
+#[test]
+#[ignore = "needs tmux"]
 fn ctrl_c_gives_the_cursor_back() {
     let sandbox = with_installed(&["hook-secrets"]);
     let terminal = start(&sandbox, "init");
-    terminal.on("[x] hook-secrets", &["Enter"]).on("user ", &[]);
+    terminal.on("user ", &[]);
     // Between two keys the terminal itself turns Ctrl-C into a signal, so it may take several.
     for _ in (0..300).take_while(|_| !terminal.screen().contains("exit 130")) {
-        terminal.on("For whom?", &["C-c"]);
+        terminal.on("Add hooks for", &["C-c"]);
         thread::sleep(Duration::from_millis(200));
     }
     assert_eq!(terminal.ask(&["display-message", "-p", "#{cursor_flag}"]).trim(), "1");

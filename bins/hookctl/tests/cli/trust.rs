@@ -23,7 +23,7 @@ fn the_user_scope_distrusts_projects_until_one_is_trusted() {
         exit 0
         --- stdout
         Added hook-tests to ~/.claude/settings.json
-        Set HOOKSET_TRUST=0: hooks run nothing that a project supplies until you run `hookctl trust` in it
+        Set HOOKSET_TRUST=0: these hooks run a project's code only after `hookctl trust`
         exit 0
         --- stdout
         Trusted ~/my café: hooks may run its tests, formatter and rule scripts
@@ -33,7 +33,7 @@ fn the_user_scope_distrusts_projects_until_one_is_trusted() {
         exit 0
         --- stdout
         Removed hook-tests from ~/.claude/settings.json
-        Unset HOOKSET_TRUST
+        Unset HOOKSET_TRUST in ~/.claude/settings.json
     "#]]
     .assert_eq(&told);
 }

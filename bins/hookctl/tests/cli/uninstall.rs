@@ -55,7 +55,7 @@ fn a_bad_file_keeps_the_notes_and_a_teams_file_is_not_ours() {
         exit 5
         --- stdout
         Removed hook-log from ~/.claude/settings.json
-        Unset HOOKSET_TRUST
+        Unset HOOKSET_TRUST in ~/.claude/settings.json
         --- stderr
         hookctl: ERR_SETTINGS_PARSE: .claude/settings.local.json:1: settings must be an object; the file was left alone
         note: .claude/settings.json has hooks that you did not add with hookctl; `hookctl remove --all --scope project` takes them out
@@ -92,8 +92,8 @@ fn files_are_found_whose_notes_do_not_name_them() {
     expect![[r#"
         exit 0
         --- stdout
-        Removed hook-secrets from [ROOT]/opened/.claude/settings.json
         Removed hook-secrets from ~/work/deep/app/.claude/settings.json
+        Removed hook-secrets from [ROOT]/opened/.claude/settings.json
         Kept the state in ~/.local/state/hookset
         --- stderr
         note: an earlier hookctl changed 1 file that cannot be found; if such a project still exists, run `hookctl uninstall` in it

@@ -67,6 +67,8 @@ fn a_dry_run_shows_the_change_in_the_files_own_style_and_hides_keys() {
         +  ]
         + }
          }
+        --- stderr
+        warning: start Claude Code in the project's root to load the hooks
     "#]]
     .assert_eq(&hookctl(&sandbox, "add ./my-hook --scope project --dry-run").snapshot());
     assert_eq!(sandbox.read(PROJECT), before);

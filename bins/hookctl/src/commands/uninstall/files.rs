@@ -44,7 +44,8 @@ pub(super) fn find() -> Result<Found> {
     for target in &targets {
         notes.remove(notes::state(&target.path).path());
     }
-    let targets = distinct(targets.into_iter().filter(|target| target.path.exists()));
+    let mut targets = distinct(targets.into_iter().filter(|target| target.path.exists()));
+    targets.sort_by(|a, b| a.path.cmp(&b.path));
 
     let mut remarks = Vec::new();
     if !notes.is_empty() {

@@ -39,21 +39,28 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     if !args.yes && !args.dry_run && !ui::can_ask() {
         return Err(Code::Usage.error("there is no terminal to ask on; --yes takes the hooks out"));
     }
-    let found = files::find()?;
+    let mut found = files::find()?;
     let previews = found.targets.iter().filter_map(|target| cleaned(target, true).ok());
     let previews: Vec<_> = previews.filter(|preview| preview.editor.is_changed()).collect();
     if args.dry_run {
         return Draft::finish(previews, true).map(|()| ExitCode::SUCCESS);
     }
-    if previews.is_empty() {
+    let is_committed = |target: &Target| !target.is_personal() && target.is_tracked();
+    let (teams, own): (Vec<_>, Vec<_>) =
+        previews.into_iter().partition(|preview| is_committed(&preview.target));
+    if teams.is_empty() && own.is_empty() {
         ui::say("Found no hooks to take out.")?;
-    } else if !args.yes {
-        ui::table(&previews.iter().map(Draft::summary).collect::<Vec<_>>()).try_for_each(ui::say)?;
-        let question = format!("Change {}?", ui::count(previews.len(), "file"));
-        if !ui::confirm_change(&question, true, || Draft::show_diffs(&previews))? {
-            // `make uninstall` must not go on to remove the programs.
-            return ui::say("Nothing was changed.").map(|()| ExitCode::FAILURE);
-        }
+    } else if !args.yes && !own.is_empty() && !confirm(&own, "")? {
+        // `make uninstall` must not go on to remove the programs.
+        return ui::say("Nothing was changed.").map(|()| ExitCode::FAILURE);
+    }
+    // Whoever stops using hookset need not mean that for the whole team.
+    let spares_teams = !args.yes && !teams.is_empty() && !confirm(&teams, " that your team shares")?;
+    if spares_teams {
+        found.targets.retain(|target| teams.iter().all(|team| team.target.path != target.path));
+    } else if !teams.is_empty() {
+        let files = ui::count(teams.len(), "changed file");
+        found.remarks.push(format!("git tracks {files}; your team keeps the hooks until you commit that"));
     }
 
     // One bad file does not keep the hooks in all others.
@@ -64,8 +71,14 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         ui::aside(ui::note("state and history are kept; mend that, and run `hookctl uninstall` again"));
         return Ok(code);
     }
-    delete_state(args, found.is_complete)?;
+    delete_state(args, found.is_complete && !spares_teams)?;
     delete_history(args).map(|()| ExitCode::SUCCESS)
+}
+
+fn confirm(previews: &[Draft], kind: &str) -> Result<bool> {
+    ui::table(&previews.iter().map(Draft::summary).collect::<Vec<_>>()).try_for_each(ui::say)?;
+    let question = format!("Change {}{kind}?", ui::count(previews.len(), "file"));
+    ui::confirm_change(&question, true, || Draft::show_diffs(previews))
 }
 
 fn cleaned(target: &Target, dry_run: bool) -> Result<Draft> {
@@ -77,7 +90,7 @@ fn cleaned(target: &Target, dry_run: bool) -> Result<Draft> {
     remove::take_out(&mut draft, &owners)?;
     if draft.editor.owns_variable(TRUST_VARIABLE) {
         draft.editor.unset_variable(TRUST_VARIABLE)?;
-        draft.remarks.push(format!("{} {TRUST_VARIABLE} in {}", "Unset".good(), ui::path(&target.path)));
+        draft.note(Deed::Unset, TRUST_VARIABLE);
     }
     draft.editor.memory.recording = None;
     Ok(draft)
@@ -91,7 +104,7 @@ fn clean(target: &Target) -> Result<()> {
     }
 }
 
-/// The notes are the only record of files that were not found, so those keep the state.
+/// The notes are the only record of files that still have hooks, so those keep the state.
 fn delete_state(args: &Args, is_complete: bool) -> Result<()> {
     let (folder, history) = (paths::state_folder(), paths::history_folder());
     let trusted = trust::file().filter(|file| file.exists());

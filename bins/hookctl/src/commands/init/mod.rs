@@ -1,17 +1,18 @@
 use std::path::PathBuf;
 
-use clap::ValueEnum;
-use dialoguer::{MultiSelect, Select};
 use hookset::client::Client;
-use hookset::{Project, Result, bail, text};
+use hookset::{Project, Result, bail};
 
 use super::add::{self, Change};
-use super::{advice, found};
-use crate::edit::{Deed, Draft, Editor, Program, Scope, Target};
+use super::{advice, remove};
+use crate::edit::{Deed, Draft, Editor, OptionChanges, Owner, Program, Scope, Target};
 use crate::error::Code;
 use crate::family;
 use crate::model::Start;
 use crate::ui::{self, Paint};
+
+mod choices;
+mod found;
 
 /// The program through which the client runs every shell command.
 pub(crate) const PREFIX_VARIABLE: &str = "CLAUDE_CODE_SHELL_PREFIX";
@@ -21,9 +22,10 @@ pub(crate) const PREFIX_VARIABLE: &str = "CLAUDE_CODE_SHELL_PREFIX";
 Examples:
   hookctl init
   hookctl init --yes --scope project --client claude --client codex
+  hookctl init --scope project --install-hint 'Run `make tools`.'
   hookctl init --yes --scope user --shell-prefix")]
 pub(crate) struct Args {
-    /// Ask nothing, and take those of the default hooks that are installed
+    /// Ask nothing, and take the default hooks and those that are already there
     #[arg(short, long)]
     yes: bool,
 
@@ -34,6 +36,10 @@ pub(crate) struct Args {
     /// Also make hook-redact Claude Code's shell prefix, which is faster where the shell is slow to start
     #[arg(long)]
     shell_prefix: bool,
+
+    /// What to tell a teammate about how to install hookset
+    #[arg(long, value_name = "TEXT")]
+    install_hint: Option<String>,
 
     #[command(flatten)]
     change: Change,
@@ -48,28 +54,53 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     if installed.is_empty() {
         bail!("none of hookset's hooks is on PATH; install some first, such as hook-secrets");
     }
-    let programs =
-        if args.yes { installed.into_iter().filter(is_default).collect() } else { choose_hooks(installed)? };
-    if programs.is_empty() {
-        return ui::say("No hook was chosen, so nothing was written.");
-    }
     let mut wish = args.change.clone();
     if !args.yes && wish.settings.is_none() {
         if wish.clients.named.is_empty() {
-            wish.clients.named = choose_clients()?;
+            wish.clients.named = choices::clients(&project)?;
             if wish.clients.named.is_empty() {
                 return ui::say("No agent was chosen, so nothing was written.");
             }
         }
-        wish.scope = Some(wish.scope.map_or_else(choose_scope, Ok)?);
+        wish.scope = Some(wish.scope.map_or_else(|| choices::scope(&wish.clients.named, &project), Ok)?);
     }
     let targets = wish.targets_to_add_to()?;
-    found::show(&programs, &project)?;
-    let options = found::review_commands(&programs, &project, !args.yes)?;
+    if args.install_hint.is_some() && targets.iter().all(Target::is_personal) {
+        return Err(Code::Usage.error("--install-hint is for teammates, so it needs --scope project"));
+    }
+    let (programs, dropped) = choices::hooks(installed, &choices::present(&targets), !args.yes)?;
+    if programs.is_empty() {
+        return ui::say("No hook was chosen, so nothing was written.");
+    }
+    let is_for_all = targets.iter().all(|target| target.scope == Scope::User);
+    // The home folder is no project, and nothing in it is meant.
+    let options = if is_for_all && advice::is_home(&project) {
+        OptionChanges::of(&project)?
+    } else {
+        let own = choices::present(&files_of(&targets, |scope| scope != Scope::User));
+        let awaits_trust =
+            |program: &Program| is_for_all && !project.is_listed() && !own.contains(&program.name);
+        found::show(&programs, &project)?;
+        found::review_commands(&programs, &project, !args.yes, awaits_trust)?
+    };
     let prefix = args.shell_prefix.then(|| shell_prefix(&programs, &targets[0])).transpose()?;
 
     let change = |dry_run| -> Result<_> {
-        let mut drafts = add::wire(&programs, &targets, dry_run)?;
+        let mut drafts = add::drafts(&programs, &targets, dry_run)?;
+        for draft in drafts.iter_mut().filter(|draft| targets.iter().any(|it| it.path == draft.target.path)) {
+            let mut unwanted: Vec<Owner> = draft.editor.managed(&draft.target);
+            unwanted.retain(|owner| dropped.contains(&owner.name));
+            if !unwanted.is_empty() {
+                remove::take_out(draft, &unwanted)?;
+            }
+            if let Some(hint) = args.install_hint.as_ref().filter(|_| !draft.target.is_personal()) {
+                let was_changed = draft.editor.is_changed();
+                draft.editor.set_install_hint(hint)?;
+                if !was_changed && draft.editor.is_changed() {
+                    draft.note(Deed::Set, "the install hint");
+                }
+            }
+        }
         if let Some(prefix) = &prefix {
             drafts[0].editor.set_variable(PREFIX_VARIABLE, &prefix.to_string_lossy())?;
             drafts[0].note(Deed::Set, PREFIX_VARIABLE);
@@ -79,15 +110,15 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let (mut previews, new_options) = (change(true)?, options.preview()?.filter(Editor::is_changed));
     previews.retain(|preview| preview.editor.is_changed());
     if previews.is_empty() && new_options.is_none() {
-        return targets
-            .iter()
-            .try_for_each(|target| ui::say(format_args!("{} is up to date.", ui::path(&target.path))));
+        for target in &targets {
+            ui::say(format_args!("{} is up to date.", ui::path(&target.path)))?;
+        }
+        return suggest_doctor(&targets);
     }
     let show_diff = || {
         Draft::show_diffs(&previews)?;
         new_options.iter().try_for_each(|options| ui::print(&options.diff()))
     };
-    ui::say("")?;
     if args.diff || args.change.dry_run {
         show_diff()?;
     }
@@ -108,77 +139,26 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     // First, so that no hook starts with a command that the user has turned down.
     options.save()?;
     Draft::finish(drafts, false)?;
-    let is_shared = |target: &&Target| (target.client, target.scope) == (Client::Claude, Scope::Project);
-    if let Some(Target { path, .. }) = targets.iter().find(is_shared) {
-        let (root, file) = (ui::path(project.root()), ui::path(path));
-        ui::aside(ui::warning(&format!(
-            "start Claude Code in {root} itself: in a subfolder it does not load {file}"
-        )));
-    }
     advice::give(&programs, &targets, wish.is_local());
+    let shared = choices::present(&files_of(&targets, |scope| scope == Scope::Project));
+    if targets.iter().any(|target| !target.is_personal()) {
+        ui::say("Commit the changes to share them. Each teammate must install hookset too.")?;
+    } else if wish.scope.is_none() && programs.iter().all(|program| shared.contains(&program.name)) {
+        ui::aside(ui::note("the project already shares these hooks; --scope project updates its copy"));
+    }
+    suggest_doctor(&targets)
+}
+
+/// The files of some scopes, for the clients of `targets`.
+fn files_of(targets: &[Target], is_meant: impl Fn(Scope) -> bool) -> Vec<Target> {
+    let files = targets.iter().flat_map(|target| Target::all_in(target.client, &target.project));
+    files.filter(|file| is_meant(file.scope)).collect()
+}
+
+fn suggest_doctor(targets: &[Target]) -> Result<()> {
     let names: Vec<_> = targets.iter().map(|target| target.client.name()).collect();
     let clients = if names == ["claude"] { String::new() } else { format!(" --client {}", names.join(",")) };
-    ui::say(format_args!("Run `hookctl doctor{clients}` to see them work."))
-}
-
-fn is_default(program: &Program) -> bool {
-    family::DEFAULT.contains(&program.name.as_str())
-}
-
-fn choose_hooks(installed: Vec<Program>) -> Result<Vec<Program>> {
-    // A line that wraps would be drawn twice.
-    let width = usize::from(dialoguer::console::Term::stderr().size().1).saturating_sub(8);
-    let item = |program: &Program| {
-        let line = format!("{:<17} {}", program.name, ui::printable(&program.description.about));
-        (text::clip(&line, width).into_owned(), is_default(program))
-    };
-    let question =
-        MultiSelect::new().with_prompt("Which hooks? (space chooses, enter goes on)").report(false);
-    let chosen =
-        ui::prompt(|| question.items_checked(installed.iter().map(item)).interact_opt())?.unwrap_or_default();
-    let chosen: Vec<_> = installed
-        .into_iter()
-        .enumerate()
-        .filter(|(index, _)| chosen.contains(index))
-        .map(|(_, program)| program)
-        .collect();
-    ui::aside(format_args!(
-        "Hooks: {}",
-        chosen.iter().map(|program| program.name.as_str()).collect::<Vec<_>>().join(", ")
-    ));
-    Ok(chosen)
-}
-
-/// Those that the user takes of the clients that are installed. With Claude Code alone there is nothing to ask.
-fn choose_clients() -> Result<Vec<Client>> {
-    let is_found = |client: &Client| {
-        which::which(client.name()).is_ok() || client.user_folder().is_some_and(|folder| folder.is_dir())
-    };
-    let found: Vec<_> = Client::ALL.into_iter().filter(is_found).collect();
-    if found.iter().all(|client| *client == Client::Claude) {
-        return Ok(vec![Client::Claude]);
-    }
-    let question =
-        MultiSelect::new().with_prompt("Which agents? (space chooses, enter goes on)").report(false);
-    let items = found.iter().enumerate().map(|(index, client)| (client.title(), index == 0));
-    let chosen = ui::prompt(|| question.items_checked(items).interact_opt())?.unwrap_or_default();
-    let chosen: Vec<_> = chosen.into_iter().map(|index| found[index]).collect();
-    ui::aside(format_args!(
-        "Agents: {}",
-        chosen.iter().map(|client| client.title()).collect::<Vec<_>>().join(", ")
-    ));
-    Ok(chosen)
-}
-
-fn choose_scope() -> Result<Scope> {
-    let item = |scope: Scope| {
-        let help = scope.to_possible_value().and_then(|value| Some(value.get_help()?.to_string()));
-        format!("{:<8} {}", scope.name(), help.unwrap_or_default())
-    };
-    let question = Select::new().with_prompt("For whom?").report(false);
-    let chosen = ui::prompt(|| question.items(Scope::ALL.map(item)).default(0).interact())?;
-    ui::aside(format_args!("Scope: {}", Scope::ALL[chosen].name()));
-    Ok(Scope::ALL[chosen])
+    ui::say(format_args!("To check, run `hookctl doctor{clients}`."))
 }
 
 fn shell_prefix(programs: &[Program], target: &Target) -> Result<PathBuf> {

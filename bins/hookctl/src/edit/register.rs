@@ -13,7 +13,7 @@ use super::{Editor, Owner, Program, Target, layout};
 
 impl Editor {
     /// Makes the program's entries those of its manifest, with `command` as its name in new ones.
-    pub(crate) fn wire(&mut self, program: &Program, command: &str, target: &Target) -> Result<()> {
+    pub(crate) fn register(&mut self, program: &Program, command: &str, target: &Target) -> Result<()> {
         let owner = Owner::new(&program.path.to_string_lossy(), target);
         let before = self.memory.programs.get(&program.name).cloned().unwrap_or_default();
         let is_becoming_shared = target.is_becoming_shared(self);
