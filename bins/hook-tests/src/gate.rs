@@ -83,15 +83,32 @@ impl Gate<'_> {
                 || self.session.red.contains_key(&suite.id())
                 || changes.as_ref().is_none_or(|changes| suite.covers_any(changes))
         });
-        let (tested, verdicts) = self.test(due.collect(), tree, changes.as_ref());
+        let due: Vec<_> = due.collect();
+        let is_left = was_blocked && tree.as_ref().is_some_and(|tree| self.leaves_old_failures(&due, tree));
+        let (tested, verdicts) = self.test(due, tree, changes.as_ref());
         let is_newly_red = |(suite, result): &(&Suite, SuiteResult)| {
             matches!(result, SuiteResult::Red(_)) && !self.session.red.contains_key(&suite.id())
         };
         // Giving up on one suite is no licence to break another.
-        if !was_blocked && verdicts.iter().any(is_newly_red) {
+        let is_news = verdicts.iter().any(is_newly_red);
+        if !was_blocked && is_news {
             self.session.blocks = 0;
         }
-        Ok(self.answer(tested, &verdicts))
+        let has_blocked_enough = was_blocked && self.session.blocks >= self.options.max_blocks;
+        if is_left && !is_news {
+            self.session.blocks = self.options.max_blocks;
+        }
+        Ok(self.answer(tested, &verdicts, has_blocked_enough))
+    }
+
+    /// Whether all that is red was so before the turn, and the agent has changed none of it since it was told.
+    /// It may report such failures instead, so a further block would only repeat itself.
+    fn leaves_old_failures(&self, due: &[&Suite], tree: &Tree) -> bool {
+        let (ledger, session) = (Ledger::state(self.stop).load(), &self.session);
+        due.iter().filter(|suite| session.red.contains_key(&suite.id())).all(|suite| {
+            session.earlier.get(&suite.id()).is_some_and(|earlier| earlier.is_red())
+                && ledger.has_failed(suite, tree, self.stop.project())
+        })
     }
 
     /// The tree, and the paths that have changed in it. Either is `None` if there is no telling.
@@ -143,7 +160,12 @@ impl Gate<'_> {
         (state.update(|ledger| ledger.record(&verdicts, tree, project)).ok().flatten(), verdicts)
     }
 
-    fn answer(&mut self, tested: Option<Tree>, verdicts: &[(&Suite, SuiteResult)]) -> Reply<Stop> {
+    fn answer(
+        &mut self,
+        tested: Option<Tree>,
+        verdicts: &[(&Suite, SuiteResult)],
+        has_blocked_enough: bool,
+    ) -> Reply<Stop> {
         let (project, options, session) = (self.stop.project(), self.options, &mut self.session);
         let is_news = |(suite, verdict): &&(&Suite, SuiteResult)| {
             !matches!(verdict, SuiteResult::Excused(Idle::NoTests(_)))
@@ -165,13 +187,14 @@ impl Gate<'_> {
             session.blocks = 0;
             Reply::pass()
         } else if options.warn_only || options.max_blocks == 0 {
-            Reply::pass().tell_user(report::warning(&red, project, None)).failed("tests are red")
+            Reply::pass().tell_user(report::warning(&red, project)).failed("tests are red")
         } else if session.blocks < options.max_blocks {
             session.blocks += 1;
             (session.open, session.just_blocked) = (true, true);
             Reply::block(report::block(&red, project, options))
         } else {
-            Reply::pass().tell_user(report::warning(&red, project, Some(session.blocks))).failed(STILL_RED)
+            let blocks = has_blocked_enough.then_some(session.blocks);
+            Reply::pass().tell_user(report::given_up(&red, project, blocks)).failed(STILL_RED)
         };
         if !session.just_blocked {
             session.earlier.clear();

@@ -42,7 +42,15 @@ pub(crate) enum Earlier {
     Red,
     /// Red when it last ran, but its files had changed since.
     LastRed,
+    Green,
+    /// It has not run on those files.
     NotKnownRed,
+}
+
+impl Earlier {
+    pub(crate) fn is_red(self) -> bool {
+        matches!(self, Self::Red | Self::LastRed)
+    }
 }
 
 impl Ledger {
@@ -63,10 +71,16 @@ impl Ledger {
         near.any(|(_, pass)| is_alike(suite, tree, &pass.tree, project))
     }
 
+    /// Whether `suite` last failed with all that it covers as it is in `tree`.
+    pub(crate) fn has_failed(&self, suite: &Suite, tree: &Tree, project: &Project) -> bool {
+        self.failures.get(&suite.key()).is_some_and(|failed| is_alike(suite, tree, failed, project))
+    }
+
     pub(crate) fn earlier(&self, suite: &Suite, baseline: &Tree, project: &Project) -> Earlier {
-        match self.failures.get(&suite.key()) {
-            Some(failed) if is_alike(suite, baseline, failed, project) => Earlier::Red,
-            Some(_) if !self.has_passed(suite, baseline, project) => Earlier::LastRed,
+        match () {
+            _ if self.has_failed(suite, baseline, project) => Earlier::Red,
+            _ if self.has_passed(suite, baseline, project) => Earlier::Green,
+            _ if self.failures.contains_key(&suite.key()) => Earlier::LastRed,
             _ => Earlier::NotKnownRed,
         }
     }

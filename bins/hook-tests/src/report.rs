@@ -27,24 +27,37 @@ pub(crate) fn block(red: &[Red], project: &Project, options: &Options) -> String
         reason += format!("{NAME}: {}\n\n{excerpt}", redactor.text(&headline(red, project))).trim_end();
         reason += "\n\n";
     }
-    if red.iter().any(|red| matches!(red.earlier, Some(Earlier::Red))) {
-        reason += "If a failure has nothing to do with your task, tell the user. ";
-        return reason + "Otherwise fix its cause. Do not weaken, skip or delete tests to make them pass.";
-    }
-    reason + "Fix the cause before you stop. Do not weaken, skip or delete tests to make them pass."
+    let may_be_older = |red: &Red| {
+        let is_blamed = matches!(red.failure.end, End::Broken(_, Blame::Changed(_)) | End::Lost(_));
+        red.earlier.is_some_and(|it| it.is_red() || matches!(it, Earlier::NotKnownRed) && !is_blamed)
+    };
+    reason += match red.iter().any(may_be_older) {
+        true => {
+            "If a failure has nothing to do with your task or your changes, leave it and tell the user. \
+            Otherwise fix its cause."
+        }
+        false => "Fix the cause before you stop.",
+    };
+    reason + " Do not weaken, skip or delete tests to make them pass."
 }
 
-/// For the user, when red tests do not block: after so many `blocks`, or never.
-pub(crate) fn warning(red: &[Red], project: &Project, blocks: Option<u32>) -> String {
-    let headlines: Vec<_> = red.iter().map(|red| headline(red, project)).collect();
-    let headlines = safe(&headlines.join(" "), project);
-    match blocks {
-        None => format!("{NAME}: tests are red: {headlines}"),
-        Some(blocks) => format!(
-            "{NAME}: tests are still red after {}: {headlines} No stop is blocked until they have been green again.",
-            text::count(blocks as usize, "blocked stop")
-        ),
-    }
+/// For the user, when red tests never block.
+pub(crate) fn warning(red: &[Red], project: &Project) -> String {
+    format!("{NAME}: tests are red: {}", headlines(red, project))
+}
+
+/// For the user, when red tests block no more. `blocks` is given if their number is why.
+pub(crate) fn given_up(red: &[Red], project: &Project, blocks: Option<u32>) -> String {
+    let after = blocks.map(|blocks| format!(" after {}", text::count(blocks as usize, "blocked stop")));
+    format!(
+        "{NAME}: tests are still red{}: {} In this session, no stop is blocked until they have been green again.",
+        after.unwrap_or_default(),
+        headlines(red, project)
+    )
+}
+
+fn headlines(red: &[Red], project: &Project) -> String {
+    safe(&red.iter().map(|red| headline(red, project)).collect::<Vec<_>>().join(" "), project)
 }
 
 /// For the user, after a turn that changed nothing.

@@ -1,7 +1,9 @@
 use expect_test::expect;
 use hookset_testkit::{Sandbox, json, payload};
 
-use crate::{HOOK, SUITE, act, project, prompt, ran, start, stop, stop_runs, stop_with};
+use crate::{
+    HOOK, SUITE, act, assert_blocked, assert_told, project, prompt, ran, start, stop, stop_runs, stop_with,
+};
 
 #[test]
 fn red_tests_block_three_stops_and_then_only_warn_until_they_have_been_green() {
@@ -14,7 +16,7 @@ fn red_tests_block_three_stops_and_then_only_warn_until_they_have_been_green() {
 
         expected 2, got 3
 
-        Fix the cause before you stop. Do not weaken, skip or delete tests to make them pass.
+        If a failure has nothing to do with your task or your changes, leave it and tell the user. Otherwise fix its cause. Do not weaken, skip or delete tests to make them pass.
     "#]]
     .assert_eq(&stop(&sandbox).snapshot());
     for _ in 0..2 {
@@ -23,7 +25,7 @@ fn red_tests_block_three_stops_and_then_only_warn_until_they_have_been_green() {
     expect![[r#"
         exit 0
         --- stdout
-        {"systemMessage":"hook-tests: tests are still red after 3 blocked stops: `echo run >>~/runs; ! cat red 2>/dev/null` failed with exit code 1. No stop is blocked until they have been green again."}
+        {"systemMessage":"hook-tests: tests are still red after 3 blocked stops: `echo run >>~/runs; ! cat red 2>/dev/null` failed with exit code 1. In this session, no stop is blocked until they have been green again."}
     "#]].assert_eq(&stop(&sandbox).snapshot());
     assert_eq!(ran(&sandbox).len(), 4);
 
@@ -116,21 +118,54 @@ fn a_suite_that_was_red_before_the_turn_is_said_to_be() {
     let sandbox = project();
     let turn = |session: &str, file: &str| {
         assert!(sandbox.run(HOOK).send(payload::prompt("Go on.").session(session)).silent());
-        sandbox.write(file, "");
-        [(); 2].map(|()| sandbox.run(HOOK).send(payload::stop().session(session)).stderr)
+        ["one", "two"].map(|text| {
+            sandbox.write(file, "");
+            sandbox.write("app.py", [session, text].concat());
+            sandbox.run(HOOK).send(payload::stop().session(session)).stderr
+        })
     };
     assert!(turn("first", "red").iter().all(|reason| reason.contains("exit code 1.\n")));
     let [reason, again] = turn("second", "a.py");
     expect![[r#"
         hook-tests: `echo run >>~/runs; ! cat red 2>/dev/null` failed with exit code 1. It was already red before this turn.
 
-        If a failure has nothing to do with your task, tell the user. Otherwise fix its cause. Do not weaken, skip or delete tests to make them pass.
+        If a failure has nothing to do with your task or your changes, leave it and tell the user. Otherwise fix its cause. Do not weaken, skip or delete tests to make them pass.
     "#]].assert_eq(&reason);
     assert_eq!(reason, again);
     assert_eq!(turn("first", "b.py")[0], reason, "after an interruption");
 
     std::fs::remove_file(sandbox.path("red")).unwrap();
     assert!(turn("third", "red")[0].contains("1. Its last run failed too, but files have changed since.\n"));
+}
+
+#[test]
+fn a_failure_from_before_the_turn_blocks_once_if_the_agent_leaves_it() {
+    for user_edits in [false, true] {
+        let sandbox = project();
+        sandbox.write("red", "");
+        assert!(sandbox.run(HOOK).send(payload::stop().session("earlier")).blocked());
+        user_edits.then(|| sandbox.write("app.py", "the user's"));
+        prompt(&sandbox);
+        sandbox.write("README.md", "one");
+        assert_blocked(&stop(&sandbox), "leave it and tell the user");
+        assert_told(&stop(&sandbox), "tests are still red: ");
+        prompt(&sandbox);
+        sandbox.write("README.md", "two");
+        assert_told(&stop(&sandbox), "tests are still red: ");
+    }
+}
+
+#[test]
+fn a_suite_that_was_green_before_the_turn_must_be_fixed() {
+    let sandbox = project();
+    sandbox.write("app.py", "two");
+    assert!(stop_runs(&sandbox));
+    prompt(&sandbox);
+    sandbox.write("red", "");
+    for _ in 0..3 {
+        assert_blocked(&stop(&sandbox), "Fix the cause before you stop.");
+    }
+    assert_told(&stop(&sandbox), "after 3 blocked stops");
 }
 
 #[test]
