@@ -7,6 +7,7 @@ mod commits;
 mod converted;
 mod earlier;
 mod history;
+mod ignored;
 mod inquiry;
 mod overwrite;
 mod repository;
@@ -57,7 +58,7 @@ impl GitCommand<'_> {
             "reset" if run.has("--merge") => {
                 self.or(self.overwrite(Overwrite { spares_unstaged: true, ..all() }), Self::careful_reset)
             }
-            "reset" if run.has("--keep") => self.careful_reset(),
+            "reset" if run.has("--keep") => self.or(self.ignored_in_the_way(), Self::careful_reset),
             "checkout" | "switch" => self.or(self.checkout(), Self::recreated_branch),
             "restore" => self.restore(),
             "rm" if forced() => self.removed(),
@@ -71,6 +72,7 @@ impl GitCommand<'_> {
             "merge" | "rebase" | "cherry-pick" | "revert" | "am" if run.has("--abort --skip") => {
                 self.abandoned()
             }
+            "merge" | "pull" | "rebase" | "cherry-pick" | "revert" => self.ignored_in_the_way(),
             "apply" if run.has("-R --reverse") => self.reversed_diff(),
             "show" | "cat-file" => self.overwritten(),
             "clean" => self.clean(),

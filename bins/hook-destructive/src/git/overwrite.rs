@@ -116,16 +116,18 @@ impl Survey {
         let missing = self.changes.iter().filter(|it| it.work_tree == 'D' || from_head && it.index == 'D');
         let new = self.differences.iter().flat_map(BTreeMap::values);
         let new = new.filter(|edit| is_absent(&edit.new) && edit.old_mode != SUBMODULE);
-        let occupant = |path: &'_ String| {
-            let mut way = path.match_indices('/').map(|(end, _)| &path[..end]).chain([&**path]);
-            let is_there = |part: &&str| {
-                top.join(part).symlink_metadata().is_ok_and(|it| !it.is_dir() || part.len() == path.len())
-            };
-            way.find(is_there).map(String::from)
-        };
         let written = missing.map(|change| &change.path).chain(new.map(|edit| &edit.path));
-        written.filter(|_| plan.source != Source::Nothing).filter_map(occupant).collect()
+        written.filter(|_| plan.source != Source::Nothing).filter_map(|path| occupant(top, path)).collect()
     }
+}
+
+/// What must make way for a file at `path`: anything there, or a file in the place of a folder above it.
+pub(super) fn occupant(top: &Path, path: &str) -> Option<String> {
+    let mut way = path.match_indices('/').map(|(end, _)| &path[..end]).chain([path]);
+    let is_there = |part: &&str| {
+        top.join(part).symlink_metadata().is_ok_and(|it| !it.is_dir() || part.len() == path.len())
+    };
+    way.find(is_there).map(String::from)
 }
 
 impl GitCommand<'_> {

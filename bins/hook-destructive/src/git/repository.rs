@@ -30,6 +30,14 @@ pub(super) struct Edit {
     pub new_mode: String,
 }
 
+impl Edit {
+    /// What takes it back to the first parent.
+    pub(super) fn reversed(self) -> Self {
+        let Self { path, mut old, new, old_mode, new_mode } = self;
+        Self { path, new: old.swap_remove(0), old: vec![new], old_mode: new_mode, new_mode: old_mode }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Commit {
     pub id: String,

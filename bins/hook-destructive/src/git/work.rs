@@ -44,12 +44,10 @@ impl GitCommand<'_> {
         match operands {
             _ if run.has("--pathspec-from-file") => self.overwrite(Overwrite::all(self.target())),
             [first, rest @ ..] if !names_branch && self.is_path(first) => {
-                match (self.paths(Overwrite::of(operands))?, rest) {
-                    // A branch goes before a file of the same name.
-                    (found, []) if (found.is_some() || run.has("-f --force")) && self.is_branch(first) => {
-                        self.switch()
-                    }
-                    (found, _) => Ok(found),
+                // A branch goes before a file of the same name.
+                match rest.is_empty() && self.is_branch(first) {
+                    true => self.switch(),
+                    false => self.paths(Overwrite::of(operands)),
                 }
             }
             [_, paths @ ..] if !names_branch && !paths.is_empty() => self.paths(from_commit(paths)),
@@ -60,7 +58,7 @@ impl GitCommand<'_> {
     fn switch(&self) -> Judged {
         match self.run.has("-f --force --discard-changes") {
             true => self.overwrite(Overwrite::all(self.target())),
-            false => Ok(None),
+            false => self.ignored_in_the_way(),
         }
     }
 
@@ -72,7 +70,7 @@ impl GitCommand<'_> {
         if is_fed_conflicts { Ok(None) } else { self.overwrite(plan) }
     }
 
-    /// Asks only the disk, so that switching branches starts no git process.
+    /// Asks only the disk, which is quicker than git.
     fn is_path(&self, word: &Word) -> bool {
         let by_spelling =
             word == "." || word.starts_with([':', '*']) || word.starts_with("./") || word.contains("/*");

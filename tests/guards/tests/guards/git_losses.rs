@@ -30,7 +30,7 @@ const STEPS: [&str; 12] = [
     "git update-index --assume-unchanged src/util.py && echo LINE >>src/util.py",
 ];
 
-const COMMANDS: [&str; 20] = [
+const COMMANDS: [&str; 24] = [
     "git reset --hard",
     "git reset --hard other",
     "git reset --hard HEAD~1",
@@ -40,6 +40,10 @@ const COMMANDS: [&str; 20] = [
     "git checkout HEAD -- src",
     "git checkout other -- .",
     "git checkout -f other",
+    "git switch other",
+    "git merge other",
+    "git rebase other",
+    "git cherry-pick other",
     "git switch --discard-changes main",
     "git restore --source other .",
     "git restore --staged --worktree src",
