@@ -72,9 +72,12 @@ impl Deed {
         for target in targets(&self.effects) {
             match &target.location {
                 Location::Exact if target.filter.is_some() => {
-                    reach
-                        .named
-                        .extend(target.picked(10_000).into_iter().flatten().filter_map(|path| entry(&path)));
+                    let picked = target.picked(10_000).into_iter().flatten().filter_map(|path| entry(&path));
+                    let (of_tools, others): (Vec<_>, _) =
+                        picked.partition(|path| is_in_tool_folder(path, top));
+                    reach.named.extend(others);
+                    // A search does not name what it meets there. A look keeps what git tracks in such a folder.
+                    reach.trees.extend((!of_tools.is_empty()).then(|| top.into()));
                 }
                 Location::Within(folder) => {
                     reach.trees.extend(
@@ -152,6 +155,11 @@ pub(crate) fn whole(project: &Project) -> Reach {
 /// `path` with the symlinks above it resolved.
 pub(crate) fn entry(path: &Path) -> Option<PathBuf> {
     Some(Project::resolve(path.parent()?).join(path.file_name()?))
+}
+
+fn is_in_tool_folder(path: &Path, top: &Path) -> bool {
+    let mut above = path.parent().and_then(|it| it.strip_prefix(top).ok()).into_iter().flatten();
+    above.any(|name| name.to_str().is_some_and(paths::is_tool_folder))
 }
 
 fn targets(effects: &Effects) -> impl Iterator<Item = &Target> {

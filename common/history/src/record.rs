@@ -78,6 +78,17 @@ pub struct Record {
 }
 
 impl Record {
+    /// Whether a branch got other commits, or another branch was checked out.
+    pub fn moves_branch(&self) -> bool {
+        self.changes.iter().filter(|it| it.before.is_some() && it.after.is_some()).any(|change| {
+            repository::around(&change.path).is_some_and(|(_, inside)| {
+                let is_head =
+                    inside.ends_with("HEAD") && !inside.iter().any(|it| it == "logs" || it == "refs");
+                is_head || inside.starts_with("refs/heads")
+            })
+        })
+    }
+
     /// The changes that a person would call changes: not those to git's refs, index and objects, unless the whole
     /// repository came or went.
     pub fn visible(&self) -> impl Iterator<Item = &Change> {

@@ -36,11 +36,19 @@ pub(crate) fn run(run: Invocation<Options, Flags>, out: &mut dyn Write) -> Resul
         writeln!(out, "Step {}: {}", step.number, list::call(step, &redactor))?;
     }
     let numbers: Vec<u64> = steps.iter().map(|step| step.number).collect();
+    let is_of_steps = |record: &&Record| match flags.turn {
+        true => steps.iter().any(|step| step.latest().header.turn == record.header.turn),
+        false => record.header.step.is_some_and(|step| numbers.contains(&step)),
+    };
+    let has_moved = paths.is_empty() && records.iter().filter(is_of_steps).any(Record::moves_branch);
     drop((copies, steps));
     drop(records);
 
     let mut plan = plan(&mut history, &numbers, &paths, flags.force)?;
     carry_out::show(&here, &plan, out)?;
+    if has_moved && plan.repositories.is_empty() {
+        writeln!(out, "New commits and the current branch stay. `git reflog` shows how they were before.")?;
+    }
     if flags.dry_run {
         return Ok(ExitCode::SUCCESS);
     }

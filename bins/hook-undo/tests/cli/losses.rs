@@ -228,6 +228,19 @@ fn large_or_skipped_output_stays_out_even_if_a_call_names_its_folder() {
 }
 
 #[test]
+fn a_search_keeps_no_copy_of_what_it_meets_in_a_tools_folder_unless_git_tracks_that() {
+    let world = World::repository();
+    world.sh(
+        "mkdir -p .venv/lib src/__pycache__ target; echo left-out | tee .venv/lib/a.pyc src/__pycache__/b.pyc
+        echo mine >target/plan.md; git add target; echo more >>target/plan.md",
+    );
+    world.tell(payload::session_start("startup"));
+    world.bash("find . -name '*.pyc' -delete");
+    assert!(world.steps().is_empty() && !world.store_has("left-out"), "{}", world.undo("list"));
+    comes_back(&world, || world.bash("find . -name '*.md' -delete"));
+}
+
+#[test]
 fn read_only_files_and_folders_come_back_for_a_user_without_privileges() {
     let world =
         World::new("mkdir -p a/b; echo work >a/b/c; echo more >a/d; chmod 444 a/b/c; chmod 555 a/b a");
