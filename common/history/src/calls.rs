@@ -9,6 +9,7 @@ use hookset::{Result, paths};
 use crate::disk::{self, Meta, SECOND};
 use crate::ledger::{OpenCall, Phase, Session};
 use crate::look::{Difference, Found, Manner, traced};
+use crate::spans::Spans;
 use crate::store::seconds;
 use crate::{By, Change, Gap, Header, History, Reach, Record, name, output, refs, repository};
 
@@ -74,6 +75,7 @@ impl History {
         let session = self.session(id);
         (session.turn, session.turn_after, session.turn_began) = (turn, after, disk::now());
         session.made.clear();
+        session.spans = Spans::default();
     }
 
     /// A session starts: takes a look at `reach`, with more time than a call allows.
@@ -158,6 +160,7 @@ impl History {
             self.ledger.calls.push(open);
             self.ledger.calls.len() - 1
         });
+        self.note_span(at);
         let mut records = self.confirm(at, By::Call)?;
         let call = &self.ledger.calls[at];
         let (top, reach) = (call.header.top.clone(), call.reach.clone());
@@ -173,6 +176,15 @@ impl History {
             }
         }
         Ok(Seen { records, ..seen })
+    }
+
+    /// Notes that a call has run until now.
+    fn note_span(&mut self, at: usize) {
+        let OpenCall { header, began, .. } = &self.ledger.calls[at];
+        let session = self.ledger.sessions.get_mut(&header.session);
+        if let Some(session) = session.filter(|session| session.turn == header.turn) {
+            session.spans.add(session.turn_began.max(*began), disk::now());
+        }
     }
 
     /// Whatever lies in a temp folder may be deleted anyway.
@@ -221,7 +233,9 @@ impl History {
 
     /// A session ends, and with it all that its client had started.
     pub fn close_session(&mut self, session: &str) -> Result<Seen> {
-        self.settle(Some(session), |call| call.phase != Phase::Detached)
+        let seen = self.settle(Some(session), |call| call.phase != Phase::Detached);
+        self.ledger.sessions.entry(session.into()).and_modify(|it| it.spans = Spans::default());
+        seen
     }
 
     /// Records what the calls that have not ended have done so far.
@@ -252,6 +266,8 @@ impl History {
             let call = &self.ledger.calls[at];
             if call.phase == Phase::Running && is_ours(call) && (session.is_none() || is_over(call)) {
                 seen.records.extend(self.confirm(at, By::Unfinished)?);
+            } else if !call.is_waited_for() && is_ours(call) && is_over(call) {
+                self.note_span(at);
             }
         }
         self.ledger.calls.retain(|call| !(is_ours(call) && is_over(call)));

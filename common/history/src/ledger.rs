@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use crate::spans::Spans;
 use crate::{Header, Reach, name, private};
 
 #[derive(Default, Deserialize, Serialize)]
@@ -42,6 +43,8 @@ pub(crate) struct Session {
     pub turn_after: u64,
     /// In nanoseconds since 1970.
     pub turn_began: i64,
+    /// The turn's calls that have ended.
+    pub spans: Spans,
     /// The folders that the turn has made outside the project.
     #[serde(with = "name::many")]
     pub made: Vec<PathBuf>,

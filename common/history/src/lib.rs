@@ -58,6 +58,7 @@ mod reach;
 mod record;
 mod refs;
 mod repository;
+mod spans;
 mod state;
 mod status;
 mod store;

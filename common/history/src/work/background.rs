@@ -42,6 +42,11 @@ impl Work {
         self.going_on().any(|call| is_same(&call.header, &record.header) && self.claims(&call.header, path))
     }
 
+    /// Whether a call of this turn was running when a file got the date `time`.
+    pub(super) fn was_busy(&self, time: i64) -> bool {
+        self.session.spans.hold(time) || self.going_on().any(|call| time >= call.began - disk::TICK)
+    }
+
     fn going_on(&self) -> impl Iterator<Item = &OpenCall> {
         self.open.iter().filter(|call| call.header.by == By::Background && self.is_of_turn(&call.header))
     }

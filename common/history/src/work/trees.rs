@@ -6,7 +6,7 @@ use std::path::Path;
 use hookset::{Checkout, paths};
 
 use super::{NOW, Work};
-use crate::disk::{self, Meta, TICK};
+use crate::disk::{self, Meta};
 use crate::trail::Key;
 use crate::{Change, Kind, Source, State, output, repository};
 
@@ -83,7 +83,11 @@ impl Work {
     fn is_new_output(&self, path: &Path) -> bool {
         let Ok(meta) = path.symlink_metadata() else { return false };
         let born = meta.created().or_else(|_| meta.modified());
-        let is_new = born.is_ok_and(|born| disk::nanoseconds(born) >= self.session.turn_began - TICK);
+        // A copy can bear an older date than its birth.
+        let is_new = born.is_ok_and(|born| {
+            let written = meta.modified().ok().filter(|_| !meta.is_dir()).map_or(born, |it| it.max(born));
+            [born, written].into_iter().all(|time| self.was_busy(disk::nanoseconds(time)))
+        });
         let is_passed_by = || match self.index().entry(path) {
             Some(entry) => entry.is_output,
             None => output::is_passed_by(path, meta.is_dir()),
