@@ -287,7 +287,10 @@ impl Deletion<'_> {
             }
             (None, Some(glob)) => (format!("all that {} matches{outside}", glob.pattern), SET_THEM_ASIDE),
             (None, None) if !outside.is_empty() => (format!("{shown}{outside}"), SET_IT_ASIDE),
-            (None, None) => (format!("{shown}, which no build makes again"), COMMITTED),
+            (None, None) => {
+                let advice = if zones.tracked.has(path, path) { COMMITTED } else { SET_IT_ASIDE };
+                (format!("{shown}, which no build makes again"), advice)
+            }
         };
         let harm = format!("{} would delete {lost}", zones.subject(self.delete.by));
         Some(Finding::deny(self.rule(), harm, advice).at(path).final_if(self.is_catastrophic(path)))

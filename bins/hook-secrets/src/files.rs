@@ -114,7 +114,11 @@ impl Files<'_> {
         let regenerated = self.scene.effects.run(write.by).is_some_and(|run| run.is("ssh-keygen"));
         let harmless =
             if exists { write.kind == WriteKind::Create && !regenerated } else { from_template || touched };
-        let verb = if exists { "change" } else { "write" };
+        let verb = match write.kind {
+            _ if !exists => "write",
+            WriteKind::Replace => "overwrite",
+            _ => "change",
+        };
         (!harmless && !self.is_throwaway(&write.target, &secret, false))
             .then(|| self.change(write.by, verb, secret))
     }

@@ -91,7 +91,8 @@ fn way_back<G: Guard>(scene: &Scene, findings: &[Finding<G::Rule>]) -> String {
 pub(crate) fn if_not_allowed<G: Guard>(findings: &[Finding<G::Rule>]) -> String {
     let mut advice: Vec<&str> = shown(findings).0.iter().map(|finding| &*finding.advice).collect();
     advice.dedup();
-    let start = "this call needs the user's leave. If it did not run, do not try it again or in another way.";
+    let start =
+        "this call needs the user's approval. If it did not run, do not try it again or in another way.";
     joined([format!("{}: {start} {}", G::NAME, advice.join(" "))])
 }
 

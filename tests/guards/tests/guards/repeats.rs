@@ -61,7 +61,7 @@ fn the_user_reads_the_command_the_loss_and_the_way_back() {
         hook-undo is not running in this session, so it could not bring that back.
         Do you want to allow it? (rule: recursive-delete)
 
-        hook-destructive: this call needs the user's leave. If it did not run, do not try it again or in another way. Remove what is committed with `git rm -r`. If the rest is only in the way, move it aside. Otherwise ask the user."#]].assert_eq(&agent.normalize(&(questions + &answers[0].context().unwrap())));
+        hook-destructive: this call needs the user's approval. If it did not run, do not try it again or in another way. If it is only in the way, move it aside. Otherwise ask the user."#]].assert_eq(&agent.normalize(&(questions + &answers[0].context().unwrap())));
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn where_nobody_can_be_asked_the_users_code_lets_one_call_through() {
     assert!(offer.blocked() && code_in(&other) == code);
     expect![[r#"
         hook-destructive: `rm -rf drafts` would delete drafts, which no build makes again.
-        Remove what is committed with `git rm -r`. If the rest is only in the way, move it aside. Otherwise ask the user. (rule: recursive-delete)
+        If it is only in the way, move it aside. Otherwise ask the user. (rule: recursive-delete)
         hook-undo is not running in this session, so it could not bring that back.
         Only the user can allow it. Show them the command and the lines above. If their next message begins with `allow CODE`, the same call passes once."#]].assert_eq(&offer.reason().unwrap().replace(&code, "CODE"));
 
