@@ -1,4 +1,4 @@
-//! Refuses every route to a credential.
+//! Refuses to show or commit credentials.
 
 mod commit;
 mod environment;
