@@ -2,14 +2,15 @@ use std::collections::{HashMap, HashSet};
 use std::fmt::Write;
 
 use hookset::client::{Client, EVENTS};
-use hookset::{Project, Result};
+use hookset::{Project, Result, text};
 use hookset_claude::json::Node;
 use serde_json::{Value, json};
 
 use crate::clients::Clients;
 use crate::edit::is_notice;
 use crate::edit::registered::{self, Registered};
-use crate::model::SettingsEntry;
+use crate::family;
+use crate::model::{Invocation, SettingsEntry};
 use crate::report::{Report, Reporting};
 use crate::ui::{self, Paint};
 
@@ -86,8 +87,8 @@ impl Report for Listings<'_> {
 
 fn pretty(client: Client, entries: &[Registered]) -> String {
     let row = |registered: &Registered| {
-        let matcher = registered.entry.matcher.as_deref().filter(|matcher| !matches!(*matcher, "" | "*"));
-        let matcher = matcher.map(|matcher| format!("  [matcher {matcher}]")).unwrap_or_default();
+        let matcher =
+            narrowing(&registered.entry.node, registered.entry.matcher.as_deref()).unwrap_or_default();
         [
             registered.scope.name(),
             registered.place(),
@@ -127,13 +128,19 @@ fn label(entry: &Node, line: &str) -> String {
         .strong()
 }
 
+/// A matcher that leaves something out. Those of hookset's programs name every client's tools, so they are cut short.
+fn narrowing(entry: &Node, matcher: Option<&str>) -> Option<String> {
+    let matcher = matcher.filter(|matcher| !matches!(*matcher, "" | "*"))?;
+    let is_ours = Invocation::of(entry).is_some_and(|program| family::has(&program.name));
+    Some(format!("  [matcher {}]", if is_ours { text::clip(matcher, 20) } else { matcher.into() }))
+}
+
 /// A line for each entry, and below it the remark about it.
 pub(super) fn rows<'a>(entries: impl IntoIterator<Item = (&'a SettingsEntry, Option<&'a str>)>) -> String {
     let (entries, remarks): (Vec<_>, Vec<_>) = entries.into_iter().unzip();
     let row = |entry: &&SettingsEntry| {
-        let matcher = entry.matcher_text().filter(|matcher| !matches!(*matcher, "" | "*"));
         let traits = [
-            matcher.map(|matcher| format!("  [matcher {matcher}]")),
+            narrowing(&entry.node, entry.matcher_text()),
             entry.condition().map(|rule| format!("  [if {rule}]")),
             entry.is_async().then(|| "  [async]".into()),
         ];

@@ -74,8 +74,8 @@ fn what_init_says_and_list_shows() {
         --- stdout
         Copilot CLI:
         PreToolUse
-          project  .github/hooks/hookset.json:5  hook-secrets --client copilot  [matcher ^(Bash|bash|powershell|Read|view|Write|create|Edit|edit|apply_patch|Grep|grep|rg|WebFetch|web_fetch|.*-.*)$]
-          project  .claude/settings.json:7       hook-secrets  [matcher ^(Bash|Monitor|PowerShell|Read|Write|Edit|MultiEdit|NotebookEdit|Grep|WebFetch|ReadMcpResourceTool|Shell|Delete|mcp__.*|MCP:.*|.*-.*)$]
+          project  .github/hooks/hookset.json:5  hook-secrets --client copilot  [matcher ^(Bash|bash|powersh…]
+          project  .claude/settings.json:7       hook-secrets  [matcher ^(Bash|Monitor|Powe…]
         UserPromptSubmit
           project  .github/hooks/hookset.json:13  hook-secrets --client copilot
           project  .claude/settings.json:30       hook-secrets
@@ -89,7 +89,7 @@ fn what_init_says_and_list_shows() {
 
         OpenCode:
         PreToolUse
-          project  .opencode/plugins/hookset.js  hook-secrets --client opencode  [matcher ^(bash|shell|read|write|apply_patch|patch|edit|grep|webfetch|read_mcp_resource|opencode_read_mcp_resource|.*_.*)$]
+          project  .opencode/plugins/hookset.js  hook-secrets --client opencode  [matcher ^(bash|shell|read|w…]
         UserPromptSubmit
           project  .opencode/plugins/hookset.js  hook-secrets --client opencode
     "#]].assert_eq(&told.map(|line| hookctl(&sandbox, &line).snapshot()).concat());
