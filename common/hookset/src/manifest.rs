@@ -49,6 +49,8 @@ pub struct Description {
     pub clients: Vec<String>,
     /// What it cannot do in the client that `--client` names, in sentences without a full stop.
     pub losses: Vec<String>,
+    /// The events that it handles and that client lacks.
+    pub missing_events: Vec<String>,
     /// Its section in `hookset.json`.
     pub section: String,
     /// The JSON schema of that section.

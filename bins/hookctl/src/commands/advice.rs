@@ -99,8 +99,7 @@ fn losses(programs: &[Program], targets: &[Target]) -> Vec<String> {
         let in_client = |Target { client, .. }: &Target| {
             let title = client.title();
             let losses = program.losses(*client).into_iter();
-            losses
-                .filter_map(move |loss| Some((felt(program, loss.trim_start_matches(title).trim())?, title)))
+            losses.map(move |loss| (loss.trim_start_matches(title).trim().into(), title))
         };
         let losses = grouped(targets.iter().flat_map(in_client)).into_iter();
         losses.map(|(loss, titles)| format!("{} {loss}", titles.join("/"))).collect::<Vec<_>>()
@@ -114,16 +113,6 @@ fn losses(programs: &[Program], targets: &[Target]) -> Vec<String> {
         false => ui::note(&format!("{}: {loss}", names.join(", "))),
     };
     grouped(all).into_iter().map(line).collect()
-}
-
-/// A loss as the user would notice it. The name of an event means something only to whoever chose the event, and
-/// hookset's programs do without most of theirs.
-fn felt(program: &Program, loss: &str) -> Option<String> {
-    let has_own_events = family::has(&program.name) && program.name != "hook-rules";
-    match loss.strip_prefix("has no event for ").filter(|_| has_own_events) {
-        Some(events) => events.contains("Notification").then(|| "cannot notify you when it waits".into()),
-        None => Some(loss.into()),
-    }
 }
 
 /// The names for each text, in the order in which they came.

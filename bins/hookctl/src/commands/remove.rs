@@ -4,9 +4,9 @@ use hookset_claude::invocation::name_of;
 use hookset_claude::json::Node;
 
 use super::add::Change;
-use super::init::PREFIX_VARIABLE;
 use crate::edit::{Deed, Draft, Editor, Owner, Scope, Target};
 use crate::family;
+use crate::family::PREFIX_VARIABLE;
 use crate::ui::{self, Paint};
 
 #[derive(clap::Args)]
@@ -64,7 +64,7 @@ fn owners(args: &Args, editor: &Editor, target: &Target) -> Vec<Owner> {
 /// Removes these programs' entries, and all that was there only for their sake.
 pub(super) fn take_out(draft: &mut Draft, owners: &[Owner]) -> Result<()> {
     for owner in owners {
-        let deed = if draft.editor.unwire(owner)? == 0 { Deed::Absent } else { Deed::Remove };
+        let deed = if draft.editor.unregister(owner)? == 0 { Deed::Absent } else { Deed::Remove };
         draft.note(deed, &owner.name);
     }
     let (editor, left) = (&draft.editor, draft.editor.managed(&draft.target));

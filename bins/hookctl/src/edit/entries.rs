@@ -80,7 +80,7 @@ impl Editor {
         Ok(placed.len())
     }
 
-    pub(crate) fn unwire(&mut self, owner: &Owner) -> Result<usize> {
+    pub(crate) fn unregister(&mut self, owner: &Owner) -> Result<usize> {
         let removed = self.remove_entries(|entry| owner.owns(entry));
         self.memory.programs.remove(&owner.name);
         removed

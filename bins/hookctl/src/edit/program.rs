@@ -122,7 +122,7 @@ impl Program {
     pub(crate) fn losses(&self, client: Client) -> Vec<String> {
         let flags = ["--client".into(), client.name().into()];
         let described = (client != Client::Claude).then(|| self.describe(&flags));
-        described.unwrap_or_default().losses
+        family::losses(client, &described.unwrap_or_default())
     }
 
     fn describe(&self, flags: &[String]) -> Description {

@@ -302,7 +302,7 @@ fn what_cannot_be_read_is_left_alone() {
 }
 
 #[test]
-fn a_program_that_cannot_be_wired_stops_all() {
+fn a_program_that_cannot_be_added_stops_all() {
     let sandbox = with_my_hook();
     sandbox.script("mute", "");
     sandbox.script("angry", "echo 'no such flag' >&2; exit 1");

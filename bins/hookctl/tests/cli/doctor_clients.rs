@@ -111,6 +111,24 @@ fn hook_redact_is_tried_in_each_client_and_what_one_lacks_is_named() {
 }
 
 #[test]
+fn a_missing_event_is_named_only_if_the_user_chose_it() {
+    let sandbox = with_installed(&["hook-rules", "hook-notify"]);
+    sandbox.git_init();
+    sandbox.write(
+        ".hooksmith/hooksmith.yaml",
+        "rules:\n  - {name: mark, on: PermissionDenied, run: 'true', context: Noted}\n",
+    );
+    let added = succeed(&sandbox, "add rules notify --scope project --client cursor").stderr;
+    for told in [added, succeed(&sandbox, "doctor --client cursor").stdout] {
+        assert!(told.contains("Cursor has no event for PermissionDenied\n"), "{told}");
+        assert!(
+            told.contains("Cursor cannot notify you when it waits") && !told.contains("Notification"),
+            "{told}"
+        );
+    }
+}
+
+#[test]
 fn what_disarms_codex() {
     let sandbox = guarded("codex");
     let config = sandbox.read("~/.codex/config.toml");

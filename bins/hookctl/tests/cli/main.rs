@@ -3,6 +3,7 @@
 
 use hookset_testkit::{Outcome, Run, Sandbox, Value, json};
 
+mod adding;
 mod agreement;
 mod clients;
 mod doctor;
@@ -18,7 +19,6 @@ mod teammate;
 mod terminal;
 mod trust;
 mod uninstall;
-mod wiring;
 
 const USER: &str = "~/.claude/settings.json";
 const PROJECT: &str = ".claude/settings.json";

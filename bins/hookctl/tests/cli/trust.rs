@@ -60,8 +60,10 @@ fn the_users_distrust_is_not_meant_for_a_projects_own_gate() {
     succeed(&sandbox, "add tests --scope user");
     succeed(&sandbox, "add tests --scope project");
     assert!(blocks(&[USER, PROJECT]) && !blocks(&[USER]));
+    let doctor_says = |words| hookctl(&sandbox, "doctor").stdout.contains(words);
+    assert!(doctor_says("only the project's own hooks run its commands"));
     succeed(&sandbox, "trust --revoke");
-    assert!(!blocks(&[USER, PROJECT, LOCAL]));
+    assert!(!blocks(&[USER, PROJECT, LOCAL]) && doctor_says("nothing of this project's is run"));
 }
 
 #[test]

@@ -96,8 +96,8 @@ fn load_here<O: Options>(hook: &Hook<O>, flags: &[Flag]) -> Result<(Project, Loa
 fn describe<O: Options>(hook: &Hook<O>, flags: &[Flag], protects: bool) -> Result<Description> {
     let (project, loaded) = load_here(hook, flags)?;
     // Whatever keeps the entries from being made is among the problems.
-    let losses = match client::running() {
-        Client::Claude => Vec::new(),
+    let (losses, missing_events) = match client::running() {
+        Client::Claude => Default::default(),
         other => {
             wish(hook, &entries(hook, flags).unwrap_or_default(), protects).losses(other.dialect().events())
         }
@@ -117,6 +117,7 @@ fn describe<O: Options>(hook: &Hook<O>, flags: &[Flag], protects: bool) -> Resul
         problems: loaded.problems,
         clients: Client::ALL.map(|client| client.name().into()).into(),
         losses,
+        missing_events,
         section: hook.section().into(),
         schema: options::schema(&O::specs()),
     };

@@ -41,8 +41,8 @@ impl Wish<'_> {
         format!("{} {}", process::quote(self.program), self.args().join(" "))
     }
 
-    /// What the hook cannot do in the client, in sentences.
-    pub(crate) fn losses(&self, events: &[EventRow]) -> Vec<String> {
+    /// What the hook cannot do in the client, in sentences, and the events of its that the client lacks.
+    pub(crate) fn losses(&self, events: &[EventRow]) -> (Vec<String>, Vec<String>) {
         let title = self.client.title();
         let (mut losses, mut missing) = (Vec::new(), Vec::new());
         for entry in self.entries {
@@ -65,10 +65,7 @@ impl Wish<'_> {
             };
             losses.extend(Some(format!("{title} {loss}")).filter(|loss| !losses.contains(loss)));
         }
-        losses.extend(
-            (!missing.is_empty()).then(|| format!("{title} has no event for {}", missing.join(", "))),
-        );
-        losses
+        (losses, missing.into_iter().map(Into::into).collect())
     }
 }
 

@@ -94,7 +94,8 @@ fn each_client_gets_its_own_hooks_file_and_hears_what_is_lost() {
                 .args([flag, "--client", client, "--user-wide"])
                 .output()
         };
-        writeln!(all, "{}\n{}\n", ask("--manifest").json(), ask("--describe").json()["losses"]).unwrap();
+        let (manifest, about) = (ask("--manifest").json(), ask("--describe").json());
+        writeln!(all, "{manifest}\n{} {}\n", about["losses"], about["missing_events"]).unwrap();
     }
     all += &scripted(&sandbox, "").args(["--client", "vim"]).output().stderr;
     expect_file!["../clients/manifests.txt"].assert_eq(&all);

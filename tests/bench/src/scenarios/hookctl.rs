@@ -21,7 +21,7 @@ pub(super) fn scenarios() -> Vec<Scenario> {
             .millis(10.0),
         Scenario::tenfold(1000, |entries| {
             hookctl(&format!("lint, {entries} entries"), "lint")
-                .setup(move |sandbox| wire_many(sandbox, entries))
+                .setup(move |sandbox| register_many(sandbox, entries))
                 .prints("No problems")
         }),
         set_up("list", "list").prints("hook-notify"),
@@ -55,7 +55,7 @@ fn forget_user(sandbox: &Sandbox) {
     sandbox.write(Layer::User.path(), "{}");
 }
 
-fn wire_many(sandbox: &Sandbox, entries: usize) {
+fn register_many(sandbox: &Sandbox, entries: usize) {
     let group = |number| {
         let entry = json!({"type": "command", "command": format!("date -d @{number} >> \"$HOME\"/log")});
         json!({"matcher": format!("^(Bash|mcp__server{number}__.*)$"), "hooks": [entry]})

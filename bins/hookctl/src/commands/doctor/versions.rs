@@ -87,9 +87,7 @@ pub(super) fn check(sheet: &mut Sheet, client: Client, version: Result<Version>)
 
 /// What a program cannot do in any version of the client, in sentences.
 pub(super) fn losses(client: Client, program: &Description) -> Vec<String> {
-    // An event's name means something only to whoever has written it in a rule.
-    let is_plain = |loss: &&String| program.name == "hook-rules" || !loss.contains("has no event for");
-    let mut losses: Vec<_> = program.losses.iter().filter(is_plain).cloned().collect();
+    let mut losses = family::losses(client, program);
     if program.name == family::REDACT && matches!(client, Client::Codex | Client::Copilot | Client::Cursor) {
         losses.push(format!("{} lets no hook hide a secret in the error of an MCP tool", client.title()));
     }

@@ -7,15 +7,12 @@ use super::add::{self, Change};
 use super::{advice, remove};
 use crate::edit::{Deed, Draft, Editor, OptionChanges, Owner, Program, Scope, Target};
 use crate::error::Code;
-use crate::family;
+use crate::family::{self, PREFIX_VARIABLE};
 use crate::model::Start;
 use crate::ui::{self, Paint};
 
 mod choices;
 mod found;
-
-/// The program through which the client runs every shell command.
-pub(crate) const PREFIX_VARIABLE: &str = "CLAUDE_CODE_SHELL_PREFIX";
 
 #[derive(clap::Args)]
 #[command(after_help = "\

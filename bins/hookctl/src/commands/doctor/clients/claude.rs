@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 use std::process::Command;
 
-use hookset::client::{PROJECT_VARIABLE, TRUST_VARIABLE};
+use hookset::client::{OWN_HOOKS_VARIABLE, PROJECT_VARIABLE, TRUST_VARIABLE};
 use hookset::{Result, Value, anyhow, json};
 use hookset_claude::invocation::script_of;
 use hookset_claude::json::{Fix, Flaw, Node, SourceFile};
@@ -14,7 +14,7 @@ use crate::commands::doctor::exam::Exam;
 use crate::commands::doctor::outside;
 use crate::commands::doctor::programs::{self, BAIT_VARIABLE, Entry, Hook, Need, PATIENCE, bait};
 use crate::commands::doctor::sheet::Sheet;
-use crate::commands::init::PREFIX_VARIABLE;
+use crate::family::PREFIX_VARIABLE;
 use crate::model::{
     Dispatch, EventCall, HookResult, Invocation, Launcher, Layer, SettingsEntry, SettingsFile, Setup,
     event_named,
@@ -181,8 +181,10 @@ fn check_trust(sheet: &mut Sheet, setup: &Setup) {
             Fix::advice(format!("delete {TRUST_VARIABLE} here, and run `hookctl trust` if you do trust it"));
         return sheet.finding(&Flaw::at(node, "trust", message, fix).within(&file.source));
     }
-    let remark = if is_trusted {
+    let remark = if is_trusted || setup.project.is_listed() {
         "this project is trusted"
+    } else if file.layer == Layer::User && setup.variable(OWN_HOOKS_VARIABLE).is_some() {
+        "only the project's own hooks run its commands, until `hookctl trust`"
     } else {
         "nothing of this project's is run; `hookctl trust` changes that"
     };
