@@ -43,7 +43,7 @@ fn main() -> ExitCode {
         .on_with(after::failed)
         .tools(Shell)
         .on(|call: PostCompact| seen::forget(&call).map(|()| Reply::pass()))
-        // For settings that wire another of the events around a compaction.
+        // For settings that register it on another of the events around a compaction.
         .on(|call: PreCompact| seen::forget(&call).map(|()| Reply::pass()))
         .events(&[])
         .on(|call: SessionStart| {

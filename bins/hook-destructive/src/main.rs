@@ -29,7 +29,7 @@ use zones::Zones;
 
 fn main() -> std::process::ExitCode {
     let example = r#"{"tool_name":"Bash","tool_input":{"command":"rm -rf ~"}}"#;
-    hookset_guard::wire::<Options>(hookset::hook!().example(example)).run()
+    hookset_guard::as_guard::<Options>(hookset::hook!().example(example)).run()
 }
 
 impl Guard for Options {

@@ -22,7 +22,7 @@ use options::{Finding, Options, Rule};
 
 fn main() -> std::process::ExitCode {
     let example = r#"{"tool_name":"Read","tool_input":{"file_path":".env"}}"#;
-    hookset_guard::wire::<Options>(hookset::hook!().example(example))
+    hookset_guard::as_guard::<Options>(hookset::hook!().example(example))
         .on_with(mentions::on_prompt)
         .command("keys FILE", "List the names in a secret file, without their values", keys::list)
         .run()

@@ -26,7 +26,7 @@ hookset::options! {
 
 commands! {
     /// The commands of each program that change which hooks run.
-    fn rewiring -> () {
+    fn changes_hooks -> () {
         "hookctl" => "add|remove|trust|untrust|init|record !--dry-run",
         "hook-rules" => "pack install|update|remove; convert +--apply",
         "claude" => "plugin|plugins disable|uninstall|remove; config set|add|remove|rm *hooks|env",
@@ -55,7 +55,7 @@ pub(crate) fn judge(scene: &Scene) -> Vec<Finding> {
         ))
     });
     let commands =
-        effects.runs.iter().filter(|run| rewiring(run).is_some() && !run.remote && !run.asks_for_help());
+        effects.runs.iter().filter(|run| changes_hooks(run).is_some() && !run.remote && !run.asks_for_help());
     let commands =
         commands.map(|run| format!("{} would change which hooks run, or what they allow", Scene::quote(run)));
     changes.chain(commands).map(|harm| Finding::ask(Rule::HookSettings, harm, ADVICE)).collect()

@@ -79,7 +79,7 @@ fn a_link_out_of_the_project_and_a_fifo_are_refused() {
 }
 
 #[test]
-fn a_subagent_is_told_too_if_that_is_wired() {
+fn a_subagent_is_told_too_if_that_is_registered() {
     let sandbox = Sandbox::new();
     sandbox.write("NOTES.md", "For all.");
     let outcome = sandbox.run("hook-context").send(payload::event("SubagentStart").agent("a1"));

@@ -71,7 +71,7 @@ fn it_waits_for_a_gate_at_work_but_not_past_its_bound() {
 }
 
 #[test]
-fn a_gate_that_was_killed_or_unwired_does_not_hold_it_back() {
+fn a_gate_that_was_killed_or_removed_does_not_hold_it_back() {
     let sandbox = gated();
     let gate = hold_gate(&sandbox);
     let waiting = sandbox.run(HOOK).payload(payload::stop()).spawn();

@@ -6,7 +6,7 @@ use crate::{HOOK, assert_not_stored, planted, secret};
 
 const HIDDEN: &str = "[redacted: API_KEY]";
 
-fn wired() -> Sandbox {
+fn registered() -> Sandbox {
     let sandbox = planted();
     sandbox.register(HOOK);
     sandbox.script("show.sh", ". ./.env; echo \"key is $API_KEY\"; exit \"${1:-0}\"");
@@ -14,7 +14,7 @@ fn wired() -> Sandbox {
 }
 
 fn prefixed() -> Sandbox {
-    let sandbox = wired();
+    let sandbox = registered();
     sandbox.settings(Layer::Project, json!({"env": {"CLAUDE_CODE_SHELL_PREFIX": sandbox.bin().join(HOOK)}}));
     sandbox
 }
@@ -48,7 +48,7 @@ fn read_output_file(awaited: &'static str) -> Turn {
 #[test]
 #[ignore = "needs the client"]
 fn successful_calls_are_rewritten() {
-    let sandbox = wired();
+    let sandbox = registered();
     sandbox.write(
         "book.ipynb",
         json!({"cells": [{"cell_type": "code", "source": secret(), "outputs": []}], "metadata": {}})
@@ -84,7 +84,7 @@ fn successful_calls_are_rewritten() {
 #[test]
 #[ignore = "needs the client"]
 fn output_files_and_subagents_are_covered() {
-    let sandbox = wired();
+    let sandbox = registered();
     let session = sandbox.client().run([
         turn::bash("yes 'a line of ordinary text' | head -1400; ./show.sh"),
         read_output_file("key is"),
@@ -105,7 +105,7 @@ fn failing(sandbox: &Sandbox) -> Turn {
 #[test]
 #[ignore = "needs the client"]
 fn an_mcp_error_is_held_back_until_the_user_decides() {
-    let sandbox = wired();
+    let sandbox = registered();
     let ended = sandbox.client().mcp().run([failing(&sandbox)]);
     assert_kept(&sandbox, &ended);
     assert!(ended.main().len() == 1 && ended.shown("holds API_KEY"), "{ended}");
@@ -134,7 +134,7 @@ fn an_mcp_error_is_held_back_until_the_user_decides() {
 #[test]
 #[ignore = "needs the client"]
 fn a_fork_of_another_conversation_is_not_held() {
-    let sandbox = wired();
+    let sandbox = registered();
     // The scripted model's answers all have one size, so only their times tell them apart.
     let pause = || turn::bash("sleep 3");
     let before = sandbox.client().run([]);
@@ -149,7 +149,7 @@ fn a_fork_of_another_conversation_is_not_held() {
 #[test]
 #[ignore = "needs the client and tmux"]
 fn the_users_own_command_is_filtered_and_a_rewind_frees_the_session() {
-    let sandbox = wired();
+    let sandbox = registered();
     let turns = [turn::text("First answer"), failing(&sandbox), turn::text("Last answer")];
     let sent = sandbox.client().mcp().interactive(turns, |terminal| {
         terminal.on("for shortcuts", &["!"]).on("shell mode", &["cat .env"]).on("cat .env", &["Enter"]);
@@ -171,7 +171,7 @@ fn the_users_own_command_is_filtered_and_a_rewind_frees_the_session() {
 #[test]
 #[ignore = "needs the client"]
 fn a_subagents_failed_call_is_held_back() {
-    let sandbox = wired();
+    let sandbox = registered();
     let resume = turn::computed(|request| {
         let result = request.results().pop().unwrap().text;
         let id = result.split("agentId: ").nth(1).and_then(|rest| rest.split(' ').next()).expect(&result);
@@ -185,7 +185,7 @@ fn a_subagents_failed_call_is_held_back() {
 #[test]
 #[ignore = "needs the client"]
 fn prompts_and_monitors_are_stopped() {
-    let sandbox = wired();
+    let sandbox = registered();
     let pasted = sandbox.client().prompt(&format!("Use {}", token::github())).run([]);
     assert!(
         pasted.requests.is_empty() && pasted.shown("GitHub token") && !pasted.shown(&token::github()),
@@ -205,7 +205,7 @@ fn prompts_and_monitors_are_stopped() {
 #[test]
 #[ignore = "needs the client"]
 fn a_file_keeps_its_real_value() {
-    let sandbox = wired();
+    let sandbox = registered();
     let before = sandbox.read(".env");
     let copied = format!("PORT=3001\nAPI_KEY={HIDDEN}\n");
     let session = sandbox.client().run([
@@ -245,7 +245,7 @@ fn the_client_takes_the_shape_of_withheld_output() {
 #[test]
 #[ignore = "needs the client"]
 fn a_filtered_command_times_out_and_is_stopped() {
-    let sandbox = wired();
+    let sandbox = registered();
     let endless = "echo $$ > pid; ./show.sh; while :; do sleep 0.1; done";
     let stop = turn::computed(|request| {
         let result = request.results().remove(0).text;
@@ -322,7 +322,7 @@ fn commands_are_cleaned_at_the_source(sandbox: Sandbox, shell: &str, version: &s
 #[test]
 #[ignore = "needs the client"]
 fn bash_is_filtered_once_with_or_without_the_prefix() {
-    for sandbox in [wired(), prefixed()] {
+    for sandbox in [registered(), prefixed()] {
         commands_are_cleaned_at_the_source(sandbox, "/bin/bash", "BASH_VERSION");
     }
 }
@@ -330,7 +330,7 @@ fn bash_is_filtered_once_with_or_without_the_prefix() {
 #[test]
 #[ignore = "needs the client and zsh"]
 fn zsh_is_filtered_once_with_or_without_the_prefix() {
-    for sandbox in [wired(), prefixed()] {
+    for sandbox in [registered(), prefixed()] {
         commands_are_cleaned_at_the_source(sandbox, "/bin/zsh", "ZSH_VERSION");
     }
 }
@@ -345,7 +345,7 @@ fn assert_fails_cleanly(sandbox: &Sandbox, session: &Session) {
 #[test]
 #[ignore = "needs the client"]
 fn the_filter_lasts_through_resume_fork_compaction_and_clear() {
-    let sandbox = wired();
+    let sandbox = registered();
     let first = sandbox.client().run([]);
     let fail = || [turn::bash("./show.sh 1")];
     let again = || sandbox.client().resume(&first);
@@ -360,7 +360,7 @@ fn the_filter_lasts_through_resume_fork_compaction_and_clear() {
 #[test]
 #[ignore = "needs the client and tmux"]
 fn the_filter_lasts_through_a_clear_in_the_running_client() {
-    let sandbox = wired();
+    let sandbox = registered();
     let sent =
         sandbox.client().interactive([turn::text("First answer"), turn::bash("./show.sh 1")], |terminal| {
             terminal.on("for shortcuts", &["Hello"]).on("Hello", &["Enter"]);
@@ -375,7 +375,7 @@ fn the_filter_lasts_through_a_clear_in_the_running_client() {
 #[test]
 #[ignore = "needs the client and bubblewrap"]
 fn the_filter_works_in_the_clients_sandbox() {
-    let sandbox = wired();
+    let sandbox = registered();
     sandbox
         .settings(Layer::Project, json!({"sandbox": {"enabled": true, "enableWeakerNestedSandbox": true}}));
     let session = sandbox.client().run([turn::bash("test -n \"$SANDBOX_RUNTIME\" && ./show.sh 1")]);
@@ -385,7 +385,7 @@ fn the_filter_works_in_the_clients_sandbox() {
 #[test]
 #[ignore = "needs the client"]
 fn a_nested_client_has_a_filter_of_its_own() {
-    let sandbox = wired();
+    let sandbox = registered();
     sandbox.install_tool("claude");
     let nested = "ANTHROPIC_API_KEY=made-up claude --print Inner --allowedTools Bash </dev/null";
     let session =
@@ -400,7 +400,7 @@ fn a_nested_client_has_a_filter_of_its_own() {
 #[test]
 #[ignore = "needs the client"]
 fn a_slash_commands_inline_shell_is_filtered() {
-    let sandbox = wired();
+    let sandbox = registered();
     sandbox.write(".claude/commands/show.md", "---\nallowed-tools: Bash\n---\nIt says: !`./show.sh`\n");
     let session = sandbox.client().prompt("/show").run([]);
     assert_kept(&sandbox, &session);
@@ -410,7 +410,7 @@ fn a_slash_commands_inline_shell_is_filtered() {
 #[test]
 #[ignore = "needs the client"]
 fn a_later_change_of_an_edited_or_searched_file_is_not_sent() {
-    let sandbox = wired();
+    let sandbox = registered();
     let restyle = |file: &str| turn::bash(&format!("sed -i 's/=/ =/' {file}"));
     for file in ["edited.py", "searched.py", "printed.py"] {
         sandbox.write(file, format!("a=1\nKEY='{}'\nb=2\n", secret()));
@@ -432,7 +432,7 @@ fn a_later_change_of_an_edited_or_searched_file_is_not_sent() {
 #[test]
 #[ignore = "needs the client"]
 fn a_placeholder_from_the_filter_is_not_saved() {
-    let sandbox = wired();
+    let sandbox = registered();
     let session =
         sandbox.client().run([turn::bash("./show.sh 1"), turn::write("key.ts", &format!("'{HIDDEN}'"))]);
     assert!(!sandbox.path("key.ts").exists(), "{session}");

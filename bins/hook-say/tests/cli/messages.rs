@@ -53,7 +53,7 @@ fn a_secret_is_neither_spoken_nor_shown() {
 }
 
 #[test]
-fn tools_are_wired_on_request() {
+fn tools_are_registered_on_request() {
     let sandbox = Sandbox::new();
     assert!(sandbox.manifest(HOOK)["hooks"].get("PreToolUse").is_none());
     sandbox.options(json!({"say": {"tools": "Bash|Edit"}}));

@@ -2,7 +2,7 @@ use hookset_testkit::{Layer, Sandbox, eventually, json, turn};
 
 use crate::{HOOK, project, ran};
 
-fn wired() -> Sandbox {
+fn registered() -> Sandbox {
     let sandbox = project();
     sandbox.register(HOOK);
     sandbox
@@ -11,7 +11,7 @@ fn wired() -> Sandbox {
 #[test]
 #[ignore = "needs the client"]
 fn the_model_is_sent_the_failure_and_may_stop_once_it_is_fixed() {
-    let sandbox = wired();
+    let sandbox = registered();
     let breaks = turn::bash("echo total is $((6 * 7)) >red; mkdir sub; cd sub");
     let session =
         sandbox.client().run([breaks, turn::text("Done."), turn::bash("rm ../red"), turn::text("Fixed.")]);
@@ -26,7 +26,7 @@ fn the_model_is_sent_the_failure_and_may_stop_once_it_is_fixed() {
 #[test]
 #[ignore = "needs the client"]
 fn the_user_is_told_when_it_gives_up() {
-    let session = wired().client().run([turn::write("red", "")]);
+    let session = registered().client().run([turn::write("red", "")]);
     assert_eq!(session.fired("Stop").iter().map(|hook| hook.code).collect::<Vec<_>>(), [2, 2, 2, 0]);
     assert!(session.shown("still red after 3 blocked stops"), "{session}");
 }
@@ -34,7 +34,7 @@ fn the_user_is_told_when_it_gives_up() {
 #[test]
 #[ignore = "needs the client"]
 fn a_background_subagent_s_change_is_tested_when_it_is_done() {
-    let sandbox = wired();
+    let sandbox = registered();
     let stopped = sandbox.path("~/stopped");
     sandbox.hook("Stop", "", json!({"type": "command", "command": "touch ~/stopped"}));
     let late = turn::computed(move |_| {

@@ -27,7 +27,7 @@ const SELF_GRANT: &str =
 
 /// Makes `hook` the guard `G`: it judges tool calls and the shell commands of skills, fails closed,
 /// and has the `check` command.
-pub fn wire<G: Guard>(hook: Hook) -> Hook<G> {
+pub fn as_guard<G: Guard>(hook: Hook) -> Hook<G> {
     hook.options::<G>()
         .protects()
         .takes_patches()
