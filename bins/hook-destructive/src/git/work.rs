@@ -79,7 +79,8 @@ impl GitCommand<'_> {
     }
 
     fn is_branch(&self, word: &Word) -> bool {
-        self.repository().ok().flatten().is_some_and(|repository| repository.has(word).unwrap_or(false))
+        let repository = self.repository().ok().flatten().filter(|_| !word.starts_with('.'));
+        repository.is_some_and(|repository| repository.has(word).unwrap_or(false))
     }
 
     fn is_fed_by(&self, verbs: &str) -> bool {

@@ -37,6 +37,15 @@ pub(super) fn scenarios() -> Vec<Scenario> {
         own_work("own folder of 500 files", 0, 500),
         Scenario::new("hook-destructive", "reset, nothing to lose")
             .payload(payload::bash("git reset --hard")),
+        Scenario::new("hook-destructive", "switch, 10000 files")
+            .files(10_000)
+            .setup(|sandbox| {
+                sandbox.git(&["branch", "before"]);
+                sandbox.write("src/app.py", "changed");
+                sandbox.git(&["commit", "-am", "Change"]);
+            })
+            .payload(payload::bash("git switch before"))
+            .millis(10.0),
         own_git("own edit", &[], "git checkout -- src/app.py"),
         own_git("own edit, 10000 files", &[], "git checkout -- src/app.py").files(10_000),
         own_git("own stash", &["stash"], "git stash drop"),

@@ -119,3 +119,34 @@ fn no_program_that_the_repository_configures_is_started() {
     assert!(world.bash(DESTRUCTIVE, command).blocked() && world.bash(SECRETS, command).silent());
     assert!(!mark.exists());
 }
+
+#[cfg(unix)]
+#[test]
+fn an_everyday_switch_or_merge_asks_git_little_and_passes_if_git_fails() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a", "1");
+    sandbox.git_init().commit("Start").sh("git switch -qc x; echo 2 | tee a b");
+    sandbox.commit("More").sh("git switch -q main; git branch -qu x");
+    let git = sandbox.sh("command -v git");
+    sandbox.script("~/counting/git", &format!("echo >>~/started; exec '{}' \"$@\"", git.trim()));
+    sandbox.script("~/failing/git", "exit 128");
+    for (command, count) in [
+        ("git switch -c new", 0),
+        ("git checkout main", 0),
+        ("git merge \"$BRANCH\"", 0),
+        ("git checkout x", 1),
+        ("git merge x", 1),
+        ("git pull", 1),
+        ("git pull --rebase", 1),
+        ("git cherry-pick x", 1),
+        ("git rebase x", 2),
+    ] {
+        sandbox.write("~/started", "");
+        for folder in ["~/counting", "~/failing"] {
+            let outcome =
+                sandbox.run(DESTRUCTIVE).env("PATH", sandbox.path(folder)).send(payload::bash(command));
+            assert!(outcome.silent(), "{command}: {outcome}");
+        }
+        assert_eq!(sandbox.read("~/started").len(), count, "{command}");
+    }
+}
