@@ -1,5 +1,7 @@
 //! The part of a runner's output that explains the failure.
 
+use std::borrow::Cow;
+
 use Sign::{Has, Is, Starts};
 use hookset::text;
 
@@ -96,6 +98,7 @@ pub(crate) fn plain(output: &str) -> String {
 
 /// At most `limit` characters of `output`: the closing summary, the first failures, then what is around them.
 pub(crate) fn of(output: &str, limit: usize) -> String {
+    let output = output.lines().map(without_padding).collect::<Vec<_>>().join("\n");
     let output = output.trim_matches('\n').trim_end();
     if text::head(output, limit).len() == output.len() {
         return output.into();
@@ -121,6 +124,38 @@ pub(crate) fn of(output: &str, limit: usize) -> String {
         choice.take(from_end);
     }
     text::head(&choice.text(), limit).into()
+}
+
+/// A line without what a runner has filled it with to reach the right edge. In an indented message that would wrap.
+fn without_padding(line: &str) -> Cow<'_, str> {
+    const WIDE: usize = 70;
+    let rule = line.chars().next().filter(|&c| "=_-!⎯".contains(c) && line.ends_with(c));
+    match (rule, line.rsplit_once("  [")) {
+        _ if line.len() < WIDE => line.into(),
+        (Some(rule), _) => {
+            let end = String::from_iter([rule; 3]);
+            match line.trim_matches(rule).trim() {
+                title if title.trim_matches([rule, ' ']).is_empty() => end.into(),
+                title if line.starts_with(&end) => format!("{end} {title} {end}").into(),
+                _ => line.into(),
+            }
+        }
+        (None, Some((done, share))) if share.ends_with("%]") => {
+            format!("{} [{share}", done.trim_end()).into()
+        }
+        _ => line.into(),
+    }
+}
+
+/// The lines that tell of a failure, without the words that hold a time, a count or an address.
+pub(crate) fn symptoms(output: &str) -> impl Iterator<Item = String> {
+    let tells = |line: &&str| {
+        !NOISE.iter().any(|sign| sign.fits(line))
+            && (EXPLANATIONS.iter().any(|(sign, ..)| sign.fits(line))
+                || HINTS.iter().any(|it| line.contains(it)))
+    };
+    let is_steady = |word: &&str| !word.contains(|c: char| c.is_ascii_digit());
+    output.lines().map(bare).filter(tells).map(move |line| line.split(' ').filter(is_steady).collect())
 }
 
 fn is_noise(line: &str) -> bool {

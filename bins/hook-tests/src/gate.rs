@@ -15,6 +15,7 @@ use crate::result::SuiteResult;
 use crate::runner::Runner;
 use crate::session::Session;
 use crate::suites::Suite;
+use crate::symptoms::Symptoms;
 use crate::tree::{Changes, Tree};
 use crate::turn::Turn;
 use crate::{NAME, report, untrusted};
@@ -84,7 +85,7 @@ impl Gate<'_> {
                 || changes.as_ref().is_none_or(|changes| suite.covers_any(changes))
         });
         let due: Vec<_> = due.collect();
-        let is_left = was_blocked && tree.as_ref().is_some_and(|tree| self.leaves_old_failures(&due, tree));
+        let is_left = was_blocked && tree.as_ref().is_some_and(|tree| self.has_left_red(&due, tree));
         let (tested, verdicts) = self.test(due, tree, changes.as_ref());
         let is_newly_red = |(suite, result): &(&Suite, SuiteResult)| {
             matches!(result, SuiteResult::Red(_)) && !self.session.red.contains_key(&suite.id())
@@ -95,20 +96,26 @@ impl Gate<'_> {
             self.session.blocks = 0;
         }
         let has_blocked_enough = was_blocked && self.session.blocks >= self.options.max_blocks;
-        if is_left && !is_news {
+        // The agent may report an old failure instead of fixing it, so a further block would only repeat itself.
+        if is_left && !is_news && verdicts.iter().all(|(suite, result)| self.fails_no_worse(suite, result)) {
             self.session.blocks = self.options.max_blocks;
         }
         Ok(self.answer(tested, &verdicts, has_blocked_enough))
     }
 
-    /// Whether all that is red was so before the turn, and the agent has changed none of it since it was told.
-    /// It may report such failures instead, so a further block would only repeat itself.
-    fn leaves_old_failures(&self, due: &[&Suite], tree: &Tree) -> bool {
-        let (ledger, session) = (Ledger::state(self.stop).load(), &self.session);
-        due.iter().filter(|suite| session.red.contains_key(&suite.id())).all(|suite| {
-            session.earlier.get(&suite.id()).is_some_and(|earlier| earlier.is_red())
-                && ledger.has_failed(suite, tree, self.stop.project())
-        })
+    /// Whether the agent has changed nothing of the red suites since it was told.
+    fn has_left_red(&self, due: &[&Suite], tree: &Tree) -> bool {
+        let ledger = Ledger::state(self.stop).load();
+        let mut red = due.iter().filter(|suite| self.session.red.contains_key(&suite.id()));
+        red.all(|suite| ledger.has_failed(suite, tree, self.stop.project()))
+    }
+
+    /// Whether `suite` shows no failure but those that it had before the turn.
+    fn fails_no_worse(&self, suite: &Suite, result: &SuiteResult) -> bool {
+        let SuiteResult::Red(failure) = result else { return true };
+        let Session { earlier, old_symptoms, .. } = &self.session;
+        earlier.get(&suite.id()).is_some_and(|earlier| earlier.is_red())
+            && old_symptoms.get(&suite.id()).is_some_and(|old| Symptoms::of(failure).are_among(old))
     }
 
     /// The tree, and the paths that have changed in it. Either is `None` if there is no telling.
@@ -149,9 +156,10 @@ impl Gate<'_> {
         if due.is_empty() {
             return (tree, Vec::new());
         }
-        if let Session { baseline: Some(baseline), earlier, .. } = &mut self.session {
+        if let Session { baseline: Some(baseline), earlier, old_symptoms, .. } = &mut self.session {
             for suite in &due {
                 earlier.entry(suite.id()).or_insert_with(|| ledger.earlier(suite, baseline, project));
+                old_symptoms.entry(suite.id()).or_insert_with(|| ledger.symptoms(suite));
             }
         }
         let turn = self.turn(changes);
@@ -198,6 +206,7 @@ impl Gate<'_> {
         };
         if !session.just_blocked {
             session.earlier.clear();
+            session.old_symptoms.clear();
             // The user has now been told, and may have asked for the suite to go.
             for red in red.iter().filter(|red| red.suite.is_lost) {
                 _ = Ledger::state(self.stop).update(|ledger| ledger.forget(red.suite));

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::idle::{self, Idle};
 use crate::result::{End, Failure, SuiteResult};
 use crate::suites::Suite;
+use crate::symptoms::Symptoms;
 use crate::tree::Tree;
 
 const KEPT_PASSES: usize = 8;
@@ -22,6 +23,9 @@ pub(crate) struct Ledger {
     records: BTreeMap<u64, Record>,
     /// The suites that were red when they last ran, with the files as they were then.
     failures: BTreeMap<u64, Tree>,
+    /// How each of those failed.
+    #[serde(default)]
+    symptoms: BTreeMap<u64, Symptoms>,
 }
 
 #[derive(Deserialize, Serialize)]
@@ -76,6 +80,10 @@ impl Ledger {
         self.failures.get(&suite.key()).is_some_and(|failed| is_alike(suite, tree, failed, project))
     }
 
+    pub(crate) fn symptoms(&self, suite: &Suite) -> Symptoms {
+        self.symptoms.get(&suite.key()).cloned().unwrap_or_default()
+    }
+
     pub(crate) fn earlier(&self, suite: &Suite, baseline: &Tree, project: &Project) -> Earlier {
         match () {
             _ if self.has_failed(suite, baseline, project) => Earlier::Red,
@@ -116,6 +124,10 @@ impl Ledger {
                 record.had_tests |= had_tests;
             }
             self.failures.remove(&suite.key());
+            match verdict {
+                SuiteResult::Red(failure) => self.symptoms.insert(suite.key(), Symptoms::of(failure)),
+                _ => self.symptoms.remove(&suite.key()),
+            };
         }
         let began = tree?;
         let (tested, is_steady) = self.with_own_writes(began.clone(), project);

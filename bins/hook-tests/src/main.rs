@@ -26,6 +26,7 @@ mod runner;
 mod session;
 mod share;
 mod suites;
+mod symptoms;
 mod tree;
 mod turn;
 mod untrusted;

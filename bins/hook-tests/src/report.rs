@@ -31,7 +31,11 @@ pub(crate) fn block(red: &[Red], project: &Project, options: &Options) -> String
         let is_blamed = matches!(red.failure.end, End::Broken(_, Blame::Changed(_)) | End::Lost(_));
         red.earlier.is_some_and(|it| it.is_red() || matches!(it, Earlier::NotKnownRed) && !is_blamed)
     };
-    reason += match red.iter().any(may_be_older) {
+    let has_older = red.iter().any(may_be_older);
+    for broken in red.iter().filter(|red| has_older && matches!(red.earlier, Some(Earlier::Green))) {
+        reason += &format!("{} passed before this turn, so fix that. ", safe_name(broken.suite, project));
+    }
+    reason += match has_older {
         true => {
             "If a failure has nothing to do with your task or your changes, leave it and tell the user. \
             Otherwise fix its cause."

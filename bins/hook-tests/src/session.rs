@@ -7,6 +7,7 @@ use hookset::{Call, Result, Scope, State};
 use serde::{Deserialize, Serialize};
 
 use crate::ledger::Earlier;
+use crate::symptoms::Symptoms;
 use crate::tree::Tree;
 
 #[derive(Default, Deserialize, Serialize)]
@@ -20,6 +21,9 @@ pub(crate) struct Session {
     pub red: BTreeMap<u64, String>,
     /// How the suites that this turn has run stood before it.
     pub earlier: BTreeMap<u64, Earlier>,
+    /// How they had last failed then. An interrupted turn's own failures are not among them.
+    #[serde(default)]
+    pub old_symptoms: BTreeMap<u64, Symptoms>,
     /// The stops that were blocked since the tests were last green.
     pub blocks: u32,
     /// Whether the last stop was blocked. The next is then tested even if the agent has undone everything.

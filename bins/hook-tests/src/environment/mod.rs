@@ -24,7 +24,9 @@ pub(crate) struct Environment<'a> {
 
 impl<'a> Environment<'a> {
     pub(crate) fn of(suite: &'a Suite, project: &Project) -> Self {
-        let mut own = Self { suite, changed: Vec::new(), programs: inherited("PATH") };
+        // The output goes to no terminal, and the size of the user's window is not to change a test's result.
+        let changed = vec![("COLUMNS", None), ("LINES", None)];
+        let mut own = Self { suite, changed, programs: inherited("PATH") };
         if env::var_os("CI").is_none() {
             own.changed.push(("CI", watch::ci(suite, project).map(OsString::from)));
         }

@@ -45,6 +45,18 @@ fn the_explanation_is_found_in_each_runner_s_noise() {
 }
 
 #[test]
+fn nothing_is_laid_out_for_the_width_of_the_terminal() {
+    let mut sandbox = Sandbox::new();
+    sandbox.set_env("COLUMNS", "200");
+    assert!(crate::stop_with(&sandbox, "! env | grep ^COLUMNS=").silent());
+    let diff = format!("- {} -", "x".repeat(80));
+    let output =
+        format!("{:73}[100%]\n{:=^80}\n{:_^80}\n{}\n{diff}", ".F", " FAILURES ", " _a_ ", "_ ".repeat(40));
+    let shown = format!(".F [100%]\n=== FAILURES ===\n___ _a_ ___\n___\n{diff}");
+    assert_eq!(excerpt(&Sandbox::new(), output, 3000), shown);
+}
+
+#[test]
 fn cargo_s_own_failure_is_shown() {
     let mut sandbox = Sandbox::awkward();
     sandbox.use_rust_toolchain();

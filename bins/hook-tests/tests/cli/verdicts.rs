@@ -156,6 +156,45 @@ fn a_failure_from_before_the_turn_blocks_once_if_the_agent_leaves_it() {
 }
 
 #[test]
+fn an_old_failure_excuses_no_new_one() {
+    const OLD: &str = "FAILED test_1 in 0.31s\n";
+    for (now, blocks) in [
+        ("FAILED test_1 in 1.20s\ntest new_error ... ok\n", 1),
+        ("FAILED test_1 in 0.31s\nFAILED test_2 in 0.31s\n", 3),
+        ("FAILED test_total in 0.31s\n", 3),
+    ] {
+        let sandbox = project();
+        sandbox.write("red", OLD);
+        assert!(sandbox.run(HOOK).send(payload::stop().session("earlier")).blocked());
+        prompt(&sandbox);
+        sandbox.write("red", now);
+        assert_eq!((0..9).take_while(|_| stop(&sandbox).blocked()).count(), blocks, "{now}");
+    }
+}
+
+#[test]
+fn a_prompt_after_a_block_does_not_make_the_agents_failure_an_old_one() {
+    let sandbox = project();
+    sandbox.write("red", "");
+    for _ in 0..3 {
+        assert!(stop(&sandbox).blocked());
+        prompt(&sandbox);
+    }
+    assert_told(&stop(&sandbox), "after 3 blocked stops");
+}
+
+#[test]
+fn beside_an_old_failure_a_suite_that_was_green_is_named() {
+    let sandbox = project();
+    sandbox.options(json!({"tests": {"paths": {"a": "test ! -s a", "b": "test ! -s b"}}}));
+    sandbox.write("a", "");
+    assert!(stop(&sandbox).silent());
+    prompt(&sandbox);
+    act(&sandbox, "echo 1 | tee a b");
+    assert_blocked(&stop(&sandbox), "\n`test ! -s a` passed before this turn, so fix that. If a failure");
+}
+
+#[test]
 fn a_suite_that_was_green_before_the_turn_must_be_fixed() {
     let sandbox = project();
     sandbox.write("app.py", "two");
