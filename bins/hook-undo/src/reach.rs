@@ -73,11 +73,10 @@ impl Deed {
             match &target.location {
                 Location::Exact if target.filter.is_some() => {
                     let picked = target.picked(10_000).into_iter().flatten().filter_map(|path| entry(&path));
-                    let (of_tools, others): (Vec<_>, _) =
-                        picked.partition(|path| is_in_tool_folder(path, top));
-                    reach.named.extend(others);
-                    // A search does not name what it meets there. A look keeps what git tracks in such a folder.
-                    reach.trees.extend((!of_tools.is_empty()).then(|| top.into()));
+                    let (named, is_all) = worth_keeping(picked, top);
+                    reach.named.extend(named);
+                    // A look keeps what git tracks of the rest.
+                    reach.trees.extend((!is_all).then(|| top.into()));
                 }
                 Location::Within(folder) => {
                     reach.trees.extend(
@@ -155,6 +154,21 @@ pub(crate) fn whole(project: &Project) -> Reach {
 /// `path` with the symlinks above it resolved.
 pub(crate) fn entry(path: &Path) -> Option<PathBuf> {
     Some(Project::resolve(path.parent()?).join(path.file_name()?))
+}
+
+/// What to keep of the paths that a search `picked`, and whether that is all. A folder's name is only a guess, so
+/// what lies in a tool's folder is left out only if it is named like output too, or if there is much of it.
+fn worth_keeping(picked: impl Iterator<Item = PathBuf>, top: &Path) -> (Vec<PathBuf>, bool) {
+    const FEW: usize = 200;
+    let is_output = |path: &PathBuf| {
+        let name = path.file_name().and_then(|name| name.to_str());
+        name.is_some_and(|name| paths::is_output_file(name) || paths::is_tool_folder(name))
+    };
+    let (of_tools, mut kept): (Vec<_>, Vec<_>) = picked.partition(|path| is_in_tool_folder(path, top));
+    let (output, others): (Vec<_>, Vec<_>) = of_tools.into_iter().partition(is_output);
+    let are_few = others.len() <= FEW;
+    kept.extend(others.into_iter().filter(|_| are_few));
+    (kept, are_few && output.is_empty())
 }
 
 fn is_in_tool_folder(path: &Path, top: &Path) -> bool {

@@ -84,7 +84,8 @@ impl Record {
             repository::around(&change.path).is_some_and(|(_, inside)| {
                 let is_head =
                     inside.ends_with("HEAD") && !inside.iter().any(|it| it == "logs" || it == "refs");
-                is_head || inside.starts_with("refs/heads")
+                // A packed branch has no file to change, but it has a log.
+                is_head || inside.starts_with("refs/heads") || inside.starts_with("logs/refs/heads")
             })
         })
     }

@@ -108,10 +108,14 @@ fn a_linked_worktree_is_covered_with_the_refs_that_it_shares() {
 
 #[test]
 fn a_revert_says_that_commits_and_the_branch_stay() {
-    for (command, is_told) in
-        [("git commit -qam Mine", true), ("git switch -qc new", true), ("git add src", false)]
-    {
+    for (command, is_told) in [
+        ("git commit -qam Mine", true),
+        ("git switch -qc new", true),
+        ("git add src", false),
+        ("git branch new", false),
+    ] {
         let world = World::repository();
+        world.git(&["pack-refs", "--all"]);
         world.bash("echo 1 >a");
         world.bash(command);
         assert_eq!(world.undo("revert --turn --dry-run").contains("git reflog"), is_told, "{command}");

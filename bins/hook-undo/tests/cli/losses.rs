@@ -228,16 +228,20 @@ fn large_or_skipped_output_stays_out_even_if_a_call_names_its_folder() {
 }
 
 #[test]
-fn a_search_keeps_no_copy_of_what_it_meets_in_a_tools_folder_unless_git_tracks_that() {
+fn a_search_keeps_no_copy_of_output_in_a_tools_folder_but_of_other_files_there() {
     let world = World::repository();
     world.sh(
         "mkdir -p .venv/lib src/__pycache__ target; echo left-out | tee .venv/lib/a.pyc src/__pycache__/b.pyc
-        echo mine >target/plan.md; git add target; echo more >>target/plan.md",
+        echo mine >target/plan.md; git add target; echo more >>target/plan.md; echo mine >.venv/notes.txt
+        mkdir node_modules; for n in $(seq 300); do echo left-out >node_modules/$n.md; done",
     );
     world.tell(payload::session_start("startup"));
     world.bash("find . -name '*.pyc' -delete");
     assert!(world.steps().is_empty() && !world.store_has("left-out"), "{}", world.undo("list"));
-    comes_back(&world, || world.bash("find . -name '*.md' -delete"));
+    comes_back(&world, || world.bash("find . -name '*.txt' -delete"));
+    world.bash("find . -name '*.md' -delete");
+    world.undo("revert --yes");
+    assert!(world.read("target/plan.md") == "mine\nmore\n" && !world.store_has("left-out"));
 }
 
 #[test]
