@@ -14,7 +14,7 @@ use serde_json::Value;
 
 use crate::client::{self, Client, SETTINGS_NAMES, USER_WIDE_FLAG};
 use crate::parts::Parts;
-use crate::{Call, State, fingerprint, text};
+use crate::{Call, State, fingerprint, paths, text};
 
 /// How long a claim waits for the other entry, which Copilot CLI may start only after a whole test run.
 const CLAIM_SECONDS: u64 = 1000;
@@ -181,18 +181,30 @@ impl Started<'_> {
         let events = owner.event_names(&self.call.hook_event_name);
         // Where two of its events stand for ours, only the one that has come counts.
         let sent = events.iter().find(|event| event.eq_ignore_ascii_case(&self.call.fields().notes.event));
-        let groups = sent.or(events.first()).and_then(|event| self.read(file)["hooks"][event].as_array());
+        // Copilot CLI lets a single file be switched off.
+        let json =
+            Some(self.read(file)).filter(|json| owner != Client::Copilot || json["disableAllHooks"] != true);
+        let groups = sent.or(events.first()).and_then(|event| json?["hooks"][event].as_array());
         let handlers = groups.into_iter().flatten().flat_map(|group| match group["hooks"].as_array() {
             Some(handlers) => handlers.as_slice(),
             None => std::slice::from_ref(group),
         });
         let is_ours = |handler: &&Value| {
             let line = ["bash", "exec", "command"].into_iter().find_map(|key| handler[key].as_str());
-            let mut words =
-                line.unwrap_or_default().split(|c: char| c.is_whitespace() || "/\\\"';".contains(c));
-            words.any(|word| word.strip_suffix(".exe").unwrap_or(word) == self.program)
+            line.is_some_and(|line| self.is_started_by(line))
         };
         handlers.filter(is_ours).map(Value::to_string)
+    }
+
+    /// Whether a command names this program, and not by a path that is gone or is another machine's.
+    fn is_started_by(&self, line: &str) -> bool {
+        let is_name = |word: &str| word.strip_suffix(".exe").unwrap_or(word) == self.program;
+        let is_gone = || {
+            let pieces = paths::possible_in(line).chain([line]).map(Path::new);
+            let mut named = pieces.filter(|it| it.is_absolute() && it.ends_with(self.program)).peekable();
+            !line.contains(['$', '\\']) && named.peek().is_some() && !named.any(Path::exists)
+        };
+        line.split(|c: char| c.is_whitespace() || "/\\\"';".contains(c)).any(is_name) && !is_gone()
     }
 
     /// A JSON file, or null if it does not name this program. A process serves one call, and reads each file once.

@@ -80,6 +80,23 @@ fn an_imported_entry_gives_way_to_the_clients_own() {
     }
 }
 
+#[cfg(unix)]
+#[test]
+fn nothing_gives_way_to_an_entry_that_cannot_run() {
+    let sandbox = Sandbox::new();
+    let runs = |program: &str, is_off: bool| {
+        let entry = json!({"bash": format!("exec {program} --client copilot")});
+        let file = json!({"disableAllHooks": is_off, "hooks": {"PreToolUse": [entry]}});
+        sandbox.write(".github/hooks/hookset.json", file.to_string());
+        !scripted(&sandbox, "block").stdin(sandbox.captured("copilot/PreToolUse-Bash", &[])).output().silent()
+    };
+    assert!(!runs("hook-scripted", false) && runs("hook-scripted", true));
+    let quoted = format!("'{}'", sandbox.path("~/my tools/hook-scripted").display());
+    assert!(runs(&quoted, false));
+    sandbox.write("~/my tools/hook-scripted", "");
+    assert!(!runs(&quoted, false) && !runs("\"$HOME\"/bin/hook-scripted", false));
+}
+
 #[test]
 fn in_cursor_an_entry_of_the_users_is_user_wide_without_its_flag() {
     let sandbox = Sandbox::new();
