@@ -22,7 +22,7 @@ impl<'a> Object<'a> {
     pub(crate) fn raw(&self, key: &str) -> Option<&str> {
         self.0
             .iter()
-            .rfind(|(known, _)| *known == key)
+            .rfind(|(known, _)| spells(known, key))
             .map(|(_, json)| &**json)
             .filter(|json| *json != "null")
     }
@@ -32,13 +32,13 @@ impl<'a> Object<'a> {
     }
 
     pub(crate) fn set(&mut self, key: &'a str, value: impl Into<Value>) {
-        self.0.retain(|(known, _)| *known != key);
+        self.0.retain(|(known, _)| !spells(known, key));
         self.0.push((key, value.into().to_string().into()));
     }
 
     pub(crate) fn rename(&mut self, from: &str, to: &'a str) {
-        self.0.retain(|(known, _)| *known != to);
-        self.0.iter_mut().filter(|(known, _)| *known == from).for_each(|(key, _)| *key = to);
+        self.0.retain(|(known, _)| !spells(known, to));
+        self.0.iter_mut().filter(|(known, _)| spells(known, from)).for_each(|(key, _)| *key = to);
     }
 
     pub(crate) fn is_empty(&self) -> bool {
@@ -48,6 +48,13 @@ impl<'a> Object<'a> {
     pub(crate) fn json(&self) -> String {
         joined(self.0.iter().map(|(key, json)| (*key, &**json)))
     }
+}
+
+/// Whether a key as JSON has it, without its quotes, is `name`.
+fn spells(key: &str, name: &str) -> bool {
+    key == name
+        || key.contains('\\')
+            && serde_json::from_str::<String>(&format!("\"{key}\"")).is_ok_and(|it| it == name)
 }
 
 /// An object of keys and values that are spelt as JSON has them already.
@@ -154,6 +161,14 @@ mod tests {
             3 => (0..random.u8(..3)).map(|_| value(random, depth - 1)).collect(),
             _ => (0..random.u8(..4)).map(|_| (text(random), value(random, depth - 1))).collect(),
         }
+    }
+
+    #[test]
+    fn a_key_is_found_however_it_is_spelt() {
+        let mut object = Object::of(r#"{"a_b": 1, "a\u005fb": 2}"#).unwrap();
+        assert_eq!(object.raw("a_b"), Some("2"));
+        object.set("a_b", 3);
+        assert_eq!(object.json(), r#"{"a_b":3}"#);
     }
 
     #[test]

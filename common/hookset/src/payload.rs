@@ -15,8 +15,10 @@ use crate::text;
 /// The largest payload that a hook takes, in bytes.
 pub const PAYLOAD_LIMIT: usize = 64 << 20;
 
-/// In a larger payload, a field is checked only when it is read. Most of it is a file's text, which few hooks read.
+/// A larger field is checked only when it is read. Most of it is a file's text, which few hooks read.
 const CHECKED_WHOLE: usize = 64 << 10;
+
+const LONGEST_NAME: usize = 200;
 
 /// A payload that is not what the client sends. From Claude Code, it never makes a guard ask.
 #[derive(Debug)]
@@ -71,12 +73,14 @@ impl Payload {
     pub(crate) fn parse(mut text: String) -> Result<Self> {
         crate::text::replace_lone_surrogates(&mut text);
         let (mut members, mut fields) = (Members::of(&text), Vec::with_capacity(16));
+        let mut is_sound = true;
         for (key, value) in members.by_ref() {
             let start = value.as_ptr().addr() - text.as_ptr().addr();
-            let key = serde_json::from_str(key).unwrap_or_default();
-            fields.push((key, Field::Sent(start..start + value.len())));
+            let key = serde_json::from_str(key).inspect_err(|_| is_sound = false).unwrap_or_default();
+            is_sound &= text.len() <= CHECKED_WHOLE || value.len() > CHECKED_WHOLE || is_json(value);
+            fields.push((key, respelt(value).unwrap_or(Field::Sent(start..start + value.len()))));
         }
-        let is_object = members.is_closed();
+        let is_object = is_sound && members.is_closed();
         if text.len() <= if is_object { CHECKED_WHOLE } else { PAYLOAD_LIMIT } {
             check(&text, is_object)?;
         }
@@ -147,14 +151,24 @@ impl Payload {
 }
 
 pub(crate) fn parse_field<T: DeserializeOwned>(name: &str, json: &str) -> Result<T> {
-    let is_past_limit =
-        || serde_json::from_str::<Value>(json).is_err() && serde_json::from_str::<IgnoredAny>(json).is_ok();
+    let is_past_limit = || serde_json::from_str::<Value>(json).is_err() && is_json(json);
     serde_json::from_str(json).map_err(|error| match error.is_syntax() {
         true if is_past_limit() => {
             anyhow!("`{name}` is nested deeper than the limit of 128, or has a number out of range")
         }
         _ => Unreadable(format!("`{name}`: {}", without_value(&text::json_cause(&error)))).into(),
     })
+}
+
+fn is_json(text: &str) -> bool {
+    serde_json::from_str::<IgnoredAny>(text).is_ok()
+}
+
+/// A name without the escapes that it does not need, since names are compared as they are spelt.
+fn respelt(json: &str) -> Option<Field> {
+    let json = Some(json)
+        .filter(|json| json.len() <= LONGEST_NAME && json.starts_with('"') && json.contains('\\'))?;
+    Some(Field::Made(json.parse::<Value>().ok()?.to_string().into()))
 }
 
 fn check(text: &str, is_object: bool) -> Result<(), Unreadable> {

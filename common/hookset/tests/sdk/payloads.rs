@@ -135,3 +135,21 @@ fn a_large_payload_arrives_whole_and_its_damage_is_named() {
     assert!(said(&format!("{payload}{{}}")).contains("not JSON: trailing characters"));
     assert!(said(&payload.replacen("echo", r"\q", 1)).contains("`tool_input`: invalid escape"));
 }
+
+#[test]
+fn beside_a_large_field_every_key_and_small_field_is_checked() {
+    let parse = |member: &str| Call::parse(format!(r#"{{"large": "{}", {member}}}"#, "x".repeat(70_000)), "");
+    assert!(parse(r#""a": 1"#).is_ok());
+    for member in [r#""t\ool_input": {}"#, r#""tool_name": "Ba\sh""#, r#""a": 1 "b": 2"#, r#""a":"#] {
+        assert!(parse(member).err().is_some_and(|error| error.to_string().contains("not JSON")), "{member}");
+    }
+}
+
+#[test]
+fn a_name_is_known_however_it_is_spelt() {
+    let sandbox = Sandbox::new();
+    let plain = sandbox.captured("gemini/BeforeTool-run_shell_command", &[]).to_string();
+    let escaped = plain.replace("run_shell", r"run\u005fshell");
+    let [plain, escaped] = [plain, escaped].map(|json| scripted(&sandbox, "echo").stdin(json).output());
+    assert!(!plain.silent() && plain.snapshot() == escaped.snapshot(), "{plain}{escaped}");
+}
