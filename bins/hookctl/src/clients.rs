@@ -2,6 +2,11 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use hookset::client::Client;
+use hookset::{Project, text};
+
+use crate::edit::Scope;
+use crate::family;
+use crate::model::Setup;
 
 /// The `--client` of every command that takes one.
 #[derive(clap::Args, Clone, Default)]
@@ -17,6 +22,23 @@ impl Clients {
         let named: Vec<_> = Client::ALL.into_iter().filter(|client| self.named.contains(client)).collect();
         if named.is_empty() { vec![Client::Claude] } else { named }
     }
+
+    /// The same for a look at the hooks: where Claude Code's `setup` has none, those that have hookset's.
+    pub(crate) fn to_look_at(&self, setup: &Setup, project: &Project) -> Vec<Client> {
+        let is_blank =
+            setup.entries().next().is_none() && setup.unreadable.is_empty() && setup.notices().is_empty();
+        let others = if self.named.is_empty() && is_blank { with_our_hooks(project) } else { Vec::new() };
+        if others.is_empty() { self.chosen() } else { others }
+    }
+}
+
+/// The clients whose files name one of hookset's programs, even if they cannot be parsed.
+pub(crate) fn with_our_hooks(project: &Project) -> Vec<Client> {
+    let has_ours = |client: &Client| {
+        let files = Scope::ALL.into_iter().filter_map(|scope| scope.file(*client, project));
+        files.map(|file| text::read_or_empty(&file)).any(|text| family::all().any(|name| text.contains(name)))
+    };
+    Client::ALL.into_iter().filter(has_ours).collect()
 }
 
 fn client_parser() -> impl TypedValueParser<Value = Client> {

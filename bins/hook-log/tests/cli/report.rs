@@ -71,7 +71,7 @@ fn a_session_has_a_name_and_the_command_that_undoes_each_step() {
 }
 
 #[test]
-fn the_files_that_a_script_changed_count_too() {
+fn the_files_that_a_script_changed_count_and_those_that_a_failed_call_only_named_do_not() {
     let sandbox = Sandbox::new();
     sandbox.write("a.txt", "first");
     sandbox.write("data/orders.csv", "1");
@@ -82,6 +82,7 @@ fn the_files_that_a_script_changed_count_too() {
     std::fs::remove_dir_all(sandbox.path("data")).unwrap();
     sandbox.run("hook-undo").send(call.clone().succeeded(""));
     log(&sandbox, &[], call.succeeded(""));
+    log(&sandbox, &[], bash("cp a.txt nowhere/b.txt").with("tool_use_id", "next").failed("Exit code 1"));
 
     let page = report(&sandbox, &[]);
     assert!(page.contains(r#"Files changed</dt><dd class="">2<"#), "{page}");

@@ -43,9 +43,9 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let listing = Listing(
         setup.entries().map(|entry| (entry, entry.off.clone().or_else(|| replaced(entry)))).collect(),
     );
-    let clients = args.clients.chosen();
-    let has_claude = clients.contains(&Client::Claude);
     let project = Project::find(setup.project.root());
+    let clients = args.clients.to_look_at(&setup, &project);
+    let has_claude = clients.contains(&Client::Claude);
     let others = clients.into_iter().filter(|client| *client != Client::Claude);
     let others =
         others.map(|client| Ok((client, registered::entries(client, &project)?))).collect::<Result<_>>()?;

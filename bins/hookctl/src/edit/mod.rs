@@ -32,7 +32,7 @@ pub(crate) use disk::{is_same_file, write_atomically};
 pub(crate) use draft::{Deed, Draft};
 pub(crate) use layout::{Placed, entries_in};
 use notes::Memory;
-pub(crate) use notice::is_notice;
+pub(crate) use notice::{is_notice, shows_notice};
 pub(crate) use options::OptionChanges;
 pub(crate) use owner::{FOREIGN_MARK, FOREIGN_NAME, Owner};
 pub(crate) use program::{Program, answer_of};

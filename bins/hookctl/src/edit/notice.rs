@@ -27,6 +27,11 @@ pub(crate) fn is_notice(entry: &Node) -> bool {
     entry.text("command").is_some_and(|command| command.starts_with(&format!("{MISSING}=")))
 }
 
+/// Cursor shows nothing of such a hook, and OpenCode's plugin tells by itself.
+pub(crate) fn shows_notice(client: Client) -> bool {
+    !matches!(client, Client::Cursor | Client::OpenCode)
+}
+
 /// It needs only `sh`, and prints nothing if all of `programs` are there. `hint` says how to install them.
 fn command(programs: &[&str], hint: &str, client: Client) -> String {
     let names = programs.iter().map(|name| name.trim_start_matches("hook-")).collect::<Vec<_>>().join(" ");
@@ -48,10 +53,10 @@ fn command(programs: &[&str], hint: &str, client: Client) -> String {
     format!(r#"{MISSING}=; {look}; [ -z "${MISSING}" ] || {tell}"#)
 }
 
-/// `text` for the inside of a JSON string.
+/// `text` for the inside of a JSON string. Gemini CLI fills variables into a command, even between quotes.
 fn escaped(text: &str) -> String {
     let json = Value::from(text).to_string();
-    json[1..json.len() - 1].into()
+    json[1..json.len() - 1].replace('$', r"\u0024")
 }
 
 /// The hint that [`command`] was given.
@@ -66,9 +71,7 @@ impl Editor {
     /// Makes the notice cover those of hookset's programs that the file looks for on `PATH`.
     pub(crate) fn update_notice(&mut self) -> Result<()> {
         let programs = self.named_programs();
-        // Cursor shows nothing of such a hook, and OpenCode's plugin tells by itself.
-        let can_tell = !matches!(self.client, Client::Cursor | Client::OpenCode);
-        if !self.is_shared || !can_tell || programs.is_empty() || self.count(is_notice) > 0 {
+        if !self.is_shared || !shows_notice(self.client) || programs.is_empty() || self.count(is_notice) > 0 {
             return self.trim_notice();
         }
         let entry = [

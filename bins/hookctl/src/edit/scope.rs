@@ -23,7 +23,7 @@ impl Scope {
     }
 
     /// Only Claude Code has a local file. In the others it is the project's, kept out of git.
-    pub(super) fn file(self, client: Client, project: &Project) -> Option<PathBuf> {
+    pub(crate) fn file(self, client: Client, project: &Project) -> Option<PathBuf> {
         match self {
             Self::User => client.user_file(),
             Self::Local if client == Client::Claude => SettingsLayer::Local.file(project.root()),

@@ -34,6 +34,19 @@ fn no_hooks_at_all_is_a_problem() {
 }
 
 #[test]
+fn someone_who_uses_only_another_client_need_not_name_it() {
+    let sandbox = with_installed(&["hook-secrets"]);
+    succeed(&sandbox, "init --yes --client opencode");
+    for command in ["doctor", "list"] {
+        let named = succeed(&sandbox, &format!("{command} --client opencode")).stdout;
+        assert!(named.contains("hook-secrets"), "{named}");
+        assert_eq!(succeed(&sandbox, command).stdout, named);
+    }
+    sandbox.write(PROJECT, "{");
+    assert!(hookctl(&sandbox, "doctor").stdout.contains("json-syntax"));
+}
+
+#[test]
 fn a_guard_that_is_registered_but_does_not_block_is_found() {
     let sandbox = with_installed(&["hook-secrets"]);
     succeed(&sandbox, "add hook-secrets --scope project");

@@ -97,6 +97,7 @@ fn hook_redact_is_tried_in_each_client_and_what_one_lacks_is_named() {
     "#]]
     .assert_eq(&told.lines().filter(is_news).map(|line| format!("{line}\n")).collect::<String>());
 
+    succeed(&sandbox, "add log");
     let told = hookctl(&sandbox, "doctor").stdout;
     assert!(told.contains(&format!("`hookctl doctor --client codex,{clients}` checks them")), "{told}");
 

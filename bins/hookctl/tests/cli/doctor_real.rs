@@ -170,3 +170,26 @@ fn a_second_scope_tells_nothing_twice() {
         );
     }
 }
+
+#[test]
+#[ignore = "needs the client"]
+fn a_variable_that_switches_off_claude_codes_hooks_is_found() {
+    const USER: &str = "~/.claude/settings.json";
+    for name in ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"] {
+        for (in_shell, file, in_file, runs) in [
+            ("True", USER, None, false),
+            ("", USER, Some("1"), false),
+            ("1", USER, Some("0"), true),
+            ("0", crate::PROJECT, Some("1"), true),
+        ] {
+            let mut sandbox = crate::setup::with_installed(&["hook-log"]);
+            sandbox.set_env(name, in_shell);
+            crate::succeed(&sandbox, "add log");
+            in_file.into_iter().for_each(|value| _ = sandbox.add_json(file, json!({"env": {name: value}})));
+            sandbox.client().run([turn::text("Done.")]);
+            let told = crate::hookctl(&sandbox, "doctor").stdout;
+            let has_run = sandbox.path(".claude/logs/agent-actions.jsonl").exists();
+            assert_eq!([has_run, !told.contains(name)], [runs; 2], "{name}={in_shell}, {in_file:?}: {told}");
+        }
+    }
+}

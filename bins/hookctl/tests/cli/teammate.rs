@@ -128,6 +128,19 @@ fn no_other_client_is_stopped_by_the_missing_programs() {
 }
 
 #[test]
+#[ignore = "needs Gemini CLI"]
+fn gemini_cli_fills_no_variable_into_the_hint() {
+    let hint = "Run $GEMINI_PROJECT_DIR/setup, or ${HOME}/setup.";
+    let sandbox = with_installed(&["hook-log"]);
+    let init = prepare(&sandbox, "init --yes --scope project --client gemini,cursor");
+    let warned = init.args(["--install-hint", hint]).output().stderr;
+    assert!(warned.contains("Cursor cannot show the install hint"), "{warned}");
+    fs::remove_file(sandbox.bin().join("hook-log")).unwrap();
+    let session = sandbox.git_init().client().kind(Kind::Gemini).run([turn::text("Done.")]);
+    assert!(session.outcome.stderr.contains(hint), "{session}");
+}
+
+#[test]
 fn codex_needs_no_bash_on_windows() {
     let sandbox = with_installed(&["hook-secrets"]);
     for _ in 0..2 {

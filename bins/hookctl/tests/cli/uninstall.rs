@@ -64,7 +64,9 @@ fn a_bad_file_keeps_the_notes_and_a_teams_file_is_not_ours() {
         --- stdout
         Removed hook-log from .claude/settings.local.json
         Deleted the state in ~/.local/state/hookset
-        Kept the history in ~/.local/share/hookset/history. It may hold the only copy of files that were changed or deleted. Delete that folder when you are sure, or add --delete-history.
+        Kept the history in ~/.local/share/hookset/history
+        It may hold the only copy of files that were changed or deleted.
+        Delete that folder when you are sure, or add --delete-history.
         --- stderr
         note: .claude/settings.json has hooks that you did not add with hookctl; `hookctl remove --all --scope project` takes them out
     "#]].assert_eq(&told);
@@ -111,6 +113,17 @@ fn history_inside_the_state_folder_stays() {
     succeed(&sandbox, "add log");
     succeed(&sandbox, "uninstall --yes");
     assert_eq!(sandbox.files("~"), [copy]);
+}
+
+#[test]
+#[cfg(unix)]
+fn history_stays_if_the_state_folder_is_a_link_to_its_folder() {
+    let sandbox = with_installed(&["hook-log"]);
+    let copy = sandbox.write(HISTORY, "work");
+    std::os::unix::fs::symlink("share", sandbox.path("~/.local/state")).unwrap();
+    succeed(&sandbox, "add log");
+    succeed(&sandbox, "uninstall --yes");
+    assert!(copy.exists());
 }
 
 #[test]

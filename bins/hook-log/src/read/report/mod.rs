@@ -16,6 +16,7 @@ use super::filter::{Filter, Selection};
 use super::lines::Snapshot;
 use super::tally::entry;
 use crate::Options;
+use crate::record::CallEnd;
 use digest::Digest;
 
 hookset::options! {
@@ -53,6 +54,10 @@ pub(crate) fn run(run: Invocation<Options, Flags>, out: &mut dyn Write) -> Resul
         let is_taken = filter.takes(&line.record);
         if is_taken || digest.session(&line.record.session).is_some() {
             let mut record = line.redacted(&redactor).record;
+            // A call that failed may not have got as far as the files that it names.
+            if record.outcome == Some(CallEnd::Failed) && steps.contains_key(&*record.session) {
+                record.files.clear();
+            }
             if let Some(files) = seen_files.get(&*record.tool_use_id).filter(|_| record.outcome.is_some()) {
                 record.files.extend_from_slice(files);
                 record.files.sort();

@@ -1,13 +1,11 @@
-//! `hookctl doctor`. It changes nothing, and starts only the clients and hookset's own hooks.
+//! `hookctl doctor`. It changes nothing, and starts only git, the clients and hookset's own hooks.
 
 use std::process::ExitCode;
 
 use hookset::client::Client;
-use hookset::{Context, Project, Result, text};
+use hookset::{Context, Project, Result};
 
-use crate::clients::Clients;
-use crate::edit::Target;
-use crate::family;
+use crate::clients::{Clients, with_our_hooks};
 use crate::model::Start;
 use crate::ui::{self, Paint};
 use exam::Exam;
@@ -24,8 +22,10 @@ pub(super) mod versions;
 
 #[derive(clap::Args)]
 #[command(after_help = "\
-Starts only hookset's own hooks, and each client to ask its version. It runs nothing that the project supplies,
-sends nothing and approves nothing. Exits 1 on any problem.
+Starts only hookset's own hooks, the git on your PATH, and each client to ask its version. It runs none of the
+project's commands, sends nothing and approves nothing. Exits 1 on any problem.
+
+If Claude Code has no hooks here, it checks the clients that have.
 
 Examples:
   hookctl doctor
@@ -42,7 +42,7 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     let launch = Project::resolve(&std::env::current_dir().context("the working folder")?);
     let project = Project::find(&launch);
     let state = tempfile::tempdir().context("cannot make a folder for the hooks' state")?;
-    let (clients, mut count) = (args.clients.chosen(), 0);
+    let (clients, mut count) = (args.clients.to_look_at(&args.start.load()?, &project), 0);
     for &client in &clients {
         let is_claude = client == Client::Claude;
         let named = args.start.claude_version.filter(|_| is_claude);
@@ -61,11 +61,8 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         ui::print(&(heading.unwrap_or_default() + &exam.sheet.text()))?;
         count += exam.sheet.problem_count();
     }
-    let has_ours =
-        |target: &Target| family::all().any(|name| text::read_or_empty(&target.path).contains(name));
-    let is_left =
-        |client: &Client| !clients.contains(client) && Target::all_in(*client, &project).iter().any(has_ours);
-    let left: Vec<_> = Client::ALL.into_iter().filter(is_left).map(Client::name).collect();
+    let left = with_our_hooks(&project).into_iter().filter(|client| !clients.contains(client));
+    let left: Vec<_> = left.map(Client::name).collect();
     if args.clients.named.is_empty() && !left.is_empty() {
         let check = format!("hookctl doctor --client {}", left.join(","));
         ui::say(ui::note(&format!("other clients have hooks here too; `{check}` checks them")))?;

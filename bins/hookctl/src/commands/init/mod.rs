@@ -5,7 +5,7 @@ use hookset::{Project, Result, bail};
 
 use super::add::{self, Change};
 use super::{advice, remove};
-use crate::edit::{Deed, Draft, Editor, OptionChanges, Owner, Program, Scope, Target};
+use crate::edit::{Deed, Draft, Editor, OptionChanges, Owner, Program, Scope, Target, shows_notice};
 use crate::error::Code;
 use crate::family::{self, PREFIX_VARIABLE};
 use crate::model::Start;
@@ -64,6 +64,10 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let targets = wish.targets_to_add_to()?;
     if args.install_hint.is_some() && targets.iter().all(Target::is_personal) {
         return Err(Code::Usage.error("--install-hint is for teammates, so it needs --scope project"));
+    }
+    for target in targets.iter().filter(|target| args.install_hint.is_some() && !shows_notice(target.client))
+    {
+        ui::aside(ui::warning(&format!("{} cannot show the install hint", target.client.title())));
     }
     let (programs, dropped) = choices::hooks(installed, &choices::present(&targets), !args.yes)?;
     if programs.is_empty() {

@@ -7,7 +7,7 @@ use hookset::{Context, Result, paths, trust};
 
 use super::remove;
 use crate::capture::is_capture_entry;
-use crate::edit::{Deed, Draft, Target};
+use crate::edit::{Deed, Draft, Target, is_same_file};
 use crate::error::{self, Code};
 use crate::ui::{self, Paint};
 
@@ -109,13 +109,14 @@ fn delete_state(args: &Args, is_complete: bool) -> Result<()> {
     let (folder, history) = (paths::state_folder(), paths::history_folder());
     let trusted = trust::file().filter(|file| file.exists());
     // On Windows the history lies in the state folder.
-    let parts: Vec<_> = children(&folder).filter(|part| *part != history).chain(trusted.clone()).collect();
+    let parts: Vec<_> =
+        children(&folder).filter(|part| !is_same_file(part, &history)).chain(trusted.clone()).collect();
     if parts.is_empty() {
         return Ok(());
     }
-    let question =
-        format!("Delete the hooks' state in {}, and the list of trusted projects?", ui::path(&folder));
-    if !(if args.yes { is_complete } else { ui::confirm(&question, is_complete)? }) {
+    let about = format!("The hooks keep their notes in {}.", ui::path(&folder));
+    let question = "Delete the hooks' state, and the list of trusted projects?";
+    if !(if args.yes { is_complete } else { offer(&about, question, is_complete)? }) {
         return ui::say(format_args!("{} the state in {}", "Kept".strong(), ui::path(&folder)));
     }
     parts.iter().try_for_each(|part| delete(part))?;
@@ -132,16 +133,23 @@ fn delete_history(args: &Args) -> Result<()> {
     }
     let (shown, risk) =
         (ui::path(&folder), "It may hold the only copy of files that were changed or deleted.");
-    let question = format!("Delete hook-undo's history in {shown}? {risk}");
-    if !(args.delete_history || !args.yes && ui::confirm(&question, false)?) {
+    let about = format!("hook-undo's history is in {shown}.\n{risk}");
+    if !(args.delete_history || !args.yes && offer(&about, "Delete the history?", false)?) {
+        let why = if args.yes { format!("{risk}\n") } else { String::new() };
         return ui::say(format_args!(
-            "{} the history in {shown}. {risk} Delete that folder when you are sure, or add --delete-history.",
+            "{} the history in {shown}\n{why}Delete that folder when you are sure, or add --delete-history.",
             "Kept".strong()
         ));
     }
     delete(&folder)?;
     _ = folder.parent().map(fs::remove_dir);
     ui::say(format_args!("{} the history in {shown}", "Deleted".good()))
+}
+
+/// The question has a short line of its own, since one that wraps is drawn twice.
+fn offer(about: &str, question: &str, default: bool) -> Result<bool> {
+    ui::aside(about);
+    ui::confirm(question, default)
 }
 
 fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::process::Command;
 
 use hookset::client::{OWN_HOOKS_VARIABLE, PROJECT_VARIABLE, TRUST_VARIABLE};
+use hookset::text::among;
 use hookset::{Result, Value, anyhow, json};
 use hookset_claude::invocation::script_of;
 use hookset_claude::json::{Fix, Flaw, Node, SourceFile};
@@ -43,6 +44,7 @@ pub(in crate::commands::doctor) fn examine(exam: &mut Exam, setup: &Setup) {
     let running = setup.entries().filter(|entry| entry.off.is_none());
     let hooks: Vec<_> = running.filter_map(|entry| hook(setup, &launcher, &starter, entry)).collect();
     programs::check(exam, &hooks, true);
+    check_modes(&mut exam.sheet, setup);
     check_prefix(&mut exam.sheet, setup, &launcher);
     check_trust(&mut exam.sheet, setup);
 }
@@ -155,6 +157,25 @@ fn starter(setup: &Setup, state: &Path) -> Launcher {
     starter.set("XDG_STATE_HOME", state);
     starter.set(BAIT_VARIABLE, bait());
     starter
+}
+
+/// The variables behind `--bare` and `--safe-mode`. Settings come before the shell, but a project's cannot set these.
+fn check_modes(sheet: &mut Sheet, setup: &Setup) {
+    let is_users =
+        |file: &&SettingsFile| file.plugin.is_none() && !matches!(file.layer, Layer::Project | Layer::Local);
+    for name in ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"] {
+        let in_settings = setup.files.iter().rev().filter(is_users).find_map(|file| {
+            let node = file.loaded()?.at(&["env", name])?;
+            Some((node.to_string().trim_matches('"').to_owned(), file.source.place(node.start)))
+        });
+        let set = in_settings.or_else(|| Some((std::env::var(name).ok()?, "your environment".into())));
+        if let Some((_, place)) = set.filter(|(value, _)| among(&value.to_lowercase(), "1 true yes on")) {
+            sheet.problem(
+                &format!("{name} switches off your hooks in Claude Code"),
+                &format!("take it out of {place}"),
+            );
+        }
+    }
 }
 
 fn check_prefix(sheet: &mut Sheet, setup: &Setup, launcher: &Launcher) {
