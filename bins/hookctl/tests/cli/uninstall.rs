@@ -106,6 +106,18 @@ fn files_are_found_whose_notes_do_not_name_them() {
 }
 
 #[test]
+fn a_project_that_was_renamed_is_not_left_with_guards_that_block_every_call() {
+    let sandbox = with_installed(&["hook-secrets"]);
+    sandbox.git_init();
+    succeed(&sandbox, "init --yes --client claude,codex");
+    std::fs::rename(sandbox.project(), sandbox.mkdir("~/archive").join("old shop")).unwrap();
+    assert_eq!(run_in(&sandbox, "~", "uninstall --yes").code, 0);
+    for file in [".claude/settings.local.json", ".codex/hooks.json"] {
+        assert!(!sandbox.read(format!("~/archive/old shop/{file}")).contains("hook-secrets"), "{file}");
+    }
+}
+
+#[test]
 fn history_inside_the_state_folder_stays() {
     let mut sandbox = with_installed(&["hook-log"]);
     sandbox.set_env("XDG_STATE_HOME", sandbox.path("~/.local/share"));

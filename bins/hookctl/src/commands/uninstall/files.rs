@@ -10,7 +10,7 @@ use hookset::{Project, Result, Value, client, paths, text};
 use crate::edit::{Scope, Target, distinct, notes};
 use crate::{family, ui};
 
-/// How many folders are searched for the file of a note that does not name it.
+/// How many folders are searched for the file of a note that does not lead to it.
 const SEARCH_LIMIT: usize = 20_000;
 
 pub(super) struct Found {
@@ -26,11 +26,17 @@ pub(super) fn find() -> Result<Found> {
     let (here, mut notes) = (Target::new(None, None)?.project, notes::all());
     let mut targets: Vec<_> = notes.values().filter_map(|memory| memory.target()).collect();
     notes.retain(|_, memory| memory.target().is_none());
+    let has_moved = targets.iter().any(|target| !target.path.exists());
 
     // A person's own files may block every prompt once the programs are gone, so they need no note.
     let projects: Vec<_> = [here.clone()].into_iter().chain(opened_projects()).collect();
     let claudes = projects.iter().flat_map(|project| Target::all_in(Client::Claude, project));
     targets.extend(claudes.chain(files_of(&here)).filter(Target::is_personal));
+
+    // A project that is not where its note says may have been renamed.
+    for root in folders_in_home().take_while(|_| has_moved).filter(|root| has_a_clients_folder(root)) {
+        targets.extend(files_of(&Project::at(&root)).filter(Target::is_personal));
+    }
 
     // A note of version 0.1.0 has only the hash of its file's path, which a guess can be held against.
     let programs = notes.values().flat_map(|memory| memory.program_paths().flat_map(Path::ancestors));
@@ -71,6 +77,10 @@ pub(super) fn find() -> Result<Found> {
 
 fn files_of(project: &Project) -> impl Iterator<Item = Target> {
     Client::ALL.into_iter().flat_map(|client| Target::all_in(client, project))
+}
+
+fn has_a_clients_folder(root: &Path) -> bool {
+    Client::ALL.iter().any(|client| root.join(client.project_file()).parent().is_some_and(Path::is_dir))
 }
 
 /// For a file that cannot be parsed.
