@@ -67,6 +67,8 @@ pub(crate) fn run(out: &mut impl Write, budget: Duration) -> io::Result<()> {
         let sandboxes = [stock.take(200)?.sandbox, stock.take(200)?.sandbox];
         init(&sandboxes[1], kind);
         let medians = time_calls(&sandboxes, kind, budget * 10);
+        let log = sandboxes[1].read(".claude/logs/agent-actions.jsonl");
+        assert!(log.lines().count() >= CALLS, "{kind:?} has not run the hooks");
         let times = [medians[0], medians[1], medians[1] - medians[0]].map(table::number);
         table::row(out, &[&[format!("{kind:?}")], &times[..]].concat())?;
     }
