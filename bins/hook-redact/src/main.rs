@@ -43,7 +43,7 @@ fn main() -> ExitCode {
         .protects_with(leaks::end_unchecked_turn)
         .protects_with(prompts::refuse_unchecked)
         .command("filter", "Copy stdin to stdout without the secrets", commands::filter)
-        .command("files", "List the project's files whose values are hidden", files::list)
+        .command("files", "List the files whose values are hidden", files::list)
         .command("log", "List the turns that were ended to keep a secret back", commands::log)
         .run()
 }
