@@ -126,6 +126,11 @@ impl Checkout {
         Some(below.any(|way| counts(String::from_utf8_lossy(way).trim_end_matches('/'))))
     }
 
+    /// False if it is sure, without running git, that no file has `--assume-unchanged`.
+    pub fn may_assume_unchanged(&self) -> bool {
+        git_index::assumes_unchanged(&self.git_dir, &self.common_dir) != Some(false)
+    }
+
     /// It is asked beside the path, which may lie in a submodule.
     fn says_yes(&self, question: &[&str], path: &Path) -> bool {
         let folder = path.ancestors().skip(1).find(|folder| folder.is_dir()).unwrap_or(&self.top);

@@ -11,7 +11,7 @@ use hookset::git::Change;
 use hookset::{Checkout, Project};
 use hookset_guard::among;
 
-use super::verb::{action, stash_number, verb};
+use super::verb::{action, makes_stash, stash_number, verb};
 
 /// Further states of a [`Change`] in the index. Git is told not to look at the file.
 pub(super) const HIDDEN: char = 'h';
@@ -37,6 +37,8 @@ pub(super) struct Earlier<'a> {
     pub rewritten: bool,
     /// Files were added to the index, or taken out of it.
     pub restaged: bool,
+    /// The files that git surely no longer assumes unchanged.
+    pub revealed: Vec<PathBuf>,
     /// For each commit, the branch that was switched to before it, and the changes that it took.
     pub commits: Vec<(Option<&'a str>, Vec<Change>)>,
     /// Where the branch was reset to, which leaves what the commits held as changes.
@@ -107,7 +109,7 @@ impl<'a> Earlier<'a> {
                 }
             }
             Some("clear") => self.dropped.push((None, false)),
-            first if run.subcommands().len() == 1 || matches!(first, Some("push" | "save")) => {
+            first if makes_stash(run) => {
                 let paths = if first == Some("save") { Vec::new() } else { paths(run) };
                 let stashed = self.take(&paths, is_sure, |change| match change.index {
                     '?' => run.has("-u --include-untracked -a --all"),
@@ -149,6 +151,7 @@ impl<'a> Earlier<'a> {
                 self.kept.retain(|kept| *kept != "HEAD" && Some(*kept) != self.head);
                 self.kept.extend(self.squashed.take().filter(|_| is_sure && first.is_none()));
             }
+            "update-index" if is_sure && run.has("--no-assume-unchanged") => self.revealed.extend(paths(run)),
             "rm" if run.has("--cached") => {
                 let removed = self.take(&paths(run), false, |change| change.index != '?');
                 self.changes.extend(removed.into_iter().map(untracked));

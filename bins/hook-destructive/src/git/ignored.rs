@@ -95,7 +95,7 @@ impl GitCommand<'_> {
     }
 
     /// The revisions that the command names or means. For a pull, that is what was last fetched.
-    fn sources(&self, earlier: &Earlier) -> Vec<String> {
+    pub(super) fn sources(&self, earlier: &Earlier) -> Vec<String> {
         let operands = self.run.operands();
         let mut sources: Vec<String> = match (self.verb, operands) {
             _ if !operands.iter().all(Word::is_known) => Vec::new(),
@@ -128,7 +128,7 @@ impl GitCommand<'_> {
         incoming
     }
 
-    fn pulls_by_rebase(&self, repository: &Repository) -> bool {
+    pub(super) fn pulls_by_rebase(&self, repository: &Repository) -> bool {
         let given =
             self.run.has("-r --rebase").then(|| self.run.value("-r --rebase").is_none_or(|it| it != "false"));
         self.verb == "pull"
@@ -184,7 +184,7 @@ fn written(edits: impl IntoIterator<Item = Edit>, revision: &str) -> Vec<Incomin
 }
 
 /// The paths that `source` has changed since it parted from `head`.
-fn since_fork(repository: &Repository, head: &str, source: &str) -> Option<BTreeSet<String>> {
+pub(super) fn since_fork(repository: &Repository, head: &str, source: &str) -> Option<BTreeSet<String>> {
     let args = ["diff", "--raw", "-z", "--no-renames", &format!("{head}...{source}"), "--"];
     let printed = repository.ask(&repository.git, &args, "").ok()?;
     Some(edits_in(&printed).into_iter().map(|edit| edit.path).collect())

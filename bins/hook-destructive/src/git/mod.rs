@@ -6,6 +6,7 @@ mod command;
 mod commits;
 mod converted;
 mod earlier;
+mod hidden;
 mod history;
 mod ignored;
 mod inquiry;
@@ -72,7 +73,8 @@ impl GitCommand<'_> {
             "merge" | "rebase" | "cherry-pick" | "revert" | "am" if run.has("--abort --skip") => {
                 self.abandoned()
             }
-            "merge" | "pull" | "rebase" | "cherry-pick" | "revert" => self.ignored_in_the_way(),
+            "merge" | "pull" => self.or(self.ignored_in_the_way(), Self::hidden_edits),
+            "rebase" | "cherry-pick" | "revert" => self.ignored_in_the_way(),
             "apply" if run.has("-R --reverse") => self.reversed_diff(),
             "show" | "cat-file" => self.overwritten(),
             "clean" => self.clean(),
@@ -81,6 +83,7 @@ impl GitCommand<'_> {
                 self.submodules(first == "deinit")
             }
             "stash" if matches!(first, "drop" | "clear") => self.stash(),
+            "stash" => self.hidden_edits(),
             "branch" => self.branch(),
             "update-ref" => self.update_ref(),
             _ => Ok(None),

@@ -10,6 +10,7 @@ use hookset::{Result, ensure, text};
 
 use super::command::{GitCommand, Judged};
 use super::earlier::{ADDED, Earlier, HIDDEN, JOIN_THEM};
+use super::hidden::REVEAL_THEM;
 use super::repository::{Edit, Repository, SUBMODULE, edits_in, is_absent};
 use super::versions::{INDEX, Keepers, Kind, Version};
 
@@ -146,10 +147,7 @@ impl GitCommand<'_> {
         ensure!(known || lost.is_empty(), "its paths are not known before it runs");
         let has = |kind| lost.iter().any(|loss| loss.kind == kind);
         let advice = match () {
-            _ if has(Kind::Hidden) => {
-                "Git is told not to look at some of them. Undo that with `git update-index --no-assume-unchanged \
-                PATH` or `--no-skip-worktree`, then commit or stash them."
-            }
+            _ if has(Kind::Hidden) => REVEAL_THEM,
             _ if earlier.may_not_save => JOIN_THEM,
             _ if has(Kind::Untracked) => {
                 "Move what is untracked out of the way, and commit or stash the rest."

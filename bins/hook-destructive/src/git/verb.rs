@@ -10,6 +10,11 @@ pub(super) fn action(run: &Run) -> Option<&str> {
     run.positionals().nth(1).map(|(word, _)| word.as_str())
 }
 
+/// Whether a run of `git stash` puts changes aside.
+pub(super) fn makes_stash(run: &Run) -> bool {
+    run.subcommands().len() == 1 || matches!(action(run), Some("push" | "save"))
+}
+
 /// The number of the stash that `git stash drop` or its kin names. `None` if that cannot be told.
 pub(super) fn stash_number(run: &Run) -> Option<usize> {
     let Some(name) = run.operand(0) else { return Some(0) };

@@ -68,6 +68,13 @@ fn users_lines(printed: &str) -> BTreeSet<&str> {
     printed.lines().filter(|line| line.starts_with("user-")).collect()
 }
 
+fn contents_after(agent: &Agent, command: &str) -> String {
+    agent.sh(&format!(
+        "rm -rf ../copy; cp -Rp . ../copy; cd ../copy; git update-index -q --refresh >&2 || true
+        ({command}) >&2 || echo FAILED; {ALL_CONTENTS}"
+    ))
+}
+
 /// The verdicts that are wrong in one state, and how many commands lost something and nothing.
 fn mistakes(seed: u64) -> (Vec<String>, [usize; 2]) {
     let mut rng = Rng::with_seed(seed);
@@ -94,10 +101,7 @@ fn mistakes(seed: u64) -> (Vec<String>, [usize; 2]) {
     for command in rng.choose_multiple(COMMANDS, 6) {
         let command = command.replace("FILE", rng.choice(FILES).unwrap());
         let verdict = agent.run(DESTRUCTIVE).send(agent.next(payload::bash(&command)));
-        let after = agent.sh(&format!(
-            "rm -rf ../copy; cp -Rp . ../copy; cd ../copy; git update-index -q --refresh >&2 || true
-            ({command}) >&2 || echo FAILED; {ALL_CONTENTS}"
-        ));
+        let after = contents_after(&agent, &command);
         let is_lost = !users_lines(&before).is_subset(&users_lines(&after));
         counts[usize::from(is_lost)] += 1;
         // A branch is not to lose the user's commits, even if another one has them too.
@@ -124,4 +128,51 @@ fn a_command_is_stopped_if_and_only_if_git_would_lose_the_users_work() {
     let mistakes: Vec<_> = results.into_iter().flat_map(|(mistakes, _)| mistakes).collect();
     assert!(mistakes.is_empty(), "{} of {harmless} + {losing}:\n{}", mistakes.len(), mistakes.join("\n\n"));
     assert!(harmless >= 30 && losing >= 30, "{harmless} and {losing}");
+}
+
+#[test]
+fn a_stash_or_merge_is_stopped_if_and_only_if_it_would_reset_an_edit_that_git_does_not_see() {
+    const HIDE: &str = "git update-index --assume-unchanged FILE; echo user-hidden >>FILE";
+    let diverge = "echo 1 >mine.txt; git add mine.txt; git commit -qm Mine";
+    let states = [
+        ("src/app.py", "", ""),
+        ("src/util.py", "", ""),
+        ("src/util.py", diverge, ""),
+        ("src/util.py", diverge, "git show HEAD:src/util.py >src/util.py; echo 2 >>mine.txt"),
+        ("src/app.py", diverge, "echo 2 >>mine.txt; git update-index --index-version 4"),
+        ("src/app.py", diverge, "echo 2 >>mine.txt; git add mine.txt; git update-index --split-index"),
+        ("src/app.py", diverge, "echo 2 >only.txt"),
+    ];
+    let commands = [
+        "git stash",
+        "git stash -u -m Save",
+        "git stash save Work",
+        "git stash push mine.txt",
+        "git stash list",
+        "git update-index --no-assume-unchanged FILE && git stash",
+        "git update-index --no-skip-worktree FILE && git stash",
+        "git merge other",
+        "git merge --no-ff other",
+        "git merge --ff-only other",
+        "git commit -qam Save && git merge other",
+        "git pull --no-rebase",
+        "git pull --rebase",
+    ];
+    let mut losses = 0;
+    for (file, history, changes) in states {
+        let agent = Agent::new(true);
+        let state = [START, "git branch -qu other", history, &HIDE.replace("FILE", file), changes].join("\n");
+        agent.sh(&state);
+        let was_there = agent.sh(ALL_CONTENTS).contains("user-hidden");
+        for command in commands.map(|command| command.replace("FILE", file)) {
+            let verdict = agent.run(DESTRUCTIVE).send(agent.next(payload::bash(&command)));
+            let after = contents_after(&agent, &command);
+            let is_lost = was_there && !after.contains("user-hidden");
+            losses += usize::from(is_lost);
+            // The guard counts on a commit to work.
+            let may_stop = command.contains("commit") && after.starts_with("FAILED") && !is_lost;
+            assert!(is_lost != verdict.silent() || may_stop, "{state}\n{command}: {:?}", verdict.reason());
+        }
+    }
+    assert!(losses >= 15, "{losses}");
 }
