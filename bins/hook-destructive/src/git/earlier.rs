@@ -20,6 +20,9 @@ pub(super) const ADDED: char = '+';
 
 pub(super) const JOIN_THEM: &str = "It would run even if the command that saves the work fails. Join the two with `&&`, or save in a call of its own.";
 
+pub(super) const REVEAL_THEM: &str = "Git is told not to look at some of them. Undo that with `git update-index \
+    --no-assume-unchanged PATH` or `--no-skip-worktree`, then commit or stash them.";
+
 #[derive(Default)]
 pub(super) struct Earlier<'a> {
     top: PathBuf,

@@ -4,14 +4,11 @@
 use hookset::git::Change;
 
 use super::command::{GitCommand, Judged};
-use super::earlier::Earlier;
+use super::earlier::{Earlier, REVEAL_THEM};
 use super::ignored::since_fork;
 use super::repository::Repository;
 use super::verb::{action, makes_stash};
 use super::versions::{Keepers, Kind, Version};
-
-pub(super) const REVEAL_THEM: &str = "Git is told not to look at some of them. Undo that with `git update-index \
-    --no-assume-unchanged PATH` or `--no-skip-worktree`, then commit or stash them.";
 
 impl GitCommand<'_> {
     pub(super) fn hidden_edits(&self) -> Judged {

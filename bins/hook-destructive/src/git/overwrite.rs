@@ -9,8 +9,7 @@ use hookset::git::{Change, Git};
 use hookset::{Result, ensure, text};
 
 use super::command::{GitCommand, Judged};
-use super::earlier::{ADDED, Earlier, HIDDEN, JOIN_THEM};
-use super::hidden::REVEAL_THEM;
+use super::earlier::{ADDED, Earlier, HIDDEN, JOIN_THEM, REVEAL_THEM};
 use super::repository::{Edit, Repository, SUBMODULE, edits_in, is_absent};
 use super::versions::{INDEX, Keepers, Kind, Version};
 
