@@ -196,13 +196,19 @@ impl Started<'_> {
         handlers.filter(is_ours).map(Value::to_string)
     }
 
-    /// Whether a command names this program, and not by a path that is gone or is another machine's.
+    /// Whether a command names this program, and not by a name or path that leads nowhere on this machine.
     fn is_started_by(&self, line: &str) -> bool {
         let is_name = |word: &str| word.strip_suffix(".exe").unwrap_or(word) == self.program;
         let is_gone = || {
             let pieces = paths::possible_in(line).chain([line]).map(Path::new);
-            let mut named = pieces.filter(|it| it.is_absolute() && it.ends_with(self.program)).peekable();
-            !line.contains(['$', '\\']) && named.peek().is_some() && !named.any(Path::exists)
+            let named: Vec<_> = pieces.filter(|it| it.ends_with(self.program)).collect();
+            let is_absent = match named.iter().any(|it| it.is_absolute()) {
+                true => !named.iter().any(|it| it.is_absolute() && it.exists()),
+                false => {
+                    named.iter().all(|it| *it == self.program) && which::which_global(self.program).is_err()
+                }
+            };
+            is_absent && !named.is_empty() && !line.contains(['$', '\\'])
         };
         line.split(|c: char| c.is_whitespace() || "/\\\"';".contains(c)).any(is_name) && !is_gone()
     }

@@ -3,7 +3,7 @@
 use hookset::json;
 use hookset_testkit::{Sandbox, payload};
 
-use crate::scripted;
+use crate::{SCRIPTED, scripted};
 
 const LIST: &str = "~/.config/hookset/trusted.json";
 const GEMINI: &str = "gemini/BeforeTool-run_shell_command";
@@ -14,6 +14,7 @@ fn list(sandbox: &Sandbox) {
 
 /// Writes the hook's own manifest for `client` to `file`.
 fn register(sandbox: &Sandbox, client: &str, file: &str) {
+    sandbox.put_on_path(&SCRIPTED, "hook-scripted");
     sandbox.write(file, scripted(sandbox, "").args(["--manifest", "--client", client]).output().stdout);
 }
 
@@ -90,6 +91,8 @@ fn nothing_gives_way_to_an_entry_that_cannot_run() {
         sandbox.write(".github/hooks/hookset.json", file.to_string());
         !scripted(&sandbox, "block").stdin(sandbox.captured("copilot/PreToolUse-Bash", &[])).output().silent()
     };
+    assert!(runs("hook-scripted", false), "it is not on PATH");
+    sandbox.put_on_path(&SCRIPTED, "hook-scripted");
     assert!(!runs("hook-scripted", false) && runs("hook-scripted", true));
     let quoted = format!("'{}'", sandbox.path("~/my tools/hook-scripted").display());
     assert!(runs(&quoted, false));
