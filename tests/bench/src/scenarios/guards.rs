@@ -46,6 +46,13 @@ pub(super) fn scenarios() -> Vec<Scenario> {
             })
             .payload(payload::bash("git switch before"))
             .millis(10.0),
+        Scenario::tenfold(100_000, |files| {
+            Scenario::new("hook-destructive", format!("stash, {files} files"))
+                .files(files)
+                .setup(|sandbox| drop(sandbox.write("src/app.py", "changed")))
+                .payload(payload::bash("git stash"))
+        })
+        .millis(10.0),
         own_git("own edit", &[], "git checkout -- src/app.py"),
         own_git("own edit, 10000 files", &[], "git checkout -- src/app.py").files(10_000),
         own_git("own stash", &["stash"], "git stash drop"),
