@@ -142,6 +142,8 @@ fn a_stash_or_merge_is_stopped_if_and_only_if_it_would_reset_an_edit_that_git_do
         ("src/app.py", diverge, "echo 2 >>mine.txt; git update-index --index-version 4"),
         ("src/app.py", diverge, "echo 2 >>mine.txt; git add mine.txt; git update-index --split-index"),
         ("src/app.py", diverge, "echo 2 >only.txt"),
+        ("src/util.py", "", "git config merge.ff false"),
+        ("src/util.py", "", "echo 2 >>src/app.py"),
     ];
     let commands = [
         "git stash",
@@ -175,4 +177,39 @@ fn a_stash_or_merge_is_stopped_if_and_only_if_it_would_reset_an_edit_that_git_do
         }
     }
     assert!(losses >= 15, "{losses}");
+}
+
+#[test]
+fn a_merge_is_judged_on_the_branch_that_the_call_switches_to() {
+    for (diverged, is_lost) in [("main", true), ("side", false)] {
+        let agent = Agent::new(true);
+        agent.sh(&format!(
+            "{START}; git branch side; git switch -q {diverged}; git commit -q --allow-empty -m Mine; git switch -q side
+            git update-index --assume-unchanged src/app.py; echo user-hidden >>src/app.py
+            echo 1 >mine.txt; git add mine.txt"
+        ));
+        let command = "git switch main && git merge other";
+        let verdict = agent.run(DESTRUCTIVE).send(agent.next(payload::bash(command)));
+        assert_eq!(contents_after(&agent, command).contains("user-hidden"), !is_lost);
+        assert_eq!(verdict.silent(), !is_lost, "{diverged}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_stash_passes_if_no_hidden_file_is_known_to_be_edited() {
+    for state in [
+        r"printf 'a\r\n' >conf; git add conf; git config core.autocrlf true",
+        "git config filter.up.clean 'tr a-z A-Z'; echo 'conf filter=up' >.gitattributes; echo a >conf; git add conf",
+        "ln -s src/util.py conf; git add conf",
+    ] {
+        let agent = Agent::new(true);
+        let passes = || agent.run(DESTRUCTIVE).send(agent.next(payload::bash("git stash"))).silent();
+        agent.sh(&format!(
+            "{state}; git commit -qm Conf; git update-index --assume-unchanged conf; echo 1 >>src/app.py"
+        ));
+        assert!(passes(), "{state}");
+        agent.sh("echo damaged >.git/index");
+        assert!(passes(), "{state}");
+    }
 }
