@@ -3,6 +3,7 @@
 
 use std::time::UNIX_EPOCH;
 
+use hookset::Result;
 use hookset::git::Change;
 
 use super::command::{GitCommand, Judged};
@@ -10,7 +11,7 @@ use super::earlier::{Earlier, REVEAL_THEM};
 use super::ignored::since_fork;
 use super::repository::Repository;
 use super::verb::{action, makes_stash};
-use super::versions::{Keepers, Kind, Version};
+use super::versions::{Keepers, Kind, Loss, Version};
 
 impl GitCommand<'_> {
     pub(super) fn hidden_edits(&self) -> Judged {
@@ -23,30 +24,22 @@ impl GitCommand<'_> {
         hidden.retain(|path| !unaware.revealed.contains(&repository.top.join(path)));
         let versions = hidden.iter().map(|path| Version::file(path, Kind::Hidden, None)).collect();
         let lost = self.lost(&repository, versions, &Keepers::of_files(&unaware))?;
-        if lost.is_empty() {
-            return Ok(None);
-        }
-        let earlier = self.earlier(&repository, repository.comparing()?.status(&["--untracked-files=all"])?);
-        let is_untracked = |change: &Change| change.index == '?';
-        let head = earlier.head.filter(|head| repository.has(head).unwrap_or(false)).unwrap_or("HEAD");
-        let resets = match self.verb {
-            "stash" => {
-                self.run.has("-a --all")
-                    || earlier.popped
-                    || earlier
-                        .changes
-                        .iter()
-                        .any(|it| !is_untracked(it) || self.run.has("-u --include-untracked"))
-            }
-            _ => self.true_merges(&repository, &earlier, head).any(|source| {
-                let written = since_fork(&repository, head, &source).unwrap_or_default();
-                let stays = |change: &&Change| is_untracked(change) || !self.run.has("--autostash");
-                let is_in_the_way = |it: &Change| !" ?".contains(it.index) || written.contains(&it.path);
-                earlier.changes.iter().filter(stays).any(is_in_the_way)
-                    || written.iter().any(|path| lost.iter().any(|it| it.file == repository.top.join(path)))
-            }),
-        };
+        // With nothing else to save, a stash does nothing. But any command before it may change a file.
+        let resets = !lost.is_empty() && (self.verb == "stash" || self.merge_fails(&repository, &lost)?);
         Ok(self.refuse("discard changes to", &lost, REVEAL_THEM).filter(|_| resets))
+    }
+
+    /// Whether something is staged, or a change or one of the `hidden` edits lies where the merge writes.
+    fn merge_fails(&self, repository: &Repository, hidden: &[Loss]) -> Result<bool> {
+        let earlier = self.earlier(repository, repository.comparing()?.status(&["--untracked-files=all"])?);
+        let head = earlier.head.filter(|head| repository.has(head).unwrap_or(false)).unwrap_or("HEAD");
+        let stays = |change: &&Change| change.index == '?' || !self.run.has("--autostash");
+        Ok(self.true_merges(repository, &earlier, head).any(|source| {
+            let written = since_fork(repository, head, &source).unwrap_or_default();
+            let is_in_the_way = |it: &Change| !" ?".contains(it.index) || written.contains(&it.path);
+            earlier.changes.iter().filter(stays).any(is_in_the_way)
+                || written.iter().any(|path| hidden.iter().any(|it| it.file == repository.top.join(path)))
+        }))
     }
 
     fn may_reset(&self) -> bool {

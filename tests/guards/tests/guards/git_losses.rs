@@ -151,6 +151,7 @@ fn a_stash_or_merge_is_stopped_if_and_only_if_it_would_reset_an_edit_that_git_do
         "git stash save Work",
         "git stash push mine.txt",
         "git stash list",
+        "echo 3 >>.gitignore && git stash",
         "git update-index --no-assume-unchanged FILE && git stash",
         "git update-index --no-skip-worktree FILE && git stash",
         "git merge other",
@@ -166,14 +167,20 @@ fn a_stash_or_merge_is_stopped_if_and_only_if_it_would_reset_an_edit_that_git_do
         let state = [START, "git branch -qu other", history, &HIDE.replace("FILE", file), changes].join("\n");
         agent.sh(&state);
         let was_there = agent.sh(ALL_CONTENTS).contains("user-hidden");
+        let looks_clean = agent.sh("git status --short --untracked-files=no").is_empty();
         for command in commands.map(|command| command.replace("FILE", file)) {
             let verdict = agent.run(DESTRUCTIVE).send(agent.next(payload::bash(&command)));
             let after = contents_after(&agent, &command);
             let is_lost = was_there && !after.contains("user-hidden");
             losses += usize::from(is_lost);
-            // The guard counts on a commit to work.
-            let may_stop = command.contains("commit") && after.starts_with("FAILED") && !is_lost;
-            assert!(is_lost != verdict.silent() || may_stop, "{state}\n{command}: {:?}", verdict.reason());
+            // The guard counts on a commit to work, and on a stash to find something.
+            let may_stop = command.contains("commit") && after.starts_with("FAILED")
+                || command.contains("stash") && looks_clean;
+            assert!(
+                is_lost != verdict.silent() || may_stop && !is_lost,
+                "{state}\n{command}: {:?}",
+                verdict.reason()
+            );
         }
     }
     assert!(losses >= 15, "{losses}");
