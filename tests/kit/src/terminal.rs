@@ -1,5 +1,7 @@
 //! A program in a real terminal.
 
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -7,12 +9,18 @@ use crate::{Run, Sandbox};
 
 /// A tmux server of its own with one program in it. It ends when this is dropped.
 #[derive(Debug)]
-pub struct Terminal<'a>(&'a Sandbox);
+pub struct Terminal<'a> {
+    sandbox: &'a Sandbox,
+    /// Its own, since an earlier server may still be ending.
+    socket: PathBuf,
+}
 
 impl<'a> Terminal<'a> {
     /// Starts `run` on a screen of 30 lines, with the environment and folder that it was given.
     pub fn start(sandbox: &'a Sandbox, run: Run, columns: u16) -> Self {
-        let (terminal, command) = (Self(sandbox), run.into_command());
+        static STARTED: AtomicUsize = AtomicUsize::new(0);
+        let socket = sandbox.temp().join(format!("tmux{}", STARTED.fetch_add(1, Relaxed)));
+        let (terminal, command) = (Self { sandbox, socket }, run.into_command());
         let mut tmux = terminal.tmux().args(["new-session", "-d", "-y", "30", "-x", &columns.to_string()]);
         tmux = tmux.arg("env").arg(command.get_program()).args(command.get_args());
         let mut tmux = tmux.into_command();
@@ -23,7 +31,7 @@ impl<'a> Terminal<'a> {
     }
 
     fn tmux(&self) -> Run<'a> {
-        self.0.program("tmux").arg("-S").arg(self.0.temp().join("tmux"))
+        self.sandbox.program("tmux").arg("-S").arg(&self.socket)
     }
 
     /// All that is on the screen or has scrolled off it.
