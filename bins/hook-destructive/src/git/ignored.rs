@@ -14,7 +14,7 @@ use hookset_guard::matches_any;
 use super::command::{GitCommand, Judged};
 use super::earlier::Earlier;
 use super::overwrite::occupant;
-use super::repository::{Edit, Repository, SUBMODULE, edits_in, is_absent};
+use super::repository::{Edit, Repository, edits_in, is_absent};
 use super::versions::{Keepers, Version};
 
 const ADVICE: &str = "Git tracks that path in what it brings in, and does not stop for an ignored file. \
@@ -179,7 +179,7 @@ fn checked_out(repository: &Repository, revision: &str) -> Option<Vec<Incoming>>
 }
 
 fn written(edits: impl IntoIterator<Item = Edit>, revision: &str) -> Vec<Incoming> {
-    let files = edits.into_iter().filter(|edit| !is_absent(&edit.new) && edit.new_mode != SUBMODULE);
+    let files = edits.into_iter().filter(Edit::writes_file);
     files.map(|edit| Incoming { path: edit.path, revision: revision.into() }).collect()
 }
 

@@ -31,6 +31,11 @@ pub(super) struct Edit {
 }
 
 impl Edit {
+    /// Whether it leaves a file there, and not nothing or a submodule.
+    pub(super) fn writes_file(&self) -> bool {
+        !is_absent(&self.new) && self.new_mode != SUBMODULE
+    }
+
     /// What takes it back to the first parent.
     pub(super) fn reversed(self) -> Self {
         let Self { path, mut old, new, old_mode, new_mode } = self;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::earlier::Earlier;
-use super::repository::{Commit, Repository, SUBMODULE, is_absent};
+use super::repository::{Commit, Repository};
 
 /// The index, as a revision.
 pub(super) const INDEX: &str = ":0";
@@ -121,7 +121,7 @@ impl Version {
     pub(super) fn of_commit(commit: &Commit, made: u64) -> impl Iterator<Item = Self> {
         let replaced: Rc<BTreeSet<_>> =
             Rc::new(commit.edits.iter().flat_map(|edit| edit.old.clone()).collect());
-        let written = commit.edits.iter().filter(|edit| !is_absent(&edit.new) && edit.new_mode != SUBMODULE);
+        let written = commit.edits.iter().filter(|edit| edit.writes_file());
         written.map(move |edit| Self {
             place: Place::Commit { id: edit.new.clone(), made, replaced: replaced.clone() },
             ..Self::file(&edit.path, Kind::Tracked, None)
