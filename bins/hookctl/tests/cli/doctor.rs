@@ -47,6 +47,15 @@ fn someone_who_uses_only_another_client_need_not_name_it() {
 }
 
 #[test]
+fn another_client_is_checked_even_if_claude_codes_settings_cannot_be_read() {
+    let sandbox = with_installed(&["hook-secrets"]);
+    succeed(&sandbox, "init --yes --client opencode");
+    let told = succeed(&sandbox, "doctor --client opencode").stdout;
+    sandbox.mkdir(PROJECT);
+    assert_eq!(succeed(&sandbox, "doctor --client opencode").stdout, told);
+}
+
+#[test]
 fn a_guard_that_is_registered_but_does_not_block_is_found() {
     let sandbox = with_installed(&["hook-secrets"]);
     succeed(&sandbox, "add hook-secrets --scope project");

@@ -42,7 +42,13 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
     let launch = Project::resolve(&std::env::current_dir().context("the working folder")?);
     let project = Project::find(&launch);
     let state = tempfile::tempdir().context("cannot make a folder for the hooks' state")?;
-    let (clients, mut count) = (args.clients.to_look_at(&args.start.load()?, &project), 0);
+    let are_named = !args.clients.named.is_empty();
+    let clients = if are_named {
+        args.clients.chosen()
+    } else {
+        args.clients.to_look_at(&args.start.load()?, &project)
+    };
+    let mut count = 0;
     for &client in &clients {
         let is_claude = client == Client::Claude;
         let named = args.start.claude_version.filter(|_| is_claude);
@@ -61,9 +67,10 @@ pub(crate) fn run(args: &Args) -> Result<ExitCode> {
         ui::print(&(heading.unwrap_or_default() + &exam.sheet.text()))?;
         count += exam.sheet.problem_count();
     }
-    let left = with_our_hooks(&project).into_iter().filter(|client| !clients.contains(client));
-    let left: Vec<_> = left.map(Client::name).collect();
-    if args.clients.named.is_empty() && !left.is_empty() {
+    let in_use = if are_named { Vec::new() } else { with_our_hooks(&project) };
+    let left: Vec<_> =
+        in_use.into_iter().filter(|client| !clients.contains(client)).map(Client::name).collect();
+    if !left.is_empty() {
         let check = format!("hookctl doctor --client {}", left.join(","));
         ui::say(ui::note(&format!("other clients have hooks here too; `{check}` checks them")))?;
     }
