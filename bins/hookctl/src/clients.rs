@@ -25,8 +25,7 @@ impl Clients {
 
     /// The same for a look at the hooks: where Claude Code's `setup` has none, those that have hookset's.
     pub(crate) fn to_look_at(&self, setup: &Setup, project: &Project) -> Vec<Client> {
-        let is_blank =
-            setup.entries().next().is_none() && setup.unreadable.is_empty() && setup.notices().is_empty();
+        let is_blank = setup.entries().next().is_none() && setup.notices().is_empty();
         let others = if self.named.is_empty() && is_blank { with_our_hooks(project) } else { Vec::new() };
         if others.is_empty() { self.chosen() } else { others }
     }
@@ -35,8 +34,8 @@ impl Clients {
 /// The clients whose files name one of hookset's programs, even if they cannot be parsed.
 pub(crate) fn with_our_hooks(project: &Project) -> Vec<Client> {
     let has_ours = |client: &Client| {
-        let files = Scope::ALL.into_iter().filter_map(|scope| scope.file(*client, project));
-        files.map(|file| text::read_or_empty(&file)).any(|text| family::all().any(|name| text.contains(name)))
+        let mut files = Scope::ALL.into_iter().filter_map(|scope| scope.file(*client, project));
+        files.any(|file| family::is_named_in(&text::read_or_empty(&file)))
     };
     Client::ALL.into_iter().filter(has_ours).collect()
 }

@@ -41,6 +41,11 @@ pub(crate) fn all() -> impl Iterator<Item = &'static str> {
     DEFAULT.into_iter().chain(OPTIONAL)
 }
 
+/// Whether `text` has the name of one of them. That can be told even of a file that cannot be parsed.
+pub(crate) fn is_named_in(text: &str) -> bool {
+    all().any(|name| text.contains(name))
+}
+
 pub(crate) fn has(name: &str) -> bool {
     all().any(|known| known == name)
 }

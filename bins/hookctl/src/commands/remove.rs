@@ -5,8 +5,7 @@ use hookset_claude::json::Node;
 
 use super::add::Change;
 use crate::edit::{Deed, Draft, Editor, Owner, Scope, Target};
-use crate::family;
-use crate::family::PREFIX_VARIABLE;
+use crate::family::{self, PREFIX_VARIABLE};
 use crate::ui::{self, Paint};
 
 #[derive(clap::Args)]

@@ -5,7 +5,7 @@ use std::process::Stdio;
 
 use hookset_testkit::{Kind, Sandbox, Value, json, tool, turn};
 
-use crate::{command, prepare, settings, with};
+use crate::{USER, command, prepare, settings, with};
 
 /// The hooks that Codex finds in `folder`, each with its key, its hash and whether it is approved.
 fn listed_by_codex(sandbox: &Sandbox, folder: &str) -> Vec<Value> {
@@ -174,7 +174,6 @@ fn a_second_scope_tells_nothing_twice() {
 #[test]
 #[ignore = "needs the client"]
 fn a_variable_that_switches_off_claude_codes_hooks_is_found() {
-    const USER: &str = "~/.claude/settings.json";
     for name in ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"] {
         for (in_shell, file, in_file, runs) in [
             ("True", USER, None, false),

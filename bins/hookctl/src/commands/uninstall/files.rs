@@ -34,8 +34,10 @@ pub(super) fn find() -> Result<Found> {
     targets.extend(claudes.chain(files_of(&here)).filter(Target::is_personal));
 
     // A project that is not where its note says may have been renamed.
-    for root in folders_in_home().take_while(|_| has_moved).filter(|root| has_a_clients_folder(root)) {
-        targets.extend(files_of(&Project::at(&root)).filter(Target::is_personal));
+    if has_moved {
+        for root in folders_in_home().filter(|root| has_a_clients_folder(root)) {
+            targets.extend(files_of(&Project::at(&root)).filter(Target::is_personal));
+        }
     }
 
     // A note of version 0.1.0 has only the hash of its file's path, which a guess can be held against.
@@ -85,8 +87,7 @@ fn has_a_clients_folder(root: &Path) -> bool {
 
 /// For a file that cannot be parsed.
 pub(super) fn may_hold_ours(path: &Path) -> bool {
-    let names_ours = |text: String| family::all().any(|name| text.contains(name));
-    notes::of(path).is_in_use() || text::read(path).ok().flatten().is_some_and(names_ours)
+    notes::of(path).is_in_use() || family::is_named_in(&text::read_or_empty(path))
 }
 
 /// The projects that Claude Code has been started in.
