@@ -202,13 +202,13 @@ impl Started<'_> {
         let is_gone = || {
             let pieces = paths::possible_in(line).chain([line]).map(Path::new);
             let named: Vec<_> = pieces.filter(|it| it.ends_with(self.program)).collect();
-            let is_absent = match named.iter().any(|it| it.is_absolute()) {
-                true => !named.iter().any(|it| it.is_absolute() && it.exists()),
-                false => {
-                    named.iter().all(|it| *it == self.program) && which::which_global(self.program).is_err()
-                }
-            };
-            is_absent && !named.is_empty() && !line.contains(['$', '\\'])
+            if named.is_empty() || line.contains(['$', '\\']) {
+                false
+            } else if named.iter().any(|it| it.is_absolute()) {
+                !named.iter().any(|it| it.is_absolute() && it.exists())
+            } else {
+                named.iter().all(|it| *it == self.program) && which::which_global(self.program).is_err()
+            }
         };
         line.split(|c: char| c.is_whitespace() || "/\\\"';".contains(c)).any(is_name) && !is_gone()
     }
